@@ -1,0 +1,146 @@
+"""Runs vLLM in a process of its own and reports what it generated and accepted.
+
+Importing vLLM takes longer than a launch, so the processes are forked from one that has done it.
+"""
+
+import multiprocessing
+import os
+import re
+import signal
+import sys
+import tempfile
+import traceback
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+if TYPE_CHECKING:
+    from eagle_patch_reference.pairs import Pair
+
+_TIMEOUT = 900
+_DEFAULTS = {
+    "dtype": "float32",
+    "enforce_eager": True,
+    "max_model_len": 128,
+    "max_num_batched_tokens": 128,
+    "max_num_seqs": 4,
+    "skip_tokenizer_init": True,
+    "disable_log_stats": False,
+}
+_EXCEPTION = re.compile(r"(?:^|[\])] +)(?:[\w.]+\.)?(\w*(?:Error|Exception)\b(?::.*|$))", re.M)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    #: What the function returned; None if it raised, or its process died.
+    value: Any
+    log: str
+
+    @property
+    def error(self) -> str | None:
+        """The root cause, which an engine's own process leaves only in the log."""
+        if self.value is not None:
+            return None
+        if validation := re.search(r"Value error, (.*)", self.log):
+            return validation[1]
+        first = _EXCEPTION.search(self.log)
+        return first[1] if first else "the process died"
+
+
+@dataclass(frozen=True)
+class Generated:
+    completions: list[list[int]]
+    counts: tuple[int, list[int]]
+    #: Prompt tokens served from the prefix cache.
+    cached_tokens: int = 0
+
+
+def arguments(pair: "Pair", **options: Any) -> dict[str, Any]:
+    """What ``vllm.LLM`` is given for a pair. ``speculative_config`` adds to the pair's own."""
+    draft = {"method": pair.method, "model": str(pair.draft), "num_speculative_tokens": pair.steps}
+    extra = options.pop("speculative_config", {})
+    speculative = None if extra is None else draft | extra
+    return _DEFAULTS | {"model": str(pair.target), "speculative_config": speculative} | options
+
+
+def launch(
+    pair: "Pair",
+    *,
+    patched: bool,
+    env: Mapping[str, str] | None = None,
+    rounds: int = 1,
+    **options: Any,
+) -> Outcome:
+    """Generate the pair's prompts ``rounds`` times. The outcome's value is the last ``Generated``."""
+    env = {"EAGLE_PATCH": str(int(patched)), **(env or {})}
+    new_tokens = len(pair.completions[0])
+    return in_child(generate, arguments(pair, **options), pair.prompts, new_tokens, rounds, env=env)
+
+
+def generate(
+    options: dict[str, Any], prompts: list[list[int]], new_tokens: int, rounds: int = 1
+) -> Generated:
+    from vllm import LLM, SamplingParams
+
+    llm = LLM(**options)
+    sampling = SamplingParams(temperature=0, max_tokens=new_tokens, detokenize=False)
+    requests = [{"prompt_token_ids": prompt} for prompt in prompts]
+    for _ in range(rounds):
+        before = _counters(llm)
+        outputs = llm.generate(requests, sampling, use_tqdm=False)
+    drafts, *accepted = (now - then for now, then in zip(_counters(llm), before, strict=True))
+    return Generated(
+        [list(output.outputs[0].token_ids) for output in outputs],
+        (drafts, accepted),
+        sum(output.num_cached_tokens or 0 for output in outputs),
+    )
+
+
+def _counters(llm: Any) -> list[int]:
+    metrics = {metric.name.removeprefix("vllm:spec_decode_"): metric for metric in llm.get_metrics()}
+    if "num_drafts" not in metrics:
+        return [0]
+    return [metrics["num_drafts"].value, *metrics["num_accepted_tokens_per_pos"].values]
+
+
+def in_child(function: Callable[..., Any], *args: Any, env: Mapping[str, str]) -> Outcome:
+    """Call ``function`` where vLLM is imported and nothing is patched, with ``env`` added."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["eagle_patch_reference.warm"])
+    receiver, sender = context.Pipe(duplex=False)
+    with tempfile.NamedTemporaryFile(suffix=".log") as log:
+        child = context.Process(target=_child, args=(function, args, dict(env), log.name, sender))
+        child.start()
+        sender.close()
+        try:
+            value = receiver.recv() if receiver.poll(_TIMEOUT) else None
+        except EOFError:
+            value = None
+        finally:
+            # The child leads a process group, which holds its engine and workers too.
+            with suppress(ProcessLookupError):
+                os.killpg(cast(int, child.pid), signal.SIGKILL)
+            child.kill()
+            child.join()
+        return Outcome(value, Path(log.name).read_text(errors="replace"))
+
+
+def _child(
+    function: Callable[..., Any], args: Any, env: dict[str, str], log: str, sender: Connection
+) -> None:
+    os.setsid()
+    os.environ.update(env)
+    with Path(log).open("a") as file:
+        os.dup2(file.fileno(), 1)
+        os.dup2(file.fileno(), 2)
+    value = None
+    try:
+        value = function(*args)
+    except Exception:
+        traceback.print_exc()
+    sys.stdout.flush()
+    sys.stderr.flush()
+    sender.send(value)

@@ -1,0 +1,121 @@
+"""Fits heads to a trace, and predicts how many of their tokens an engine will accept.
+
+Speculation is lossless, so an engine's output is right even when its draft is fed garbage. Only the
+accepted counts of a draft that depends on its input show that the input was right.
+"""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from eagle_patch_reference.models.heads import Eagle3Head, Head
+from eagle_patch_reference.models.targets import NEW_TOKENS, Trace
+
+_MAX_STEPS = 2000
+#: How far a keyed head's guess leads: enough for half precision.
+_MARGIN = 2.0
+#: A lead that float32 rounding cannot overturn.
+_ROUNDING = 5e-4
+_NARROW_LEAD = 0.05
+_ATTENTION_GAIN = 3.0
+
+
+def fit_keyed(head: Eagle3Head, trace: Trace, ids: tuple[int, ...]) -> None:
+    """Make the first guess right from the states ``ids``, and wrong if any one is a layer off.
+
+    Attention and MLP are zeroed, so the head is ``lm_head(norm(fc(states)))``. It says nothing
+    about the draft's attention or later steps: ``fit_with_attention`` does.
+    """
+    for layer in head.layers:
+        for parameter in (*layer.self_attn.parameters(), *layer.mlp.parameters()):
+            parameter.requires_grad_(False).zero_()
+    mask = trace.drafting_positions()
+    others = [
+        (*ids[:slot], other, *ids[slot + 1 :])
+        for slot in range(len(ids))
+        for other in (ids[slot] - 1, ids[slot] + 1)
+        if other in range(len(trace.states))
+    ]
+    states = torch.stack([trace.aux(choice)[mask] for choice in (ids, *others)])
+    answers = _labels(head, trace, 1)[0, mask]
+    decoy = next(i for i in range(len(head.vocabulary)) if i not in answers)
+
+    def loss() -> Tensor | None:
+        stream = head.combine(states)
+        if head.config.get("norm_before_residual"):
+            stream = head.layers[0].hidden_norm(stream)
+        output = head.norm(stream)
+        right = head.logits(output[0])
+        weight = head.lm_head.weight
+        lead_when_wrong = (output[1:] * (weight[answers] - weight[decoy])).sum(-1)
+        if _lead(right, answers).min() > _MARGIN and lead_when_wrong.max() < -_MARGIN:
+            return None
+        wrong = torch.nn.functional.softplus(lead_when_wrong + _MARGIN).mean()
+        return cross_entropy(right, answers) + wrong
+
+    _minimise(head, loss)
+
+
+def fit_with_attention(head: Head, trace: Trace, states: Tensor, steps: int, share: float) -> None:
+    """Fit the head around loud, random attention until ``share`` of its guesses are right.
+
+    Stopping short of 1 leaves rejections for the engine to recover from. The guesses are so
+    narrow that one key too many or too few in the draft's attention changes some.
+    """
+    for layer in head.layers:
+        for parameter in layer.self_attn.parameters():
+            parameter.requires_grad_(False).mul_(_ATTENTION_GAIN)
+    mask = trace.drafting_positions()
+    labels = _labels(head, trace, steps)[:, mask].flatten()
+
+    def loss() -> Tensor | None:
+        logits = head.logits(head(trace.tokens, states, steps)[:, mask]).flatten(0, 1)
+        lead = _lead(logits, labels)
+        if (lead > 0).float().mean() >= share and lead.abs().min() > _ROUNDING:
+            return None
+        return (lead - _NARROW_LEAD).square().mean()
+
+    _minimise(head, loss)
+
+
+@torch.no_grad()
+def expected_counts(head: Head, trace: Trace, states: Tensor, steps: int) -> tuple[int, list[int]]:
+    """The number of drafts in a greedy run of the trace's prompts, and the accepted per position."""
+    guesses = head.logits(head(trace.tokens, states, steps)).argmax(-1)
+    runs = (guesses == _labels(head, trace, steps)).cumprod(0).sum(0)
+    drafts, accepted = 0, [0] * steps
+    for row, prompt_length in zip(runs.tolist(), trace.prompt_lengths, strict=True):
+        generated = 1
+        while generated < NEW_TOKENS:
+            run = row[prompt_length + generated - 2]
+            drafts += 1
+            for position in range(run):
+                accepted[position] += 1
+            generated += run + 1
+    return drafts, accepted
+
+
+def _labels(head: Head, trace: Trace, steps: int) -> Tensor:
+    ahead = torch.stack([trace.tokens.roll(-step - 2, dims=1) for step in range(steps)])
+    return torch.searchsorted(head.vocabulary, ahead)
+
+
+def _lead(logits: Tensor, labels: Tensor) -> Tensor:
+    """How far the right logit is above the best of the others."""
+    right = logits.gather(-1, labels[:, None])[:, 0]
+    return right - logits.scatter(-1, labels[:, None], -torch.inf).amax(-1)
+
+
+def _minimise(head: Head, loss: Callable[[], Tensor | None]) -> None:
+    """Take Adam steps until ``loss`` returns None."""
+    optimiser = torch.optim.Adam([p for p in head.parameters() if p.requires_grad], lr=5e-3)
+    for _ in range(_MAX_STEPS):
+        value = loss()
+        if value is None:
+            return
+        optimiser.zero_grad()
+        value.backward()
+        optimiser.step()
+    raise RuntimeError(f"the head did not fit its trace in {_MAX_STEPS} steps")

@@ -1,0 +1,129 @@
+"""Tiny random targets, and what Transformers computes for them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+from transformers import AutoConfig, AutoModelForCausalLM
+
+PROMPT_LENGTHS = (2, 5, 19, 41)
+NEW_TOKENS = 24
+#: Tokens traced past the end, which the last drafts of a request are checked against.
+LOOKAHEAD = 4
+
+_COMMON = {
+    "vocab_size": 512,
+    "hidden_size": 128,
+    "intermediate_size": 128,
+    "num_hidden_layers": 8,
+    "num_attention_heads": 4,
+    "num_key_value_heads": 2,
+    "max_position_embeddings": 256,
+    "tie_word_embeddings": False,
+    "bos_token_id": None,
+    "eos_token_id": None,
+    # Large enough for every layer to change the stream, so that no two states look alike.
+    "initializer_range": 0.1,
+}
+_DEEPSEEK = {
+    "num_key_value_heads": 4,
+    "kv_lora_rank": 32,
+    "qk_nope_head_dim": 16,
+    "qk_rope_head_dim": 16,
+    "v_head_dim": 16,
+    "first_k_dense_replace": 1,
+    "moe_layer_freq": 1,
+    "moe_intermediate_size": 32,
+    "n_routed_experts": 4,
+    "n_shared_experts": 1,
+    "num_experts_per_tok": 2,
+}
+FAMILIES: dict[str, dict[str, Any]] = {
+    "llama": {},
+    "qwen2": {},
+    "qwen2_moe": {
+        "moe_intermediate_size": 32,
+        "shared_expert_intermediate_size": 32,
+        "num_experts": 4,
+        "num_experts_per_tok": 2,
+    },
+    "deepseek_v2": _DEEPSEEK
+    | {"q_lora_rank": None, "topk_method": "greedy", "n_group": 1, "topk_group": 1}
+    | {"scoring_func": "softmax", "norm_topk_prob": False},
+    "deepseek_v3": _DEEPSEEK
+    | {"q_lora_rank": 32, "topk_method": "noaux_tc", "n_group": 2, "topk_group": 1}
+    | {"scoring_func": "sigmoid", "norm_topk_prob": True, "routed_scaling_factor": 2.5}
+    | {"n_routed_experts": 8},
+}
+
+
+@dataclass
+class Trace:
+    """A target's greedy continuation of some prompts. Rows are padded on the right."""
+
+    prompt_lengths: list[int]
+    #: ``[prompts, tokens]``
+    tokens: Tensor
+    #: ``[layers + 1, prompts, tokens, hidden]``: the residual stream after that many layers
+    states: Tensor
+    #: ``[prompts, tokens, hidden]``: what the target's head reads
+    final: Tensor
+    embedding: Tensor
+    lm_head: Tensor
+
+    @property
+    def prompts(self) -> list[list[int]]:
+        return [row[:n].tolist() for row, n in zip(self.tokens, self.prompt_lengths, strict=True)]
+
+    @property
+    def completions(self) -> list[list[int]]:
+        rows = zip(self.tokens, self.prompt_lengths, strict=True)
+        return [row[n : n + NEW_TOKENS].tolist() for row, n in rows]
+
+    def aux(self, ids: tuple[int, ...]) -> Tensor:
+        return torch.cat([self.states[i] for i in ids], dim=-1)
+
+    def drafting_positions(self) -> Tensor:
+        """A mask of the positions that an engine may draft from."""
+        offset = torch.arange(self.tokens.shape[1]) - torch.tensor(self.prompt_lengths)[:, None]
+        return (offset >= -1) & (offset < NEW_TOKENS - 1)
+
+
+def save_target(family: str, folder: Path, **overrides: Any) -> Trace:
+    """Write a seeded random model of a family in ``FAMILIES`` to ``folder``, and trace it."""
+    torch.manual_seed(0)
+    config = AutoConfig.for_model(family, **(_COMMON | FAMILIES[family] | overrides))
+    model = AutoModelForCausalLM.from_config(config).eval().requires_grad_(False)
+    for name, tensor in model.state_dict().items():
+        # Transformers starts these at 0 or 1, where leaving one out would not show.
+        if name.endswith(("bias", "norm.weight")):
+            tensor.add_(torch.randn_like(tensor), alpha=0.1)
+    # A louder embedding keeps the model from repeating one token, which any draft would guess.
+    model.get_input_embeddings().weight.mul_(20)
+    model.save_pretrained(folder)
+    return _trace(model)
+
+
+def _trace(model: Any) -> Trace:
+    lengths = torch.tensor(PROMPT_LENGTHS)
+    rows = torch.arange(len(lengths))
+    steps = NEW_TOKENS + LOOKAHEAD
+    tokens = torch.randint(model.config.vocab_size, (len(rows), max(PROMPT_LENGTHS) + steps))
+    for step in range(steps):
+        logits = model(tokens, use_cache=False).logits
+        tokens[rows, lengths + step] = logits[rows, lengths + step - 1].argmax(-1)
+
+    # Transformers reports the last state only after the final norm.
+    last: list[Tensor] = []
+    model.model.norm.register_forward_pre_hook(lambda _, args: last.append(args[0]))
+    *states, final = model(tokens, use_cache=False, output_hidden_states=True).hidden_states
+    return Trace(
+        prompt_lengths=list(PROMPT_LENGTHS),
+        tokens=tokens,
+        states=torch.stack(states + last),
+        final=final,
+        embedding=model.get_input_embeddings().weight.data,
+        lm_head=model.get_output_embeddings().weight.data,
+    )

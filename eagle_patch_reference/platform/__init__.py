@@ -1,0 +1,1 @@
+"""The platform plugin: official vLLM wheels, whole, on a CPU."""

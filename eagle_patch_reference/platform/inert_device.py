@@ -1,0 +1,50 @@
+"""Stand-ins for the streams, events and pinned memory that vLLM's GPU runners ask torch for.
+
+A CPU finishes every call before it returns, so there is nothing to order or to wait for.
+"""
+
+from contextlib import nullcontext
+from typing import Any
+
+import psutil
+import torch
+import triton
+
+
+def _nothing(*args: Any, **kwargs: Any) -> None:
+    pass
+
+
+class _Finished:
+    """An event or a stream."""
+
+    __init__ = record = record_event = synchronize = _nothing
+    wait = wait_event = wait_stream = __enter__ = __exit__ = _nothing
+    device = torch.device("cpu")
+
+    def query(self) -> bool:
+        return True
+
+
+def _memory_info(device: Any = None) -> tuple[int, int]:
+    memory = psutil.virtual_memory()
+    return memory.available, memory.total
+
+
+def make_inert() -> None:
+    # Dynamo reads torch's real classes when it is imported.
+    import torch._dynamo
+
+    torch.Event = torch.Stream = torch.cuda.Event = torch.cuda.Stream = _Finished
+    torch.cuda.stream = lambda stream: nullcontext()
+    torch.cuda.default_stream = lambda device=None: _Finished()
+    torch.cuda.mem_get_info = torch.accelerator.get_memory_info = _memory_info
+    for device in (torch.cuda, torch.accelerator):
+        # Dynamo keys its handlers by function, so no two may be the same object.
+        device.current_stream = lambda device=None: _Finished()
+        for name in ("set_stream", "synchronize", "empty_cache"):
+            setattr(device, name, lambda *args, **kwargs: None)
+    torch.Tensor.pin_memory = lambda tensor, *args, **kwargs: tensor
+    torch.Tensor.record_stream = _nothing
+    # Triton 3.3 asks for a driver as soon as a kernel is decorated.
+    triton.autotune = lambda *args, **kwargs: lambda kernel: kernel

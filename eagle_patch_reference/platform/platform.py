@@ -1,0 +1,132 @@
+"""The ``Platform`` class, and the engine settings that a CPU needs."""
+
+import inspect
+import os
+from typing import Any
+
+import psutil
+import torch
+from vllm.platforms.interface import Platform, PlatformEnum
+
+from eagle_patch_reference import ENVIRONMENT
+from eagle_patch_reference.platform.inert_device import make_inert
+
+_HERE = __name__.rpartition(".")[0]
+
+make_inert()
+
+
+class _NoPrefill:
+    """Never run: the latent builder calls every token a decode."""
+
+    def __init__(self, **dimensions: Any) -> None:
+        pass
+
+    @staticmethod
+    def get_name() -> str:
+        return "NONE"
+
+
+class ReferencePlatform(Platform):
+    _enum = PlatformEnum.OOT
+    device_name = "cpu"
+    device_type = "cpu"
+    dispatch_key = "CPU"
+    dist_backend = "gloo"
+
+    @classmethod
+    def check_and_update_config(cls, vllm_config: Any) -> None:
+        if os.environ.get("TRITON_INTERPRET") != ENVIRONMENT["TRITON_INTERPRET"]:
+            raise RuntimeError(
+                "The reference platform needs Triton's interpreter. "
+                "Start the program as: python -m eagle_patch_reference COMMAND..."
+            )
+        if vllm_config.parallel_config.worker_cls == "auto":
+            vllm_config.parallel_config.worker_cls = f"{_HERE}.worker.ReferenceWorker"
+        vllm_config.parallel_config.disable_custom_all_reduce = True
+        if vllm_config.cache_config.block_size is None:
+            vllm_config.cache_config.block_size = 16
+        if vllm_config.model_config is not None:
+            vllm_config.model_config.disable_cascade_attn = True
+        _compile_without_cuda(vllm_config.compilation_config)
+
+    @classmethod
+    def get_attn_backend_cls(cls, *args: Any, **kwargs: Any) -> str:
+        given = inspect.signature(Platform.get_attn_backend_cls).bind(*args, **kwargs).arguments
+        latent = given["use_mla"] if "use_mla" in given else given["attn_selector_config"].use_mla
+        return f"{_HERE}.attention.{'Latent' if latent else 'Dense'}Backend"
+
+    @classmethod
+    def get_mla_prefill_backend_cls(cls, *args: Any, **kwargs: Any) -> Any:
+        return _NoPrefill
+
+    @classmethod
+    def get_device_name(cls, device_id: int = 0) -> str:
+        return "cpu"
+
+    @classmethod
+    def get_device_total_memory(cls, device_id: int = 0) -> int:
+        return int(psutil.virtual_memory().total)
+
+    @classmethod
+    def get_current_memory_usage(cls, device: Any = None) -> float:
+        return float(psutil.Process().memory_info().rss)
+
+    @classmethod
+    def num_compute_units(cls, device_id: int = 0) -> int:
+        return 1
+
+    @classmethod
+    def set_device(cls, device: Any) -> None:
+        torch.cpu.set_device(device)
+
+    @classmethod
+    def manual_seed_all(cls, seed: int) -> None:
+        torch.manual_seed(seed)
+
+    @classmethod
+    def get_global_graph_pool(cls) -> None:
+        return None
+
+    @classmethod
+    def import_kernels(cls) -> None:
+        """The wheel's compiled kernels are all CUDA's."""
+
+    @classmethod
+    def is_pin_memory_available(cls) -> bool:
+        return False
+
+    @classmethod
+    def is_async_output_supported(cls, enforce_eager: bool | None) -> bool:
+        return False
+
+    @classmethod
+    def supports_v1(cls, model_config: Any) -> bool:
+        return True
+
+    @classmethod
+    def default_v1(cls, model_config: Any) -> bool:
+        return True
+
+    @classmethod
+    def opaque_attention_op(cls) -> bool:
+        return True
+
+    @classmethod
+    def support_hybrid_kv_cache(cls) -> bool:
+        return True
+
+
+def _compile_without_cuda(config: Any) -> None:
+    """Leave Dynamo, the piecewise split and Inductor on; take out CUDA's graphs and kernels."""
+    config.custom_ops = ["none"]
+    config.compile_sizes = []
+    config.cudagraph_capture_sizes = []
+    config.inductor_compile_config.update(combo_kernels=False, benchmark_combo_kernel=False)
+    if hasattr(config, "cudagraph_mode"):
+        from vllm.config import CUDAGraphMode
+
+        config.cudagraph_mode = CUDAGraphMode.NONE
+    for fusion in ("enable_fusion", "fuse_norm_quant", "fuse_act_quant"):
+        if getattr(config.pass_config, fusion, False):
+            setattr(config.pass_config, fusion, False)

@@ -1,0 +1,54 @@
+"""vLLM's GPU worker and its V1 or V2 model runner, on a CPU.
+
+vLLM's own CPU worker would not do: before 0.34 it refuses speculation.
+"""
+
+import importlib
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+import torch
+from vllm.v1.worker.gpu_worker import Worker, init_worker_distributed_environment
+
+from eagle_patch_reference.platform import kernels, upstream
+
+_DEFAULT_KV_CACHE_BYTES = 128 << 20
+
+
+class ReferenceWorker(Worker):
+    def init_device(self) -> None:
+        self.device = torch.device("cpu")
+        kernels.install()
+        init_worker_distributed_environment(
+            self.vllm_config, self.rank, self.distributed_init_method, self.local_rank, "gloo"
+        )
+        torch.manual_seed(self.model_config.seed or 0)
+        self.model_runner = self._runner_class()(self.vllm_config, self.device)
+
+    def _runner_class(self) -> Any:
+        has_v1 = upstream.has_module("vllm.v1.worker.gpu_model_runner")
+        if not has_v1 or getattr(self, "use_v2_model_runner", False):
+            kernels.install_for_v2()
+            return importlib.import_module("vllm.v1.worker.gpu.model_runner").GPUModelRunner
+
+        from vllm.v1.worker.gpu_model_runner import GPUModelRunner
+
+        class ReferenceRunner(GPUModelRunner):
+            def _init_device_properties(self) -> None:
+                self.num_sms = 1
+
+        return ReferenceRunner
+
+    def _maybe_get_memory_pool_context(self, tag: str) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def determine_available_memory(self) -> int:
+        # As on a GPU, this is the first call of both models, and so compiles them.
+        self.model_runner.profile_run()
+        return getattr(self.cache_config, "kv_cache_memory_bytes", None) or _DEFAULT_KV_CACHE_BYTES
+
+    def compile_or_warm_up_model(self) -> Any:
+        """There are no graphs to capture and no kernels to tune."""
+        times = getattr(importlib.import_module(Worker.__module__), "CompilationTimes", None)
+        seconds = self.vllm_config.compilation_config.compilation_time
+        return times(language_model=seconds, encoder=0.0) if times else seconds

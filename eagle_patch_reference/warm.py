@@ -1,0 +1,32 @@
+"""Imported once by the process that launches are forked from: the slow part of starting vLLM."""
+
+import importlib
+import os
+from contextlib import suppress
+
+# A launch that wants the patches asks for them itself.
+os.environ["EAGLE_PATCH"] = "0"
+
+_MODULES = (
+    "vllm.entrypoints.llm",
+    "vllm.v1.engine.llm_engine",
+    "vllm.v1.worker.gpu_worker",
+    "vllm.v1.worker.gpu_model_runner",
+    "vllm.v1.worker.gpu.model_runner",
+    "vllm.model_executor.models.llama_eagle3",
+    "vllm.model_executor.models.deepseek_v2",
+    "vllm.model_executor.models.transformers",
+)
+for _module in _MODULES:
+    with suppress(ImportError):  # not every release has every one
+        importlib.import_module(_module)
+
+
+def _inspect_in_process() -> None:
+    """vLLM inspects each architecture in a new interpreter, only to keep CUDA out of this one."""
+    from vllm.model_executor.models import registry
+
+    registry._run_in_subprocess = lambda inspect: inspect()
+
+
+_inspect_in_process()
