@@ -1,0 +1,38 @@
+"""One file per gap in vLLM: where its patch attaches, on which releases, and why."""
+
+from eagle_patch.patches import (
+    allow_list,
+    aux_ids,
+    capture,
+    draft_classes,
+    edge_states,
+    in_process,
+    later_steps,
+    preflight,
+    rejected_tokens,
+)
+from eagle_patch.patching.install import Install
+from eagle_patch.patching.registry import Registry
+
+#: Of two patches on one function, the later wraps the earlier.
+PATCHES = (
+    preflight.LAUNCH_CHECK,
+    allow_list.PATCH,
+    capture.DEEPSEEK_EAGLE3,
+    capture.QWEN2_EAGLE3,
+    capture.QWEN2_MOE_EAGLE3,
+    capture.VENDOR_CLASSES,
+    edge_states.DEEPSEEK_EDGES,
+    edge_states.QWEN2_EDGES,
+    edge_states.QWEN2_EMBEDDING,
+    aux_ids.FROM_CONFIG,
+    aux_ids.NO_AUX,
+    draft_classes.QWEN2_EAGLE,
+    draft_classes.LLAMA_ALIAS,
+    rejected_tokens.PATCH,
+    later_steps.PATCH,
+    in_process.PATCH,
+    preflight.WORKER_CHECK,
+)
+
+REGISTRY = Registry(PATCHES, Install.find())

@@ -1,0 +1,48 @@
+"""What an EAGLE launch consists of. Each patch says from this whether it is needed."""
+
+import os
+from dataclasses import dataclass
+
+from eagle_patch.drafts import aux_layers
+from eagle_patch.drafts.aux_layers import AuxLayers
+from eagle_patch.drafts.checkpoint import Decoder, Draft
+from eagle_patch.targets.families import Family, family_of
+
+METHODS = ("eagle", "eagle3")
+
+
+@dataclass(frozen=True)
+class Launch:
+    method: str
+    target: Decoder
+    draft: Draft
+    #: None for EAGLE-1.
+    aux: AuxLayers | None
+    num_speculative_tokens: int
+    max_model_len: int
+    tensor_parallel_size: int = 1
+
+    @property
+    def aux_ids(self) -> tuple[int, ...]:
+        return self.aux.ids if self.aux else ()
+
+    @property
+    def family(self) -> Family | None:
+        return family_of(self.target.architectures)
+
+    def captures(self, family: Family) -> bool:
+        return self.family is family and bool(self.aux_ids)
+
+
+def resolve_aux(method: str, target: Decoder, draft: Draft) -> AuxLayers | None:
+    if method != "eagle3":
+        return None
+    return aux_layers.resolve(draft.config, target.num_layers, os.environ.get(aux_layers.OVERRIDE))
+
+
+def always(launch: Launch) -> bool:
+    return True
+
+
+def drafts_several(launch: Launch) -> bool:
+    return launch.num_speculative_tokens > 1

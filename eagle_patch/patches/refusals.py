@@ -1,0 +1,74 @@
+"""What a release cannot be given by wrapping, and the first release that has it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from packaging.version import Version
+
+from eagle_patch.drafts.checkpoint import Decoder
+from eagle_patch.patches.launch import Launch
+from eagle_patch.patching.install import Install
+
+
+@dataclass(frozen=True)
+class _Limit:
+    what: str
+    applies: Callable[[Launch], bool]
+    first_release: str
+    otherwise: str
+
+
+def _page(model: Decoder, launch: Launch) -> int:
+    return max(1, model.kv_heads // launch.tensor_parallel_size) * model.head_size
+
+
+_ANOTHER_HEAD = "use another head"
+_LIMITS = (
+    _Limit(
+        "A latent-attention (MLA) target with a dense draft",
+        lambda x: x.target.is_latent and not x.draft.is_latent,
+        "0.11.1",
+        'use the model\'s own MTP layer ("method": "deepseek_mtp")',
+    ),
+    _Limit(
+        "A draft whose KV heads differ in number or size from its target's",
+        lambda x: not x.target.is_latent and _page(x.target, x) != _page(x.draft, x),
+        "0.11.0",
+        "use a head with the target's KV shape: this release's allocator has one page size",
+    ),
+    _Limit(
+        "A quantised EAGLE-3 head",
+        lambda x: x.method == "eagle3" and x.draft.is_quantised,
+        "0.11.0",
+        "use the unquantised head",
+    ),
+    _Limit(
+        "An EAGLE-3 head of more than one layer",
+        lambda x: x.method == "eagle3" and x.draft.num_layers > 1,
+        "0.11.1",
+        _ANOTHER_HEAD,
+    ),
+    _Limit(
+        "An EAGLE-3 head with latent attention (Eagle3DeepseekV2ForCausalLM)",
+        lambda x: x.method == "eagle3" and x.draft.is_latent,
+        "0.18.0",
+        "use a head with a Llama layer",
+    ),
+    _Limit(
+        "An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm)",
+        lambda x: x.method == "eagle3" and x.draft.has("layers.0.self_attn.q_norm.weight"),
+        "0.24.0",
+        "use a head with a Llama layer",
+    ),
+)
+
+
+def refusals(launch: Launch, install: Install) -> list[str]:
+    # A build between releases may have more than its number says, and is left to try.
+    release = install.release if install.is_final else None
+    return [
+        f"{limit.what} needs vLLM {limit.first_release} or later, and this is {install}. "
+        f"Upgrade, or {limit.otherwise}."
+        for limit in _LIMITS
+        if release and release < Version(limit.first_release) and limit.applies(launch)
+    ]

@@ -1,0 +1,1 @@
+"""Patch records, and applying and undoing them. Nothing here knows about EAGLE."""

@@ -1,0 +1,65 @@
+"""Which vLLM is installed, learnt without importing it."""
+
+import importlib.util
+from dataclasses import dataclass
+from pathlib import Path
+
+import importlib_metadata
+from packaging.version import InvalidVersion, Version
+
+#: A build without git tags calls itself 0.0.0 or 0.1.devN.
+_FIRST_MEANINGFUL = Version("0.2")
+
+
+@dataclass(frozen=True)
+class Install:
+    #: The package's folder, or None if vLLM is not installed.
+    root: Path | None
+    version: str
+
+    @classmethod
+    def find(cls) -> "Install":
+        spec = importlib.util.find_spec("vllm")
+        if spec is None or spec.origin is None:
+            return cls(None, "")
+        return cls(Path(spec.origin).parent, _metadata_version())
+
+    @property
+    def release(self) -> Version | None:
+        """The version without ``+cpu``, ``.post1``, ``rc1`` or ``.dev0``; None if it is unusable."""
+        try:
+            release = Version(Version(self.version).base_version)
+        except InvalidVersion:
+            return None
+        return release if release >= _FIRST_MEANINGFUL else None
+
+    @property
+    def is_final(self) -> bool:
+        """False for a build between releases, whose version does not say what it contains."""
+        return self.release is not None and not Version(self.version).is_prerelease
+
+    def has_module(self, name: str) -> bool:
+        package, *parts = name.split(".")
+        if package != "vllm":
+            return importlib.util.find_spec(package) is not None
+        if self.root is None:
+            return False
+        path = self.root.joinpath(*parts)
+        return path.is_dir() or path.with_suffix(".py").is_file()
+
+    def source(self, module: str) -> str:
+        """The text of one of vLLM's modules; empty if there is no such file."""
+        path = (self.root or Path()).joinpath(*module.split(".")[1:]).with_suffix(".py")
+        return path.read_text(encoding="utf-8") if self.root and path.is_file() else ""
+
+    def __str__(self) -> str:
+        return f"vLLM {self.version or '(unknown version)'}"
+
+
+def _metadata_version() -> str:
+    try:
+        return importlib_metadata.version("vllm") or ""
+    except importlib_metadata.PackageNotFoundError:
+        # Some platforms' builds go by another name. This search is the slower one.
+        names = importlib_metadata.packages_distributions().get("vllm", [])
+        return importlib_metadata.version(names[0]) if names else ""

@@ -1,0 +1,1 @@
+"""Aux-state capture, and the model families that it serves."""

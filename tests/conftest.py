@@ -1,0 +1,28 @@
+import os
+
+# Before anything imports eagle_patch: this process stays stock, and each child says what it wants.
+os.environ["EAGLE_PATCH"] = "0"
+os.environ.pop("EAGLE_PATCH_AUX_LAYERS", None)
+os.environ.pop("VLLM_PLUGINS", None)
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # vLLM imports three times slower without bytecode
+os.environ["OMP_NUM_THREADS"] = "1"
+
+import pytest
+
+from eagle_patch_reference import ENVIRONMENT
+
+os.environ.update(ENVIRONMENT)
+pytest.register_assert_rewrite("support")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--record", metavar="FILE", help="write what each capability did, in place of expecting it"
+    )
+
+
+@pytest.fixture(scope="session")
+def workshop(tmp_path_factory):
+    from eagle_patch_reference.pairs import Workshop
+
+    return Workshop(tmp_path_factory.mktemp("models"))

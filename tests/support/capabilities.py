@@ -1,0 +1,46 @@
+"""The launches that the compatibility matrix has a row for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from eagle_patch_reference import engine
+
+
+@dataclass(frozen=True)
+class Capability:
+    name: str
+    #: Takes a workshop and returns a pair.
+    build: Callable
+    options: dict = field(default_factory=dict)
+
+    def launch(self, pair, patched):
+        return engine.launch(pair, patched=patched, **self.options)
+
+
+CAPABILITIES = {}
+
+
+def capability(name, **options):
+    def register(build):
+        CAPABILITIES[name] = Capability(name, build, options)
+        return build
+
+    return register
+
+
+def fault(outcome, pair):
+    """None if the engine did what Transformers and the plain-PyTorch head do."""
+    if outcome.error:
+        return outcome.error
+    if outcome.value.completions != pair.completions:
+        return "wrong tokens"
+    if outcome.value.counts != pair.counts:
+        return "wrong drafts, silently" if outcome.value.counts[0] else "no drafts, silently"
+    return None
+
+
+def assert_right(outcome, pair):
+    assert outcome.error is None, outcome.log
+    assert outcome.value.completions == pair.completions
+    assert outcome.value.counts == pair.counts
+    assert all(pair.counts[1]), "the case shows nothing unless drafts are accepted at every position"
