@@ -30,6 +30,8 @@ _DEFAULTS = {
     "skip_tokenizer_init": True,
     "disable_log_stats": False,
 }
+#: Kept to the end of the process, since shutting one down in order takes seconds.
+_engines: list[Any] = []
 _EXCEPTION = re.compile(r"(?:^|[\])] +)(?:[\w.]+\.)?(\w*(?:Error|Exception)\b(?::.*|$))", re.M)
 
 
@@ -72,20 +74,28 @@ def launch(
     patched: bool,
     env: Mapping[str, str] | None = None,
     rounds: int = 1,
+    prepare: Callable[[], None] | None = None,
     **options: Any,
 ) -> Outcome:
-    """Generate the pair's prompts ``rounds`` times. The outcome's value is the last ``Generated``."""
+    """Generate the pair's prompts ``rounds`` times. The outcome's value is the last ``Generated``.
+
+    ``prepare`` is called in the engine's process first, as another plugin would be.
+    """
     env = {"EAGLE_PATCH": str(int(patched)), **(env or {})}
     new_tokens = len(pair.completions[0])
-    return in_child(generate, arguments(pair, **options), pair.prompts, new_tokens, rounds, env=env)
+    work = arguments(pair, **options), pair.prompts, new_tokens, rounds, prepare
+    return in_child(generate, *work, env=env)
 
 
 def generate(
-    options: dict[str, Any], prompts: list[list[int]], new_tokens: int, rounds: int = 1
+    options: dict[str, Any], prompts: list[list[int]], new_tokens: int, rounds: int = 1, prepare: Callable[[], None] | None = None
 ) -> Generated:
     from vllm import LLM, SamplingParams
 
+    if prepare:
+        prepare()
     llm = LLM(**options)
+    _engines.append(llm)
     sampling = SamplingParams(temperature=0, max_tokens=new_tokens, detokenize=False)
     requests = [{"prompt_token_ids": prompt} for prompt in prompts]
     for _ in range(rounds):

@@ -1,5 +1,6 @@
 """Imported once by the process that launches are forked from: the slow part of starting vLLM."""
 
+import gc
 import importlib
 import os
 from contextlib import suppress
@@ -9,6 +10,7 @@ os.environ["EAGLE_PATCH"] = "0"
 
 _MODULES = (
     "vllm.entrypoints.llm",
+    "vllm.entrypoints.common.cli_args",
     "vllm.v1.engine.llm_engine",
     "vllm.v1.worker.gpu_worker",
     "vllm.v1.worker.gpu_model_runner",
@@ -30,3 +32,5 @@ def _inspect_in_process() -> None:
 
 
 _inspect_in_process()
+# vLLM collects garbage a dozen times as it starts. Without this, each takes half a second.
+gc.freeze()

@@ -32,6 +32,11 @@ _KEYS: dict[str, int | None] = {
 class AuxLayersError(EaglePatchError):
     """The ids are not a list of distinct integers within the target."""
 
+    def __init__(self, message: str, in_override: bool) -> None:
+        super().__init__(message)
+        #: Whether the user typed the fault, or the checkpoint has it.
+        self.in_override = in_override
+
 
 @dataclass(frozen=True)
 class AuxLayers:
@@ -57,7 +62,7 @@ def resolve(config: Mapping[str, Any], num_layers: int, override: str | None = N
     """The aux ids for a draft's ``config`` on a target of ``num_layers`` layers."""
     if False in (_get(config, "eagle_config.use_aux_hidden_state"), config.get("use_aux_hidden_state")):
         if override and override.strip():
-            raise AuxLayersError(f"This head has use_aux_hidden_state: false. Unset {OVERRIDE}.")
+            raise AuxLayersError(f"This head has use_aux_hidden_state: false. Unset {OVERRIDE}.", True)
         return AuxLayers((), "use_aux_hidden_state", "the head takes only the final hidden state")
     if override and override.strip():
         ids = _checked(parse_override(override), 0, num_layers, OVERRIDE)
@@ -80,7 +85,7 @@ def parse_override(text: str) -> list[int]:
     """Read ``2,30,58``, ``2, 30, 58``, ``[2,30,58]`` or ``2 30 58``."""
     items = re.split(r"\s*,\s*|\s+", text.strip().strip("\"'").strip("[]()").strip(" ,"))
     if not all(re.fullmatch(r"-?[0-9]{1,6}", item) for item in items):
-        raise AuxLayersError(f"{OVERRIDE}={text!r} is not a list of integers, such as 2,30,58.")
+        raise AuxLayersError(f"{OVERRIDE}={text!r} is not a list of integers, such as 2,30,58.", True)
     return [int(item) for item in items]
 
 
@@ -135,5 +140,6 @@ def _error(source: str, written: Any, fault: str) -> AuxLayersError:
     fix = "Correct it" if source == OVERRIDE else f"Name the right ones in {OVERRIDE}"
     return AuxLayersError(
         f"The aux layer ids {written!r} from {source} {fault}. "
-        f"{fix}, and check that the head was trained for this target."
+        f"{fix}, and check that the head was trained for this target.",
+        in_override=source == OVERRIDE,
     )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from eagle_patch.drafts.files import CheckpointError, Files
+from eagle_patch.drafts.files import CheckpointError, Files, locate
 from eagle_patch.drafts.tensors import Shape, read_tensors
 
 _SIZES = ("hidden_size", "num_hidden_layers", "num_attention_heads", "vocab_size")
@@ -108,10 +108,27 @@ class Draft(Decoder):
         return bool((nested if isinstance(nested, dict) else {}).get(key, self.config.get(key)))
 
 
-def describe_target(location: str, config: Mapping[str, Any]) -> Decoder:
-    text = next((config[k] for k in ("text_config", "llm_config") if config.get(k)), {})
-    names = {"architectures": config.get("architectures")}
-    return Decoder(location, {**config, **text, **names} if isinstance(text, dict) else config)
+def read_pair(target: str, draft: str) -> tuple[Decoder, Draft]:
+    """Of the target, only the config is read."""
+    config = locate(target).read_json("config.json")
+    files = locate(draft)
+    head = read_draft(files)
+    if head.shapes is None:
+        raise no_weights(head)
+    if head.method is None:
+        raise not_a_head(head)
+    return Decoder(target, _flattened(config)), head
+
+
+def no_weights(draft: Draft) -> CheckpointError:
+    return CheckpointError(f"{draft.location}: has no .safetensors or .bin file. Download it again.")
+
+
+def not_a_head(draft: Draft) -> CheckpointError:
+    return CheckpointError(
+        f"{draft.location}: not an EAGLE head ({draft.num_layers} layers and no fc.weight). "
+        "Are the target and the draft swapped?"
+    )
 
 
 def read_draft(files: Files) -> Draft:
@@ -138,11 +155,12 @@ def canonical_name(tensor: str) -> str:
 
 
 def _flattened(config: Mapping[str, Any]) -> dict[str, Any]:
-    """speculators keeps the layer's sizes one level down."""
+    """speculators' heads and multimodal models keep the decoder's sizes one level down."""
     layer = config.get("transformer_layer_config") or config.get("text_config")
     if not isinstance(layer, dict):
         return dict(config)
-    return {"num_hidden_layers": 1, **layer, **config, "model_type": layer.get("model_type")}
+    # The architecture is the whole checkpoint's; all else is the decoder's.
+    return {"num_hidden_layers": 1, **config, **layer, "architectures": config.get("architectures")}
 
 
 def _layout(config: Mapping[str, Any]) -> str:

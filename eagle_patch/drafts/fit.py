@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from eagle_patch.drafts.aux_layers import OVERRIDE, AuxLayers
 from eagle_patch.drafts.checkpoint import Decoder, Draft
-from eagle_patch.drafts.files import CheckpointError
 from eagle_patch.drafts.tensors import Shape
 
 #: Releases of one model pad the same vocabulary differently.
@@ -17,19 +16,6 @@ QWEN2_DRAFTS = (
     "EagleQwen2ForCausalLM",
     "EagleQwen2ForCausalLMEagle",
 )
-
-
-def check_is_head(draft: Draft) -> None:
-    """Refuse a whole model given as the draft."""
-    if draft.shapes is not None and draft.method is None and draft.num_layers > 2:
-        raise not_a_head(draft)
-
-
-def not_a_head(draft: Draft) -> CheckpointError:
-    return CheckpointError(
-        f"{draft.location}: not an EAGLE head ({draft.num_layers} layers and no fc.weight). "
-        "Are the target and the draft swapped?"
-    )
 
 
 def misfits(target: Decoder, draft: Draft, aux: AuxLayers | None) -> dict[str, list[str]]:

@@ -44,9 +44,9 @@ class Weights:
         for written, tensor in weights:
             if (key := canonical_name(written)) in self._destinations:
                 name, parameter, shard = self._destinations[key]
-                getattr(parameter, "weight_loader", default_weight_loader)(parameter, tensor, *shard)
                 if name in self._optional:
                     setattr(self._optional[name], name.rpartition(".")[2], parameter)
+                getattr(parameter, "weight_loader", default_weight_loader)(parameter, tensor, *shard)
                 seen.add(key)
             elif not key.endswith("rotary_emb.inv_freq"):  # old Transformers saved this constant
                 unused.append(written)

@@ -6,6 +6,7 @@ from eagle_patch.patches import manifest
 from eagle_patch.patches.preflight import LOAD_MODEL
 from eagle_patch.patches.v1_proposer import PROPOSER
 from eagle_patch.patching.hooks import Wrap, argument, mentions
+from eagle_patch.patching.install import Install
 from eagle_patch.patching.patch import Patch
 
 
@@ -18,9 +19,7 @@ def _make_ids_the_default(wrapped: Any, loader: Any, args: Any, kwargs: Any) -> 
 
 
 def _runner_ignores_ids() -> bool:
-    from eagle_patch.patches import REGISTRY
-
-    runner = REGISTRY.install.source("vllm.v1.worker.gpu_model_runner")
+    runner = Install.find().source("vllm.v1.worker.gpu_model_runner")
     return bool(runner) and "eagle_aux_hidden_state_layer_ids" not in runner
 
 

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 
 from eagle_patch.drafts.fit import QWEN2_DRAFTS, is_qwen2_eagle
 from eagle_patch.patching.hooks import Attached, Hook, resolve
+from eagle_patch.patching.install import Install
 from eagle_patch.patching.patch import Patch
 
 _REGISTRY = "vllm.model_executor.models.registry:ModelRegistry"
 _LLAMA_ALIAS = "LlamaForCausalLMEagle3"
+_DEEPSPEC = "Qwen3Eagle3Model"
+_QWEN3_MODULE = "vllm.model_executor.models.qwen3_eagle3"
 
 
 @dataclass(frozen=True)
@@ -57,4 +60,12 @@ LLAMA_ALIAS = Patch(
     needed_by=lambda launch: _LLAMA_ALIAS in launch.draft.architectures,
     until="0.10.2",
     has_gap=lambda: _LLAMA_ALIAS not in resolve(_REGISTRY).models,
+)
+DEEPSPEC_ALIAS = Patch(
+    name="eagle3-deepspec",
+    gives=f"DeepSpec's heads, named {_DEEPSPEC}",
+    hooks=_register(f"{_QWEN3_MODULE}:Eagle3Qwen3ForCausalLM", _DEEPSPEC, f"Eagle3{_DEEPSPEC}"),
+    needed_by=lambda launch: _DEEPSPEC in launch.draft.architectures,
+    since="0.24.0",
+    has_gap=lambda: Install.find().has_module(_QWEN3_MODULE),
 )

@@ -46,3 +46,7 @@ def always(launch: Launch) -> bool:
 
 def drafts_several(launch: Launch) -> bool:
     return launch.num_speculative_tokens > 1
+
+
+def on_v2_by_request(launch: Launch) -> bool:
+    return os.environ.get("VLLM_USE_V2_MODEL_RUNNER") == "1"

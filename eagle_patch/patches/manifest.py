@@ -42,7 +42,11 @@ def stamp(target_config: Any, launch: Launch, patches: Iterable[str]) -> None:
 
 def launch_of(vllm_config: Any) -> Launch | None:
     """None unless a patched front end set up an EAGLE launch."""
-    target_config = getattr(vllm_config.speculative_config, "target_model_config", None)
+    return read(vllm_config.speculative_config)
+
+
+def read(speculative_config: Any) -> Launch | None:
+    target_config = getattr(speculative_config, "target_model_config", None)
     note = getattr(getattr(target_config, "hf_config", None), _ATTRIBUTE, None)
     return note.launch if isinstance(note, Manifest) else None
 

@@ -5,12 +5,13 @@ which the launch needs really applied there.
 """
 
 import logging
+from pathlib import Path
 from typing import Any
 
 from eagle_patch import EaglePatchError, matrix, patches
 from eagle_patch.drafts import files
-from eagle_patch.drafts.checkpoint import Draft, describe_draft, describe_target, read_draft
-from eagle_patch.drafts.fit import check_is_head, misfits
+from eagle_patch.drafts.checkpoint import Decoder, Draft, describe_draft, no_weights, not_a_head, read_draft
+from eagle_patch.drafts.fit import misfits
 from eagle_patch.drafts.settings import eagle3_settings
 from eagle_patch.patches import manifest
 from eagle_patch.patches.launch import METHODS, Launch, always, resolve_aux
@@ -60,8 +61,9 @@ def _read(config: Any) -> Draft | None:
 def _checked_launch(config: Any, draft: Draft) -> Launch:
     model = config.target_model_config
     names = {"architectures": model.hf_config.architectures}
-    target = describe_target(model.model, model.hf_text_config.to_dict() | names | _sizes(model))
-    check_is_head(draft)
+    target = Decoder(model.model, model.hf_text_config.to_dict() | names | _sizes(model))
+    if draft.shapes is not None and draft.method is None and draft.num_layers > 2:
+        raise not_a_head(draft)
     launch = Launch(
         method=config.method,
         target=target,
@@ -116,10 +118,19 @@ def _adopt(config: Any, launch: Launch) -> None:
 
 def _check_worker(wrapped: Any, loader: Any, args: Any, kwargs: Any) -> Any:
     if launch := manifest.launch_of(argument("vllm_config", wrapped, args, kwargs)):
+        # Only here is it known that the weights are not to be dummies, or in another format.
+        lacks_weights = launch.draft.shapes is None and _has_only_json(launch.draft.location)
+        if lacks_weights and loader.load_config.load_format in ("auto", "safetensors"):
+            raise no_weights(launch.draft)
         patches.REGISTRY.load(patches.REGISTRY.candidates(launch))
         if failed := _failed_patches(launch):
             raise EaglePatchError(" ".join(failed))
     return wrapped(*args, **kwargs)
+
+
+def _has_only_json(location: str) -> bool:
+    folder = Path(location)
+    return folder.is_dir() and all(p.suffix in ("", ".json", ".md") for p in folder.iterdir())
 
 
 LAUNCH_CHECK = Patch(

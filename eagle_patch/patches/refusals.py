@@ -1,12 +1,13 @@
 """What a release cannot be given by wrapping, and the first release that has it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from packaging.version import Version
 
 from eagle_patch.drafts.checkpoint import Decoder
-from eagle_patch.patches.launch import Launch
+from eagle_patch.patches.launch import Launch, on_v2_by_request
 from eagle_patch.patching.install import Install
 
 
@@ -35,6 +36,12 @@ _LIMITS = (
         lambda x: not x.target.is_latent and _page(x.target, x) != _page(x.draft, x),
         "0.11.0",
         "use a head with the target's KV shape: this release's allocator has one page size",
+    ),
+    _Limit(
+        "EAGLE-3 on the V2 model runner",
+        lambda x: x.method == "eagle3" and on_v2_by_request(x),
+        "0.17.0",
+        "unset VLLM_USE_V2_MODEL_RUNNER",
     ),
     _Limit(
         "A quantised EAGLE-3 head",
@@ -72,3 +79,14 @@ def refusals(launch: Launch, install: Install) -> list[str]:
         for limit in _LIMITS
         if release and release < Version(limit.first_release) and limit.applies(launch)
     ]
+
+
+def unsupported_target(launch: Launch, install: Install) -> list[str]:
+    """Foresees vLLM's own refusal of a target that the patches do not cover either."""
+    if launch.method != "eagle3" or launch.family:
+        return []
+    source = "".join(map(install.source, ("vllm.config", "vllm.config.speculative")))
+    listed = re.search(r"(?:eagle3_target|aux_hidden_states)_supported = \[(.*?)\]", source, re.S)
+    if not listed or any(name in launch.target.model_type for name in re.findall(r'"(\w+)"', listed[1])):
+        return []
+    return [f"Neither {install} nor eagle-patch has EAGLE-3 for {launch.target.model_type!r} models."]

@@ -125,7 +125,7 @@ def resolve(target: str) -> Any:
     module, _, path = target.partition(":")
     found: Any = sys.modules[module]
     try:
-        for name in path.split("."):
+        for name in filter(None, path.split(".")):
             found = getattr(found, name)
     except AttributeError:
         raise TargetError(f"{target} is missing") from None
@@ -134,7 +134,7 @@ def resolve(target: str) -> Any:
 
 def mentions(target: str, text: str) -> bool:
     """Whether the target's source has ``text``: a probe for what no signature shows."""
-    return text in inspect.getsource(inspect.unwrap(resolve(target)))
+    return text in inspect.getsource(resolve(target))
 
 
 def argument(name: str, wrapped: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:

@@ -1,5 +1,6 @@
 """Which vLLM is installed, learnt without importing it."""
 
+import functools
 import importlib.util
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,7 @@ class Install:
     version: str
 
     @classmethod
+    @functools.cache
     def find(cls) -> "Install":
         spec = importlib.util.find_spec("vllm")
         if spec is None or spec.origin is None:
@@ -49,8 +51,11 @@ class Install:
 
     def source(self, module: str) -> str:
         """The text of one of vLLM's modules; empty if there is no such file."""
-        path = (self.root or Path()).joinpath(*module.split(".")[1:]).with_suffix(".py")
-        return path.read_text(encoding="utf-8") if self.root and path.is_file() else ""
+        if self.root is None:
+            return ""
+        path = self.root.joinpath(*module.split(".")[1:])
+        path = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
+        return path.read_text(encoding="utf-8") if path.is_file() else ""
 
     def __str__(self) -> str:
         return f"vLLM {self.version or '(unknown version)'}"

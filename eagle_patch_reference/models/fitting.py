@@ -75,6 +75,8 @@ def fit_with_attention(head: Head, trace: Trace, states: Tensor, steps: int, sha
         lead = _lead(logits, labels)
         if (lead > 0).float().mean() >= share and lead.abs().min() > _ROUNDING:
             return None
+        if lead.median() < -1:  # too far off for the sharper loss below
+            return cross_entropy(logits, labels)
         return (lead - _NARROW_LEAD).square().mean()
 
     _minimise(head, loss)
@@ -110,7 +112,7 @@ def _lead(logits: Tensor, labels: Tensor) -> Tensor:
 
 def _minimise(head: Head, loss: Callable[[], Tensor | None]) -> None:
     """Take Adam steps until ``loss`` returns None."""
-    optimiser = torch.optim.Adam([p for p in head.parameters() if p.requires_grad], lr=5e-3)
+    optimiser = torch.optim.Adam([p for p in head.parameters() if p.requires_grad], lr=2e-3)
     for _ in range(_MAX_STEPS):
         value = loss()
         if value is None:

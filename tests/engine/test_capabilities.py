@@ -7,11 +7,10 @@ from pathlib import Path
 
 import pytest
 
-import support.draft_cases
-import support.target_cases  # noqa: F401
 from eagle_patch.matrix import Cell
 from support import release
-from support.capabilities import CAPABILITIES, assert_right, fault
+from support.capabilities import assert_right, fault
+from support.cases import CAPABILITIES
 
 
 def measure(capability, pair):

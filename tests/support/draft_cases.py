@@ -1,7 +1,10 @@
 """Capabilities of draft heads: each trainer's layout, and each way of going silently wrong."""
 
+from dataclasses import replace
+
 import torch
 
+from support import quantisation
 from support.capabilities import capability
 from support.checkpoints import DROP, read, with_draft
 from support.target_cases import attentive, keyed
@@ -220,3 +223,17 @@ def _(workshop):
     path = pair.draft / "config.json"
     path.write_bytes(path.read_text().replace("\n", "\r\n").encode("utf-8-sig"))
     return pair
+
+
+@capability("every-head-option")
+def _(workshop):
+    options = ("norm_before_residual", "norm_before_fc", "fc_norm", "norm_output", "attention_bias")
+    target, ids = workshop.target(TARGET), (1, 7)
+    config = dict.fromkeys(options, True) | {"eagle_aux_hidden_state_layer_ids": list(ids)}
+    return workshop.attentive(target, target.eagle3_head(len(ids), **config), ids)
+
+
+@capability("quantised-target", prepare=quantisation.register)
+def _(workshop):
+    pair = keyed(workshop, TARGET)
+    return replace(pair, target=quantisation.quantised(pair.target))

@@ -1,0 +1,31 @@
+"""The ``eagle-patch`` command. Each subcommand is a module with ``configure`` and ``run``."""
+
+import argparse
+import sys
+
+import eagle_patch
+from eagle_patch.cli import autostart, check, status
+
+_COMMANDS = {"status": status, "check": check, "autostart": autostart}
+
+#: The exit code for input that cannot be read, as for argparse's own errors.
+_BAD_INPUT = 2
+
+
+def main(argv: list[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="eagle-patch", description="EAGLE speculative decoding for the vLLM that you have."
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {eagle_patch.__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, module in _COMMANDS.items():
+        module.configure(commands.add_parser(name, help=module.__doc__, description=module.__doc__))
+    args = parser.parse_args(argv)
+    try:
+        code: int = _COMMANDS[args.command].run(args)
+    except eagle_patch.EaglePatchError as error:
+        print(f"eagle-patch: {error}", file=sys.stderr)
+        return _BAD_INPUT
+    except KeyboardInterrupt:
+        return 130
+    return code

@@ -1,0 +1,96 @@
+"""Creates the environments that the Makefile uses, cached outside the checkout.
+
+``python3 scripts/environments.py tools|VERSION`` prints the environment's ``bin`` folder.
+It needs only the standard library.
+"""
+
+import fcntl
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+CACHE = Path(
+    os.environ.get("EAGLE_PATCH_CACHE")
+    or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "eagle-patch"
+)
+_TOOLS = ("uv>=0.10", "ruff~=0.17.8", "mypy~=2.5.0", "types-PyYAML", "types-psutil")
+_OUR_DEPENDENCIES = ("wrapt>=2.4,<3", "importlib-metadata", "packaging", "PyYAML")
+
+
+def tools() -> Path:
+    """uv, the linters, and what mypy needs to see."""
+    folder = CACHE / "tools"
+
+    def create() -> None:
+        _run(sys.executable, "-m", "venv", "--clear", folder)
+        _run(folder / "bin/pip", "install", "--quiet", *_TOOLS, *_OUR_DEPENDENCIES)
+
+    _once(folder, [_TOOLS, _OUR_DEPENDENCIES], create)
+    return folder / "bin"
+
+
+def vllm(version: str) -> Path:
+    """An official wheel with the dependencies of its day, and this checkout."""
+    matrix = _read_matrix()
+    if version not in matrix["releases"]:
+        sys.exit(f"compat_matrix.yaml has no vLLM {version}. It has {', '.join(matrix['releases'])}.")
+    pins = matrix["releases"][version]["install"]
+    folder = CACHE / f"vllm-{version}"
+    install = (tools() / "uv", "pip", "install", "--quiet", "--python", folder)
+
+    def create() -> None:
+        print(f"Installing vLLM {version} in {folder} (up to 10 GB)", file=sys.stderr)
+        _run(tools() / "uv", "venv", "--quiet", "--clear", "--python", sys.executable, folder)
+        left_out = folder / "left-out.txt"
+        left_out.write_text("\n".join(matrix["leave_out"]))
+        wanted = (f"vllm=={version}", *pins.get("with", ()))
+        _run(*install, *wanted, "--excludes", left_out, "--exclude-newer", pins["exclude_newer"])
+
+    _once(folder, [pins, matrix["leave_out"]], create)
+    # An editable install still copies these.
+    copied = [(ROOT / name).read_text() for name in ("pyproject.toml", "eagle_patch.pth")]
+    ours = ("--reinstall-package", "eagle-patch", "--editable", f"{ROOT}[test]")
+    _once(folder, [str(ROOT), copied], lambda: _run(*install, *ours), stamp="checkout")
+    return folder / "bin"
+
+
+def remove(version: str) -> None:
+    shutil.rmtree(CACHE / f"vllm-{version}", ignore_errors=True)
+
+
+def _read_matrix() -> Any:
+    code = "import json, sys, yaml; json.dump(yaml.safe_load(open(sys.argv[1])), sys.stdout)"
+    command = [tools() / "python", "-c", code, ROOT / "compat_matrix.yaml"]
+    return json.loads(subprocess.check_output(command))
+
+
+def _once(folder: Path, recipe: object, make: Callable[[], None], stamp: str = "recipe") -> None:
+    """Call ``make`` unless it has finished for this recipe. An interrupted one starts again."""
+    digest = hashlib.sha256(json.dumps([sys.version, recipe]).encode()).hexdigest()
+    path = folder / f".{stamp}"
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with (CACHE / f"{folder.name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not path.exists() or path.read_text() != digest:
+            make()
+            path.write_text(digest)
+
+
+def _run(*command: object) -> None:
+    words = list(map(str, command))
+    env = {"UV_SYSTEM_CERTS": "1", "UV_HTTP_TIMEOUT": "300"} | dict(os.environ)
+    if subprocess.run(words, env=env, stdout=sys.stderr).returncode:
+        sys.exit(f"Failed: {' '.join(words)}")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    print(tools() if sys.argv[1] == "tools" else vllm(sys.argv[1]))

@@ -1,0 +1,46 @@
+"""Each target gives the draft exactly the right states, however the engine is run."""
+
+from dataclasses import replace
+
+import pytest
+
+from eagle_patch_reference.engine import launch
+from support.capabilities import assert_right
+from support.checkpoints import with_draft
+from support.pairs import hardest_family, supported
+from support.target_cases import EDGE_IDS, FAMILIES, attentive, keyed
+
+KEY = "eagle_aux_hidden_state_layer_ids"
+#: The capability test holds the others to their refusal.
+SUPPORTED = [family for family in FAMILIES.values() if supported(family)]
+
+
+@pytest.mark.parametrize("family", SUPPORTED)
+def test_a_draft_keyed_to_other_layers_is_never_accepted(workshop, family):
+    right = keyed(workshop, family)
+    assert right.counts == (48, [48])
+    outcome = launch(with_draft(right, config={KEY: [2, 4, 6]}), patched=True)
+    assert outcome.error is None, outcome.log
+    assert outcome.value.completions == right.completions
+    assert outcome.value.counts == (92, [0])
+
+
+@pytest.mark.parametrize("family", SUPPORTED)
+def test_three_tokens_with_chunked_prefill_and_prefix_caching(workshop, family):
+    pair = attentive(workshop, family)
+    chunked = {"enable_chunked_prefill": True, "max_num_batched_tokens": 24}
+    outcome = launch(pair, patched=True, rounds=2, enable_prefix_caching=True, **chunked)
+    assert_right(outcome, pair)
+    assert outcome.value.cached_tokens > 0
+
+
+@pytest.mark.parametrize("ids", [[2, 4, 9], [2, 2, 5], [2, "4", 5]])
+def test_bad_ids_stop_the_launch_before_weights_load(workshop, ids):
+    outcome = launch(with_draft(keyed(workshop, "qwen2"), config={KEY: ids}), patched=True)
+    assert f"The aux layer ids {ids} from {KEY}" in outcome.error
+    assert "Loading" not in outcome.log
+
+
+def test_a_launch_without_speculation(workshop):
+    pair = replace(keyed(workshop, hardest_family(), EDGE_IDS), counts=(0, []))
+    assert_right(launch(pair, patched=True, speculative_config=None), pair)

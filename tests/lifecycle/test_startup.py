@@ -1,0 +1,114 @@
+"""What importing costs, and the ways of switching on before vLLM is there."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import _eagle_patch_boot
+from support.interpreter import cli, evaluate, run
+
+ROOT = Path(_eagle_patch_boot.__file__).parent
+IS_ACTIVE = "import sys; result = 'eagle_patch' in sys.modules and sys.modules['eagle_patch']._trigger.active"
+
+
+def test_import_loads_nothing_else():
+    added = evaluate("""
+        import importlib.util, sys
+        before = set(sys.modules)
+        import eagle_patch
+        importlib.util.find_spec("vllm")
+        result = sorted(set(sys.modules) - before)
+    """)
+    assert added == ["_eagle_patch_boot", "eagle_patch"]
+
+
+@pytest.mark.parametrize(
+    ("value", "active"), [(None, False), ("", False), ("0", False), ("1", True), (" True ", True)]
+)
+def test_the_variable_alone(value, active):
+    assert evaluate(IS_ACTIVE, env={} if value is None else {"EAGLE_PATCH": value}) is active
+
+
+def test_zero_wins_over_import_and_activate():
+    code = """
+        import eagle_patch, os
+        eagle_patch.activate()
+        eagle_patch.deactivate()
+        eagle_patch.activate()
+        result = [os.environ["EAGLE_PATCH"], *{(p.state, p.reason) for p in eagle_patch.status()}]
+    """
+    assert evaluate(code, env={"EAGLE_PATCH": "0"}) == ["0", ["inactive", "EAGLE_PATCH=0"]]
+
+
+def test_a_mistyped_value_is_an_error_in_vllms_plugin_loader(monkeypatch):
+    monkeypatch.setenv("EAGLE_PATCH", "enable")
+    with pytest.raises(ValueError, match="Set it to 1 or 0"):
+        _eagle_patch_boot.plugin()
+
+
+def test_status_does_not_import_vllm():
+    states, loaded = evaluate("""
+        import eagle_patch, sys
+        result = [p.state for p in eagle_patch.status()], sorted({"vllm", "torch"} & set(sys.modules))
+    """)
+    assert "waiting" in states
+    assert set(states) <= {"waiting", "native", "not needed"}
+    assert loaded == []
+
+
+def test_a_users_own_sitecustomize(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import eagle_patch\n")
+    assert evaluate(IS_ACTIVE, env={"PYTHONPATH": str(tmp_path)})
+
+
+@pytest.fixture
+def environment(tmp_path):
+    """A virtual environment with the package, its dependencies and a sitecustomize, but no vLLM."""
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path], check=True)
+    (site,) = tmp_path.glob("lib/*/site-packages")
+    for name in ("wrapt", "importlib_metadata", "zipp", "packaging", "yaml"):
+        (site / name).symlink_to(Path(__import__(name).__file__).parent)
+    for name in ("eagle_patch", "_eagle_patch_boot.py"):
+        (site / name).symlink_to(ROOT / name)
+    shutil.copy(ROOT / "eagle_patch.pth", site)
+    (site / "sitecustomize.py").write_text("import sys; sys.customised = True\n")
+    return tmp_path / "bin/python", site
+
+
+def test_autostart(environment):
+    python, site = environment
+    before = {path.name for path in site.iterdir()} | {"__pycache__"}
+    assert not evaluate(IS_ACTIVE, python=python)
+    for _ in range(2):
+        assert "is on" in cli("autostart", "on", python=python).stdout
+    assert evaluate(IS_ACTIVE + " and sys.customised", python=python)
+    assert not evaluate(IS_ACTIVE, python=python, env={"EAGLE_PATCH": "0"})
+    for _ in range(2):
+        assert "is off" in cli("autostart", "off", python=python).stdout
+    assert not evaluate(IS_ACTIVE, python=python)
+    assert {path.name for path in site.iterdir()} == before
+
+
+def test_uninstalling_with_autostart_on_is_silent(environment):
+    python, site = environment
+    cli("autostart", "on", python=python)
+    for name in ("eagle_patch", "_eagle_patch_boot.py", "eagle_patch.pth"):
+        (site / name).unlink()
+    assert run("-c", "pass", python=python, env={"EAGLE_PATCH": "1"}).stderr == ""
+
+
+def test_autostart_leaves_a_strangers_file(environment):
+    python, site = environment
+    (site / "eagle_patch_autostart.pth").write_text("# mine\n")
+    result = cli("autostart", "off", python=python)
+    assert (result.returncode, (site / "eagle_patch_autostart.pth").read_text()) == (2, "# mine\n")
+    assert "was not written by eagle-patch" in result.stderr
+
+
+def test_status_without_vllm(environment):
+    result = cli("status", python=environment[0])
+    assert result.returncode == 0
+    assert "not needed  vLLM is not installed" in result.stdout

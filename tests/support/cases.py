@@ -1,0 +1,10 @@
+"""Every capability, in the matrix's order."""
+
+import importlib
+
+from support.capabilities import CAPABILITIES
+
+__all__ = ["CAPABILITIES"]
+
+for module in ("target_cases", "draft_cases"):
+    importlib.import_module(f"support.{module}")

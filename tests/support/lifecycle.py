@@ -1,0 +1,116 @@
+"""Scenarios that each run in a process of their own. They import eagle_patch late on purpose."""
+
+import functools
+import importlib
+import sys
+from dataclasses import replace
+
+import wrapt
+
+
+def states():
+    import eagle_patch
+
+    return {patch.name: patch.state for patch in eagle_patch.status()}
+
+
+def import_targets():
+    from eagle_patch.patches import PATCHES, REGISTRY
+
+    for module in {module for patch in PATCHES for module in patch.modules}:
+        if REGISTRY.install.has_module(module):
+            importlib.import_module(module)
+
+
+def _stock():
+    import eagle_patch
+
+    eagle_patch.deactivate()
+    import_targets()
+    return eagle_patch
+
+
+def _snapshot():
+    """What stands under every hook's name, in its owner's own namespace."""
+    from vllm import ModelRegistry
+
+    from eagle_patch.patches import PATCHES
+
+    found = {"registered": set(ModelRegistry.get_supported_archs())}
+    for hook in (hook for patch in PATCHES for hook in patch.hooks):
+        *owners, name = hook.path.split(".")
+        owner = functools.reduce(lambda x, n: getattr(x, n, None), owners, sys.modules.get(hook.module))
+        found[hook.target] = id(vars(owner).get(name)) if owner else None
+    return found
+
+
+def activate_late():
+    _stock().activate()
+    return states()
+
+
+def activate_without_a_version():
+    eagle_patch = _stock()
+    from eagle_patch.patches import REGISTRY
+
+    REGISTRY.install = replace(REGISTRY.install, version="0.1.dev1+g0000000")
+    eagle_patch.activate()
+    return states()
+
+
+def cycle():
+    eagle_patch = _stock()
+    stock = _snapshot()
+    for _ in range(2):
+        eagle_patch.activate()
+        once = _snapshot()
+        eagle_patch.activate()
+        assert _snapshot() == once != stock
+        active = states()
+        eagle_patch.deactivate()
+        eagle_patch.deactivate()
+        assert _snapshot() == stock
+        assert set(states().values()) == {"inactive"}
+    return active
+
+
+def _undo_under(wrap):
+    from eagle_patch.patches import PATCHES
+    from eagle_patch.patching.hooks import Wrap
+
+    eagle_patch = _stock()
+    eagle_patch.activate()
+    applied = [patch for patch in PATCHES if states()[patch.name] == "applied"]
+    places = {(h.module, h.path) for patch in applied for h in patch.hooks if type(h) is Wrap}
+    theirs = {place: wrapt.wrap_object(*place, wrap) for place in places}
+    assert all(states()[patch.name] == "applied" for patch in applied)
+
+    eagle_patch.deactivate()
+    for place, wrapper in theirs.items():
+        chain = list(wrapt.wrapper_chain(wrapt.resolve_path(*place)[2]))
+        assert chain[0] is wrapper
+        ours = [link for link in chain[1:] if isinstance(link, wrapt.FunctionWrapper)]
+        assert not any(link._self_enabled() for link in ours)
+    return len(theirs)
+
+
+def undo_under_wrapt():
+    return _undo_under(lambda f: wrapt.FunctionWrapper(f, lambda g, _, a, k: g(*a, **k)))
+
+
+def undo_under_closure():
+    return _undo_under(lambda f: functools.wraps(f)(lambda *a, **k: f(*a, **k)))
+
+
+def supports_eagle3():
+    _stock().activate()
+    from vllm import ModelRegistry
+    from vllm.model_executor.models import interfaces
+
+    from eagle_patch.targets.families import FAMILIES
+
+    names = [name for family in FAMILIES for name in family.architectures]
+    classes = [ModelRegistry.models[n].load_model_cls() for n in names if n in ModelRegistry.models]
+    # 0.10.0 has no protocol, and just calls the method.
+    check = getattr(interfaces, "supports_eagle3", lambda cls: cls.set_aux_hidden_state_layers)
+    return [bool(check(cls)) for cls in classes]

@@ -1,0 +1,17 @@
+"""A user's script that imports eagle_patch only under its main guard."""
+
+import json
+import os
+import sys
+
+if __name__ == "__main__":
+    import eagle_patch  # noqa: F401
+    from eagle_patch_reference.engine import generate
+
+    options, prompts, new_tokens, worker_setting = json.loads(sys.argv[1])
+    if worker_setting is None:  # as for workers that do not inherit the environment
+        del os.environ["EAGLE_PATCH"]
+    else:
+        os.environ["EAGLE_PATCH"] = worker_setting
+    result = generate(options, prompts, new_tokens)
+    print("\nRESULT", json.dumps([result.completions, result.counts]))
