@@ -7,5 +7,7 @@ releases:
     install: {exclude_newer: '2025-10-20'}
   0.13.0:
     install: {exclude_newer: '2026-01-10'}
+  0.23.0:
+    install: {exclude_newer: '2026-06-25'}
   0.35.0:
     install: {exclude_newer: '2026-12-24'}

@@ -17,7 +17,7 @@ pytest.register_assert_rewrite("support")
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--record", metavar="FILE", help="write what each capability did, in place of expecting it"
+        "--record", metavar="FOLDER", help="write what each capability did, and expect nothing"
     )
 
 

@@ -21,7 +21,7 @@ class CheckpointError(EaglePatchError):
     """A checkpoint cannot be read."""
 
 
-class Unreachable(CheckpointError):
+class UnreachableError(CheckpointError):
     """There is no such folder or repository, as far as we can see."""
 
     def __init__(self, message: str, certain: bool = False) -> None:
@@ -74,9 +74,9 @@ def locate(location: str, revision: str | None = None) -> Files:
     if path.is_dir():
         return _in_folder(location, path)
     if path.exists():
-        raise Unreachable(f"{location}: a file. Give the folder that holds config.json.")
+        raise UnreachableError(f"{location}: a file. Give the folder that holds config.json.")
     if not _REPO_ID.fullmatch(location):
-        raise Unreachable(f"{location}: no such folder.", certain="://" not in location)
+        raise UnreachableError(f"{location}: no such folder.", certain="://" not in location)
     return _on_hub(location, revision)
 
 
@@ -84,7 +84,7 @@ def _in_folder(location: str, folder: Path) -> Files:
     try:
         names = frozenset(path.name for path in folder.iterdir())
     except OSError as error:
-        raise Unreachable(f"{location}: cannot be read ({error.strerror}).") from None
+        raise UnreachableError(f"{location}: cannot be read ({error.strerror}).") from None
     return Files(location, names, lambda name: (folder / name).open("rb"))
 
 
@@ -92,7 +92,7 @@ def _on_hub(repo: str, revision: str | None) -> Files:
     try:
         import huggingface_hub as hub
     except ImportError:
-        raise Unreachable(
+        raise UnreachableError(
             f"{repo}: no such folder. To read it from the Hub, install huggingface_hub."
         ) from None
     try:
@@ -101,7 +101,7 @@ def _on_hub(repo: str, revision: str | None) -> Files:
         config = hub.try_to_load_from_cache(repo, "config.json", revision=revision)
         if isinstance(config, str):
             return _in_folder(repo, Path(config).parent)
-        raise Unreachable(
+        raise UnreachableError(
             f"{repo}: no such folder, and the Hub does not serve it ({type(error).__name__})."
         ) from None
     remote = hub.HfFileSystem()

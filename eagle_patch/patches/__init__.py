@@ -3,6 +3,7 @@
 from eagle_patch.patches import (
     allow_list,
     aux_ids,
+    backend_dispatch,
     capture,
     draft_classes,
     draft_config,
@@ -11,6 +12,7 @@ from eagle_patch.patches import (
     head_options,
     in_process,
     later_steps,
+    latent_target,
     preflight,
     rejected_tokens,
     shared_weights,
@@ -47,6 +49,12 @@ PATCHES = (
     rejected_tokens.PATCH,
     later_steps.PATCH,
     in_process.PATCH,
+    latent_target.OWN_CACHE,
+    latent_target.SLIDING_WINDOW,
+    latent_target.OWN_SETTINGS,
+    backend_dispatch.V1,
+    *backend_dispatch.V2,
+    preflight.LOAD_ORDER,
     preflight.WORKER_CHECK,
 )
 

@@ -1,4 +1,7 @@
-"""Old runners always capture the model's default layers, whatever the draft's config says."""
+"""Runners that do not ask the draft's config which states it takes.
+
+vLLM's own ask from 0.11.1. vllm-ascend's go on taking the model's default for longer.
+"""
 
 from typing import Any
 
@@ -6,30 +9,24 @@ from eagle_patch.patches import manifest
 from eagle_patch.patches.preflight import LOAD_MODEL
 from eagle_patch.patches.v1_proposer import PROPOSER
 from eagle_patch.patching.hooks import Wrap, argument, mentions
-from eagle_patch.patching.install import Install
 from eagle_patch.patching.patch import Patch
+from eagle_patch.targets.interface import GETTERS
 
 
 def _make_ids_the_default(wrapped: Any, loader: Any, args: Any, kwargs: Any) -> Any:
     model = wrapped(*args, **kwargs)
     launch = manifest.launch_of(argument("vllm_config", wrapped, args, kwargs))
     if launch and launch.aux and launch.aux.source:
-        model.get_eagle3_aux_hidden_state_layers = lambda: launch.aux_ids
+        for getter in GETTERS:
+            vars(model)[getter] = lambda: launch.aux_ids
     return model
-
-
-def _runner_ignores_ids() -> bool:
-    runner = Install.find().source("vllm.v1.worker.gpu_model_runner")
-    return bool(runner) and "eagle_aux_hidden_state_layer_ids" not in runner
 
 
 FROM_CONFIG = Patch(
     name="aux-ids",
-    gives="the aux layers that the draft's config names, in place of the default",
+    gives="the aux layers that the draft's config names, whichever runner asks",
     hooks=(Wrap(LOAD_MODEL, _make_ids_the_default, parameters=("vllm_config",)),),
     needed_by=lambda launch: bool(launch.aux_ids and launch.aux.source),
-    until="0.11.1",
-    has_gap=_runner_ignores_ids,
 )
 
 

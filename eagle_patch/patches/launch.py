@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass
 
+from eagle_patch.backends import DraftBackend
 from eagle_patch.drafts import aux_layers
 from eagle_patch.drafts.aux_layers import AuxLayers
 from eagle_patch.drafts.checkpoint import Decoder, Draft
@@ -21,6 +22,8 @@ class Launch:
     num_speculative_tokens: int
     max_model_len: int
     tensor_parallel_size: int = 1
+    #: What ``register_backend`` was given in the front end.
+    backend: DraftBackend | None = None
 
     @property
     def aux_ids(self) -> tuple[int, ...]:
@@ -29,6 +32,11 @@ class Launch:
     @property
     def family(self) -> Family | None:
         return family_of(self.target.architectures)
+
+    @property
+    def mixes_attention(self) -> bool:
+        """Whether a latent-attention (MLA) target has a dense draft."""
+        return self.target.is_latent and not self.draft.is_latent
 
     def captures(self, family: Family) -> bool:
         return self.family is family and bool(self.aux_ids)

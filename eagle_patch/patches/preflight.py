@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from eagle_patch import EaglePatchError, matrix, patches
+from eagle_patch.backends import selection
 from eagle_patch.drafts import files
 from eagle_patch.drafts.checkpoint import Decoder, Draft, describe_draft, no_weights, not_a_head, read_draft
 from eagle_patch.drafts.fit import misfits
@@ -51,7 +52,7 @@ def _read(config: Any) -> Draft | None:
     """None if vLLM may know a way to the checkpoint that we do not: ModelScope, S3, GGUF."""
     try:
         found = files.locate(config.model, config.revision)
-    except files.Unreachable as error:
+    except files.UnreachableError as error:
         if error.certain:
             raise
         return None
@@ -72,6 +73,7 @@ def _checked_launch(config: Any, draft: Draft) -> Launch:
         num_speculative_tokens=config.num_speculative_tokens or 1,
         max_model_len=model.max_model_len,
         tensor_parallel_size=config.target_parallel_config.tensor_parallel_size,
+        backend=selection.registered(),
     )
     if found := problems(launch):
         raise EaglePatchError(f"{draft.location} cannot draft for {target.location}. {' '.join(found)}")
@@ -139,6 +141,20 @@ LAUNCH_CHECK = Patch(
     hooks=(Wrap(CONFIGURE, _plan),),
     needed_by=always,
     upstream="https://github.com/vllm-project/vllm/pull/43671",
+)
+
+
+def _refresh(wrapped: Any, engine_args: Any, args: Any, kwargs: Any) -> Any:
+    patches.REGISTRY.refresh()
+    return wrapped(*args, **kwargs)
+
+
+# vllm-ascend 0.11 assigns over the function that the launch check wraps, just before it is called.
+LOAD_ORDER = Patch(
+    name="load-order",
+    gives="patches that survive a vendor's plugin replacing their targets later",
+    hooks=(Wrap("vllm.engine.arg_utils:EngineArgs.create_speculative_config", _refresh),),
+    needed_by=lambda launch: False,
 )
 WORKER_CHECK = Patch(
     name="worker-check",

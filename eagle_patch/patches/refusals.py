@@ -27,8 +27,8 @@ _ANOTHER_HEAD = "use another head"
 _LIMITS = (
     _Limit(
         "A latent-attention (MLA) target with a dense draft",
-        lambda x: x.target.is_latent and not x.draft.is_latent,
-        "0.11.1",
+        lambda x: x.mixes_attention,
+        "0.11.0",
         'use the model\'s own MTP layer ("method": "deepseek_mtp")',
     ),
     _Limit(

@@ -7,7 +7,7 @@ from typing import Any
 
 from eagle_patch.patches import manifest, v1_proposer
 from eagle_patch.patches.launch import Launch, always, on_v2_by_request
-from eagle_patch.patching.hooks import Wrap, argument, mentions
+from eagle_patch.patching.hooks import Wrap, argument, mentions, resolve
 from eagle_patch.patching.patch import Patch
 
 
@@ -59,7 +59,7 @@ def _patch(module: str, drafter: str, old_guess: str, **record: Any) -> Patch:
             Wrap(f"{module}:get_model", _remember_own),
             Wrap(load_model, _settle, parameters=("target_model",)),
         ),
-        has_gap=lambda: mentions(load_model, old_guess),
+        has_gap=lambda: hasattr(resolve(module), drafter) and mentions(load_model, old_guess),
         upstream="https://github.com/vllm-project/vllm/pull/28549",
         **record,
     )

@@ -54,6 +54,15 @@ class Hook:
     def attach(self) -> Attached:
         return Attached()
 
+    def other_owner(self) -> str | None:
+        """The module of a third party that has replaced the target, if one has."""
+        try:
+            module = inspect.unwrap(resolve(self.target)).__module__
+        except (TargetError, AttributeError):
+            return None
+        known = (self.module.partition(".")[0], __name__.partition(".")[0], "builtins")
+        return None if str(module).partition(".")[0] in known else str(module)
+
 
 @dataclass(frozen=True)
 class Wrap(Hook):
@@ -82,19 +91,24 @@ class WrapValidator(Wrap):
         owner, _, name = self.path.rpartition(".")
         classes = [resolve(f"{self.module}:{cls}") for cls in (owner, *self.containers)]
         validator = classes[0].__pydantic_decorators__.model_validators[name]
-        attached = _wrap(validator, "func", self.wrapper)
+        # By hand: `func` is a slot, which wrapt would restore on pydantic's class.
+        live = True
+        original = validator.func
+        handle = validator.func = wrapt.FunctionWrapper(original, self.wrapper, lambda: live)
 
-        def rebuild() -> None:
-            for cls in classes:
-                rebuild_dataclass(cls, force=True)
+        def remove() -> None:
+            nonlocal live
+            live = False  # the schemas keep the proxy, which now only passes calls on
+            if validator.func is handle:
+                validator.func = original
 
         try:
-            rebuild()
+            for cls in classes:
+                rebuild_dataclass(cls, force=True)
         except Exception:
-            attached.remove()
+            remove()
             raise
-        # The schemas keep a removed wrapper, which only passes calls on.
-        return attached
+        return Attached(remove=remove)
 
 
 @dataclass(frozen=True)

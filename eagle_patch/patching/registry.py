@@ -62,6 +62,10 @@ class Registry:
                 self._undo(name)
             self._verdicts.clear()
 
+    def refresh(self) -> None:
+        """Wrap again what somebody has replaced since it was patched."""
+        self._advance()
+
     def status(self, inactive_because: str = "") -> list[PatchStatus]:
         self._advance()
         return [
@@ -135,8 +139,11 @@ class Registry:
 
     def _apply(self, patch: Patch) -> tuple[State, str]:
         """All of the patch or none. An error must not escape: it would fail vLLM's import."""
+        owner = next(filter(None, (hook.other_owner() for hook in patch.hooks)), None)
         try:
             if not patch.has_gap():
+                if owner:
+                    return "not needed", f"left to {owner}"
                 return self._by_version(patch) or ("native", "this build does not have the gap")
             for hook in patch.hooks:
                 hook.check()
@@ -145,9 +152,11 @@ class Registry:
                 attached.append(hook.attach())
         except Exception as error:
             self._undo(patch.name)
+            if owner and isinstance(error, TargetError):
+                return "not needed", f"left to {owner}, since its {error}"
             reason = str(error) if isinstance(error, TargetError) else repr(error)
             return self._by_version(patch) or ("failed", reason)
-        return "applied", f"{self.install} lacks this"
+        return "applied", f"around {owner}'s version" if owner else f"{self.install} lacks this"
 
     def _undo(self, name: str) -> None:
         for hook in reversed(self._attached.pop(name, [])):

@@ -17,11 +17,11 @@ def _set_ids(model: Any, layers: tuple[int, ...]) -> None:
     capture(model, layers)
 
 
+GETTERS = ("get_eagle3_aux_hidden_state_layers", "get_eagle3_default_aux_hidden_state_layers")
 MEMBERS: dict[str, object] = {
     "supports_eagle3": True,
     "has_own_lm_head": False,
     "has_own_embed_tokens": False,
     "set_aux_hidden_state_layers": _set_ids,
-    "get_eagle3_aux_hidden_state_layers": _get_default_ids,
-    "get_eagle3_default_aux_hidden_state_layers": _get_default_ids,
+    **dict.fromkeys(GETTERS, _get_default_ids),
 }

@@ -15,7 +15,7 @@ class Head(nn.Module):
     def __init__(self, config: dict[str, Any], embedding: Tensor) -> None:
         super().__init__()
         self.config = config
-        self.embedding = embedding
+        self.embedding = embedding.detach()
         #: The target's token for each of the head's outputs.
         self.vocabulary = torch.arange(config["vocab_size"])
 

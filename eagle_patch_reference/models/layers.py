@@ -19,6 +19,7 @@ class Attention(nn.Module):
         super().__init__()
         hidden, self.heads = config["hidden_size"], config["num_attention_heads"]
         self.size = hidden // self.heads
+        self.window = config.get("sliding_window") or 1 << 30
         self.theta = config["rope_theta"]
         kv_size = config["num_key_value_heads"] * self.size
         self.q_proj = nn.Linear(input_size, hidden, bias=qkv_bias)
@@ -34,8 +35,9 @@ class Attention(nn.Module):
         cache.append((key, self._split(self.v_proj(x))))
 
         (first_key, first_value), *later = cache
-        future = torch.ones(length, length, dtype=torch.bool).triu(1)
-        scores = [(query @ first_key.mT).masked_fill(future, -torch.inf)]
+        everything = torch.ones(length, length, dtype=torch.bool)
+        hidden = everything.triu(1) | everything.tril(len(later) - self.window)
+        scores = [(query @ first_key.mT).masked_fill(hidden, -torch.inf)]
         scores += [(query * key).sum(-1, keepdim=True) for key, _ in later]
         weights = torch.cat(scores, dim=-1).softmax(-1)
         output = weights[..., :length] @ first_value

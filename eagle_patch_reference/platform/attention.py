@@ -17,6 +17,7 @@ _MODULES = (
     "vllm.attention.backends.abstract",
     "vllm.v1.attention.backends.utils",
 )
+_PACKED_ROW_BYTES = 656
 _Backend = upstream.find("AttentionBackend", *_MODULES)
 _Impl = upstream.find("AttentionImpl", *_MODULES)
 _Builder = upstream.find("AttentionMetadataBuilder", *reversed(_MODULES))
@@ -44,6 +45,8 @@ class LatentMetadata(paged.Batch):
 
 class DenseBuilder(_Builder):  # type: ignore[misc,valid-type]
     metadata_type: ClassVar[type[paged.Batch]] = DenseMetadata
+    # The two differ, as FlashInfer's and an MLA backend's do.
+    reorder_batch_threshold = 1
 
     def __init__(self, kv_cache_spec: Any, *args: Any, **kwargs: Any) -> None:
         super().__init__(kv_cache_spec, *args, **kwargs)
@@ -54,8 +57,8 @@ class DenseBuilder(_Builder):  # type: ignore[misc,valid-type]
         common = common_attn_metadata
         return self.metadata_type(
             num_actual_tokens=int(common.num_actual_tokens),
-            query_starts=common.query_start_loc[: common.num_reqs + 1].tolist(),
-            lengths=common.seq_lens[: common.num_reqs].tolist(),
+            query_starts=common.query_start_loc[: common.num_reqs + 1],
+            lengths=common.seq_lens[: common.num_reqs],
             pages=common.block_table_tensor,
             slots=common.slot_mapping,
         )
@@ -63,6 +66,7 @@ class DenseBuilder(_Builder):  # type: ignore[misc,valid-type]
 
 class LatentBuilder(DenseBuilder):
     metadata_type = LatentMetadata
+    reorder_batch_threshold = 4
 
 
 def _expect(metadata: Any, expected: type[paged.Batch]) -> None:
@@ -79,9 +83,12 @@ class DenseImpl(_Impl):  # type: ignore[misc,valid-type]
         num_kv_heads: int | None = None,
         alibi_slopes: Any = None,
         sliding_window: int | None = None,
+        kv_cache_dtype: str = "auto",
         *args: Any,
         **kwargs: Any,
     ) -> None:
+        if kv_cache_dtype != "auto":
+            raise ValueError(f"dense attention has no {kv_cache_dtype} cache")
         self.scale = scale
         self.window = sliding_window
 
@@ -113,6 +120,7 @@ class LatentImpl(_Impl):  # type: ignore[misc,valid-type]
         self, num_heads: int, head_size: int, scale: float, *args: Any, **latent: Any
     ) -> None:
         self.scale = scale
+        self.head_size = head_size
         self.rank = latent["kv_lora_rank"]
         self.sizes = latent["qk_nope_head_dim"], latent["v_head_dim"]
         self.kv_b_proj = latent["kv_b_proj"]
@@ -135,7 +143,7 @@ class LatentImpl(_Impl):  # type: ignore[misc,valid-type]
         _expect(attn_metadata, LatentMetadata)
         self.do_kv_cache_update(latent, key_rope, kv_cache, attn_metadata.slots)
         heads = query.shape[1]
-        for rows, cached in attn_metadata.requests(kv_cache):
+        for rows, cached in attn_metadata.requests(self._rows(kv_cache, query)):
             expanded, _ = self.kv_b_proj(cached[:, : self.rank])
             keys, values = expanded.unflatten(-1, (heads, -1)).split(self.sizes, dim=-1)
             keys = torch.cat([keys, cached[:, None, self.rank :].expand(-1, heads, -1)], dim=-1)
@@ -146,7 +154,7 @@ class LatentImpl(_Impl):  # type: ignore[misc,valid-type]
         self, latent: Tensor, key_rope: Tensor, kv_cache: Tensor, slots: Tensor, *a: Any, **k: Any
     ) -> None:
         if kv_cache.numel():
-            paged.write(kv_cache, slots, torch.cat([latent, key_rope.flatten(1)], dim=-1))
+            paged.write(self._rows(kv_cache, latent), slots, torch.cat([latent, key_rope.flatten(1)], dim=-1))
 
     def forward_mqa(
         self, query: tuple[Tensor, Tensor], kv_cache: Tensor, attn_metadata: Any, layer: Any
@@ -155,10 +163,14 @@ class LatentImpl(_Impl):  # type: ignore[misc,valid-type]
         _expect(attn_metadata, LatentMetadata)
         queries = torch.cat(query, dim=-1)
         output = queries.new_zeros(*queries.shape[:2], self.rank)
-        for rows, cached in attn_metadata.requests(kv_cache):
+        for rows, cached in attn_metadata.requests(self._rows(kv_cache, queries)):
             keys = cached[:, None]
             output[rows] = paged.attend(queries[rows], keys, keys[..., : self.rank], self.scale)
         return output, None
+
+    def _rows(self, kv_cache: Tensor, like: Tensor) -> Tensor:
+        """A packed (``fp8_ds_mla``) cache is bytes, which hold a tiny model's rows unquantised."""
+        return kv_cache.view(like.dtype)[..., : self.head_size]
 
     def reserve_workspace(self) -> None:
         pass
@@ -204,4 +216,5 @@ class LatentBackend(DenseBackend):
     def get_kv_cache_shape(
         blocks: int, block_size: int, heads: int, head_size: int, *args: Any, **kwargs: Any
     ) -> tuple[int, ...]:
-        return blocks, block_size, head_size
+        packed = kwargs.get("cache_dtype_str") == "fp8_ds_mla"
+        return blocks, block_size, _PACKED_ROW_BYTES if packed else head_size

@@ -3,6 +3,7 @@
 from typing import Any
 
 import torch
+import vllm.v1.utils
 from vllm.model_executor.layers.layernorm import RMSNorm
 from vllm.v1.sample.ops import topk_topp_sampler
 
@@ -12,6 +13,7 @@ from eagle_patch_reference.platform import moe, upstream
 def install() -> None:
     moe.install()
     _normalise_in_place()
+    _separate_device_buffers()
     # Triton's interpreter cannot run the top-k kernel; vLLM then uses its PyTorch twin.
     topk_topp_sampler.HAS_TRITON = False
     # This Inductor pass only rewrites calls of CUDA ops, and fails on looking them up.
@@ -33,6 +35,20 @@ def _normalise_in_place() -> None:
         return x.copy_(output[0]), residual.copy_(output[1])
 
     RMSNorm.forward_native = forward_native
+
+
+def _separate_device_buffers() -> None:
+    """``.to("cpu")`` makes no copy, so a runner that updates both sides would update one twice."""
+    if not (buffer_class := getattr(vllm.v1.utils, "CpuGpuBuffer", None)):
+        return
+    init = buffer_class.__init__
+
+    def init_with_copy(buffer: Any, *args: Any, **kwargs: Any) -> None:
+        init(buffer, *args, **kwargs)
+        if buffer.gpu is buffer.cpu:
+            buffer.gpu = buffer.cpu.clone()
+
+    buffer_class.__init__ = init_with_copy
 
 
 def install_for_v2() -> None:

@@ -12,18 +12,20 @@ class Batch:
     """Where each request's queries are, and where its keys and values lie in the cache.
 
     Caches are ``[blocks, block size, ...]``. They may be strided views, so they are only indexed.
+    The tensors are views of the runner's, which some releases advance in place between draft steps.
     """
 
     num_actual_tokens: int
-    query_starts: list[int]
-    lengths: list[int]
+    query_starts: Tensor
+    lengths: Tensor
     pages: Tensor
     slots: Tensor
 
     def requests(self, cache: Tensor) -> Iterator[tuple[slice, Tensor]]:
         """Each request's rows of the batch, and its cached tokens in order."""
-        for i, length in enumerate(self.lengths):
-            rows = slice(*self.query_starts[i : i + 2])
+        starts = self.query_starts.tolist()
+        for i, length in enumerate(self.lengths.tolist()):
+            rows = slice(*starts[i : i + 2])
             if length and rows.stop > rows.start:
                 pages = self.pages[i, : -(-length // cache.shape[1])]
                 yield rows, cache[pages].flatten(0, 1)[:length]

@@ -54,6 +54,9 @@ class ReferencePlatform(Platform):
     def get_attn_backend_cls(cls, *args: Any, **kwargs: Any) -> str:
         given = inspect.signature(Platform.get_attn_backend_cls).bind(*args, **kwargs).arguments
         latent = given["use_mla"] if "use_mla" in given else given["attn_selector_config"].use_mla
+        forced = getattr(given.get("selected_backend"), "name", "")
+        if "MLA" in forced and not latent:
+            raise ValueError(f"{forced} was selected, but the layer's attention is dense")
         return f"{_HERE}.attention.{'Latent' if latent else 'Dense'}Backend"
 
     @classmethod

@@ -93,7 +93,7 @@ def _new_head(model: Any, answers: Answers) -> Eagle3Head:
     config = {"architectures": ["LlamaForCausalLM"], "model_type": "llama", "num_hidden_layers": 1}
     shared = ("vocab_size", "hidden_size", "num_attention_heads", "num_key_value_heads")
     shared += ("rms_norm_eps", "rope_theta", "max_position_embeddings")
-    config |= {key: getattr(target, key) for key in shared} | {"intermediate_size": 1024}
+    config |= {key: getattr(target, key) for key in shared} | {"intermediate_size": 1024, "torch_dtype": "float32"}
 
     # The tokens that the target used, then those that the tokenizer learnt first.
     counts = torch.bincount(answers.tokens.flatten(), minlength=target.vocab_size)

@@ -13,34 +13,34 @@ from support.capabilities import assert_right, fault
 from support.cases import CAPABILITIES
 
 
-def measure(capability, pair):
-    patched = capability.launch(pair, patched=True)
-    refusal = re.search(r"EaglePatchError: .* cannot draft for \S+ (.*needs vLLM .*)", patched.error or "")
-    if refusal:
-        assert "Loading weights" not in patched.log
-        cell = Cell("refused", reason=refusal[1])
-    else:
-        assert_right(patched, pair)
+def measure(capability, pair, log):
+    patched, stock = (capability.launch(pair, patched) for patched in (True, False))
+    log.write_text(f"{patched.log}\n===== stock =====\n{stock.log}")
+    stock_fault = fault(stock, pair)
 
-    stock = fault(capability.launch(pair, patched=False), pair)
-    if refusal:
-        assert stock, "refused, although stock vLLM can do it"
-        return cell
-    return Cell("patched", stock=_without_particulars(stock)) if stock else Cell("native")
+    if refusal := re.search(r"cannot draft for \S+ (.*needs vLLM .*)", patched.error or ""):
+        assert "Loading" not in patched.log
+        assert stock_fault, "refused, although stock vLLM can do it"
+        return Cell("refused", reason=refusal[1])
+    assert_right(patched, pair)
+    return Cell("patched", stock=_gist(stock_fault)) if stock_fault else Cell("native")
 
 
-def _without_particulars(error):
-    """Its first sentence, up to any path or list, which differ from run to run."""
-    return re.split(r"\. |\s\S*/|\s*[\[({]", error)[0][:100].strip()
+def _gist(error):
+    """Without paths and long lists, which differ from run to run."""
+    error = re.sub(r"(?<= )\S*/\S+", "...", error)
+    return re.split(r"\.(?: |$)| The available", error)[0][:140].strip()
 
 
 @pytest.mark.parametrize("name", CAPABILITIES)
-def test_capability(name, workshop, request):
+def test_capability(name, workshop, tmp_path, request):
+    record = request.config.getoption("--record")
+    folder = Path(record or tmp_path)
+    if (folder / f"{name}.json").exists():
+        pytest.skip("measured before the interruption")
     capability = CAPABILITIES[name]
-    cell = measure(capability, capability.build(workshop))
-
-    if record := request.config.getoption("--record"):
-        with Path(record).open("a") as file:
-            print(json.dumps({name: asdict(cell)}), file=file)
+    cell = measure(capability, capability.build(workshop), folder / f"{name}.log")
+    if record:
+        (folder / f"{name}.json").write_text(json.dumps(asdict(cell)))
     else:
         assert cell == release.cell(name)

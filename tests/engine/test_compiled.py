@@ -11,7 +11,7 @@ from eagle_patch_reference.pairs import DEFAULT_IDS
 from support import release
 from support.capabilities import assert_right
 from support.cases import CAPABILITIES
-from support.draft_cases import IDS
+from support.draft_cases import IDS, qwen2_eagle
 from support.pairs import supported
 from support.target_cases import EDGE_IDS, FAMILIES, keyed
 
@@ -79,3 +79,13 @@ def test_one_warm_cache_serves_stock_and_patched_launches(workshop, tmp_path):
     loaded = "Directly load the" if release.before("0.17.0") else "Directly load AOT"
     assert loaded in run(DEFAULT_IDS, patched=False)
     assert loaded in run(EDGE_IDS, patched=True)
+
+
+def test_one_warm_cache_serves_drafts_of_different_depths(workshop, tmp_path):
+    for layers in (1, 2):
+        pair = qwen2_eagle(workshop, {"num_hidden_layers": layers})
+        pair = replace(pair, draft=shutil.copytree(pair.draft, tmp_path / "draft", dirs_exist_ok=True))
+        outcome = compiled(pair, tmp_path / "cache", compilation_config=DYNAMO)
+        assert_compiled_right(outcome, pair)
+    # Where two drafts share a folder, the second is given the first's graph.
+    assert len({path.parent for path in (tmp_path / "cache").rglob("rank_0_0")}) == 2

@@ -1,8 +1,10 @@
 """What importing costs, and the ways of switching on before vLLM is there."""
 
+import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -69,8 +71,9 @@ def environment(tmp_path):
     """A virtual environment with the package, its dependencies and a sitecustomize, but no vLLM."""
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path], check=True)
     (site,) = tmp_path.glob("lib/*/site-packages")
-    for name in ("wrapt", "importlib_metadata", "zipp", "packaging", "yaml"):
-        (site / name).symlink_to(Path(__import__(name).__file__).parent)
+    for path in Path(sysconfig.get_path("purelib")).iterdir():
+        if not re.search(r"vllm|eagle|\.pth$|__pycache__", path.name):
+            (site / path.name).symlink_to(path)
     for name in ("eagle_patch", "_eagle_patch_boot.py"):
         (site / name).symlink_to(ROOT / name)
     shutil.copy(ROOT / "eagle_patch.pth", site)

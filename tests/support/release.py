@@ -14,3 +14,10 @@ def before(version):
 
 def cell(capability):
     return matrix.load()[str(INSTALL.release)].capabilities[capability]
+
+
+#: The model runners that the release has, and the setting that picks each.
+RUNNERS = {
+    **({"v1": {"VLLM_USE_V2_MODEL_RUNNER": "0"}} if before("0.34.0") else {}),
+    **({} if before("0.12.0") else {"v2": {"VLLM_USE_V2_MODEL_RUNNER": "1"}}),
+}

@@ -1,0 +1,27 @@
+# Environments are created on first use, under ~/.cache/eagle-patch (or $EAGLE_PATCH_CACHE).
+PYTHON ?= python3
+VLLM ?= 0.13.0
+ENV = $(PYTHON) scripts/environments.py
+
+# vLLM imports three times slower without bytecode.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: test lint demo matrix docs
+
+test:
+	bin=$$($(ENV) $(VLLM)) && "$$bin/python" -m pytest $(ARGS)
+
+lint:
+	bin=$$($(ENV) tools) && "$$bin/ruff" check && "$$bin/ruff" format --check && "$$bin/mypy"
+	bin=$$($(ENV) tools) && "$$bin/python" -m scripts.docs --check
+
+demo:
+	bin=$$($(ENV) 0.13.0) && "$$bin/python" -m examples.demo "$$bin/../../demo"
+
+# Measures every release, or those in VLLM="...", and writes compat_matrix.yaml.
+matrix:
+	bin=$$($(ENV) tools) && "$$bin/python" -m scripts.matrix $(if $(filter file,$(origin VLLM)),,$(VLLM))
+	$(MAKE) docs
+
+docs:
+	bin=$$($(ENV) tools) && "$$bin/python" -m scripts.docs

@@ -1,0 +1,103 @@
+"""Connects one drafter's builders and model to whichever backend is in charge."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+import wrapt
+
+from eagle_patch.backends import lookup, selection
+from eagle_patch.backends.round import Build, Layers, Round
+from eagle_patch.backends.step import DraftBackend, Phase
+
+#: Set only while a draft runs, which keeps the target's metadata out of reach.
+_round: ContextVar[Round | None] = ContextVar("round", default=None)
+
+
+class Dispatcher:
+    def __init__(self, drafter: Any, registered: DraftBackend | None) -> None:
+        self._drafter = drafter
+        self._default = registered or selection.from_entry_point()
+        self._layers = lookup.draft_layers(drafter)
+        self._watched: set[tuple[int, str]] = set()
+        #: By draft layer, the batch that the target last built for it.
+        self._target_batches: dict[str, Any] = {}
+
+    def backend(self) -> DraftBackend | None:
+        return selection.swapped_backend.get() or self._default
+
+    def watch(self, owner: Any, *methods: str) -> None:
+        """Wrap these methods of ``owner``'s builders for the draft's layers, once and for good."""
+        for layers, builder in self._builders(owner):
+            for method in methods:
+                if hasattr(builder, method) and (id(builder), method) not in self._watched:
+                    self._watched.add((id(builder), method))
+                    wrapt.wrap_function_wrapper(builder, method, self._wrapper(layers))
+
+    @contextmanager
+    def round(self, backend: DraftBackend, phase: Phase | None = None) -> Iterator[Round]:
+        from vllm.forward_context import get_forward_context
+
+        current = Round(backend, self._drafter, phase)
+
+        def before_model(module: Any, args: Any) -> None:
+            with _outside_round():
+                fresh = current.before_model(self._layers)
+            if fresh:
+                context = get_forward_context()
+                context.attn_metadata = {**(context.attn_metadata or {}), **fresh}
+
+        token = _round.set(current)
+        try:
+            with self._drafter.model.register_forward_pre_hook(before_model):
+                yield current
+        finally:
+            _round.reset(token)
+        current.finish()
+
+    def first_pass(self, current: Round, targets: dict[str, Any]) -> dict[str, Any]:
+        """``targets`` with the draft's layers built anew, since the target's share their object."""
+        metadata = dict(targets)
+        with _outside_round():
+            for layers, builder in self._builders(self._drafter):
+                built = current.build(layers, self._target_batches[layers[0]], _plain_build(builder))
+                metadata.update(dict.fromkeys(layers, built))
+        return metadata
+
+    def _builders(self, owner: Any) -> Iterator[tuple[Layers, Any]]:
+        grouped: dict[int, tuple[list[str], Any]] = {}
+        for layer in self._layers:
+            builder = lookup.metadata_builder(owner, layer)
+            grouped.setdefault(id(builder), ([], builder))[0].append(layer)
+        return ((tuple(layers), builder) for layers, builder in grouped.values())
+
+    def _wrapper(self, layers: Layers) -> Any:
+        def wrapper(wrapped: Any, builder: Any, args: Any, kwargs: Any) -> Any:
+            batch = kwargs.get("common_attn_metadata") or next(a for a in args if hasattr(a, "seq_lens"))
+            if (current := _round.get()) is None:
+                self._target_batches.update(dict.fromkeys(layers, batch))
+                return wrapped(*args, **kwargs)
+
+            def build(other: Any) -> Any:
+                swapped = {key: other if value is batch else value for key, value in kwargs.items()}
+                return wrapped(*(other if arg is batch else arg for arg in args), **swapped)
+
+            with _outside_round():
+                return current.build(layers, batch, build)
+
+        return wrapper
+
+
+def _plain_build(builder: Any) -> Build:
+    return lambda batch: builder.build(common_prefix_len=0, common_attn_metadata=batch)
+
+
+@contextmanager
+def _outside_round() -> Iterator[None]:
+    """For the backend's own calls of a builder, and for one build method calling another."""
+    token = _round.set(None)
+    try:
+        yield
+    finally:
+        _round.reset(token)

@@ -1,0 +1,42 @@
+"""The phases that a backend cannot be shown on the installed release."""
+
+from packaging.version import Version
+
+from eagle_patch.patching.install import Install
+
+#: The first release with the limit, the first without it, and what it is.
+_LIMITS = (
+    (None, "0.12.0", "on the V1 runner, graph capture is reported as a dummy run."),
+    ("0.12.0", "0.17.0", "on the V2 runner, the backend is not called for dummy runs."),
+    (
+        "0.12.0",
+        "0.23.0",
+        "on the V2 runner with full graphs, all decode steps replay as one graph, "
+        "so the backend is not called between them.",
+    ),
+    (
+        "0.20.0",
+        None,
+        "on the V2 runner with full graphs, the first pass is captured with the target's metadata.",
+    ),
+    (
+        "0.28.0",
+        None,
+        "on the V2 runner with full graphs and a builder that updates its metadata in place, "
+        "all decode steps replay as one graph, so the backend is not called for them.",
+    ),
+)
+
+
+def limitations() -> list[str]:
+    """They are also logged, once, when a backend is registered or first used."""
+    release = Install.find().release
+    return [
+        text
+        for since, until, text in _LIMITS
+        if release is None or (Version(since or "0") <= release < Version(until or "9999"))
+    ]
+
+
+def has_v2_runner() -> bool:
+    return Install.find().has_module("vllm.v1.worker.gpu.model_runner")
