@@ -56,7 +56,7 @@ def status() -> "list[PatchStatus]":
 
 
 def _registry() -> "Registry":
-    from eagle_patch.patches import REGISTRY
+    from eagle_patch.patches.catalogue import REGISTRY
 
     return REGISTRY
 

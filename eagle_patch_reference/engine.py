@@ -88,7 +88,11 @@ def launch(
 
 
 def generate(
-    options: dict[str, Any], prompts: list[list[int]], new_tokens: int, rounds: int = 1, prepare: Callable[[], None] | None = None
+    options: dict[str, Any],
+    prompts: list[list[int]],
+    new_tokens: int,
+    rounds: int = 1,
+    prepare: Callable[[], None] | None = None,
 ) -> Generated:
     from vllm import LLM, SamplingParams
 
@@ -110,7 +114,9 @@ def generate(
 
 
 def _counters(llm: Any) -> list[int]:
-    metrics = {metric.name.removeprefix("vllm:spec_decode_"): metric for metric in llm.get_metrics()}
+    metrics = {
+        metric.name.removeprefix("vllm:spec_decode_"): metric for metric in llm.get_metrics()
+    }
     if "num_drafts" not in metrics:
         return [0]
     return [metrics["num_drafts"].value, *metrics["num_accepted_tokens_per_pos"].values]

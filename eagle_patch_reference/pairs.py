@@ -36,7 +36,9 @@ class Target:
     folder: Path
     trace: Trace
 
-    def eagle3_head(self, num_aux: int = 3, embedding: Tensor | None = None, **config: Any) -> Eagle3Head:
+    def eagle3_head(
+        self, num_aux: int = 3, embedding: Tensor | None = None, **config: Any
+    ) -> Eagle3Head:
         """An unfitted head, with half the target's vocabulary unless told otherwise."""
         torch.manual_seed(0)
         config = self._head_config("LlamaForCausalLM", "llama") | config

@@ -40,7 +40,9 @@ def vllm(version: str) -> Path:
     """An official wheel with the dependencies of its day, and this checkout."""
     matrix = _read_matrix()
     if version not in matrix["releases"]:
-        sys.exit(f"compat_matrix.yaml has no vLLM {version}. It has {', '.join(matrix['releases'])}.")
+        sys.exit(
+            f"compat_matrix.yaml has no vLLM {version}. It has {', '.join(matrix['releases'])}."
+        )
     pins = matrix["releases"][version]["install"]
     folder = CACHE / f"vllm-{version}"
     install = (tools() / "uv", "pip", "install", "--quiet", "--python", folder)
@@ -67,7 +69,7 @@ def remove(version: str) -> None:
 
 def _read_matrix() -> Any:
     code = "import json, sys, yaml; json.dump(yaml.safe_load(open(sys.argv[1])), sys.stdout)"
-    command = [tools() / "python", "-c", code, ROOT / "compat_matrix.yaml"]
+    command = (tools() / "python", "-c", code, ROOT / "compat_matrix.yaml")
     return json.loads(subprocess.check_output(command))
 
 

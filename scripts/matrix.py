@@ -31,7 +31,7 @@ def measure(version: str, commit: str) -> bool:
     work = CACHE / "matrix" / commit / version
     work.mkdir(parents=True, exist_ok=True)
     python = environments.vllm(version) / "python"
-    command = [python, "-m", "pytest", "tests/engine/test_capabilities.py", f"--record={work}"]
+    command = (python, "-m", "pytest", "tests/engine/test_capabilities.py", f"--record={work}")
     print(f"vLLM {version}: measuring, with logs in {work}")
     with (work / "pytest.log").open("w") as log:
         if subprocess.run(command, cwd=ROOT, stdout=log, stderr=log).returncode:

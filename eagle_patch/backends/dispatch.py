@@ -61,7 +61,9 @@ class Dispatcher:
         metadata = dict(targets)
         with _outside_round():
             for layers, builder in self._builders(self._drafter):
-                built = current.build(layers, self._target_batches[layers[0]], _plain_build(builder))
+                built = current.build(
+                    layers, self._target_batches[layers[0]], _plain_build(builder)
+                )
                 metadata.update(dict.fromkeys(layers, built))
         return metadata
 
@@ -74,7 +76,9 @@ class Dispatcher:
 
     def _wrapper(self, layers: Layers) -> Any:
         def wrapper(wrapped: Any, builder: Any, args: Any, kwargs: Any) -> Any:
-            batch = kwargs.get("common_attn_metadata") or next(a for a in args if hasattr(a, "seq_lens"))
+            batch = kwargs.get("common_attn_metadata") or next(
+                a for a in args if hasattr(a, "seq_lens")
+            )
             if (current := _round.get()) is None:
                 self._target_batches.update(dict.fromkeys(layers, batch))
                 return wrapped(*args, **kwargs)

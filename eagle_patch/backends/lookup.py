@@ -34,7 +34,7 @@ def is_latent(owner: Any, layer: str) -> bool:
 
 
 def attention_group(owner: Any, layer: str) -> Any:
-    """The layer's group, with its ``layer_names``. A drafter's own groups come before its runner's."""
+    """The layer's group, with its ``layer_names``. A drafter's groups come before its runner's."""
     groups = list(_groups(owner))
     for group in groups:
         if layer in group.layer_names:
@@ -50,7 +50,11 @@ def metadata_builder(owner: Any, layer: str) -> Any:
 
 def _drafter_of(owner: Any) -> Any:
     is_runner = hasattr(owner, "execute_model")
-    return (getattr(owner, "drafter", None) or getattr(owner, "speculator", None)) if is_runner else owner
+    return (
+        (getattr(owner, "drafter", None) or getattr(owner, "speculator", None))
+        if is_runner
+        else owner
+    )
 
 
 def _attention_layers(owner: Any) -> dict[str, Any]:
@@ -66,7 +70,9 @@ def _groups(owner: Any) -> Iterator[Any]:
             for groups in getattr(holder, attribute, ()):
                 yield from groups
         if holder and (builders := getattr(holder, "attn_metadata_builders", None)):
-            for cache, builder in zip(holder.kv_cache_config.kv_cache_groups, builders, strict=True):
+            for cache, builder in zip(
+                holder.kv_cache_config.kv_cache_groups, builders, strict=True
+            ):
                 yield _Group(cache.layer_names, builder)
 
 

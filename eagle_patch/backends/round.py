@@ -40,7 +40,14 @@ class Round:
         self._latest[layers] = batch, build
         phase = self._phase or (Phase.DECODE if self._index else Phase.FIRST_PASS)
         step = Step(
-            phase, self._index, layers, batch, self._target_batch, self._drafter, build, self._on_host
+            phase,
+            self._index,
+            layers,
+            batch,
+            self._target_batch,
+            self._drafter,
+            build,
+            self._on_host,
         )
         metadata = self._backend.build(step)
         self._built[layers] = step, metadata

@@ -28,7 +28,7 @@ def use_backend(backend: DraftBackend) -> AbstractContextManager[DraftBackend]:
 
 
 def swap_build_attn_metadata(function: Callable[..., Any]) -> AbstractContextManager[Any]:
-    """Have the V2 speculator's decode steps call ``function`` in place of ``build_attn_metadata``."""
+    """Have V2's decode steps call ``function`` in place of ``build_attn_metadata``."""
     if not reach.has_v2_runner():
         raise EaglePatchError(
             "This vLLM has no V2 model runner, and so no build_attn_metadata. Use use_backend."
@@ -37,7 +37,7 @@ def swap_build_attn_metadata(function: Callable[..., Any]) -> AbstractContextMan
 
 
 def register_backend(backend: DraftBackend | None) -> None:
-    """Put ``backend`` in charge in every worker of the engines created from now on. None clears it."""
+    """Put ``backend`` in charge in all workers of engines created from now on. None clears it."""
     global _registered
     if backend is not None:
         try:

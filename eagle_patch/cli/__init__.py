@@ -16,7 +16,9 @@ def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="eagle-patch", description="EAGLE speculative decoding for the vLLM that you have."
     )
-    parser.add_argument("--version", action="version", version=f"%(prog)s {eagle_patch.__version__}")
+    parser.add_argument(
+        "--version", action="version", version=f"%(prog)s {eagle_patch.__version__}"
+    )
     commands = parser.add_subparsers(dest="command", required=True)
     for name, module in _COMMANDS.items():
         module.configure(commands.add_parser(name, help=module.__doc__, description=module.__doc__))

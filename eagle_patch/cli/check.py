@@ -30,7 +30,7 @@ def _examine(target_location: str, draft_location: str) -> dict[str, Any]:
     from eagle_patch import matrix
     from eagle_patch.drafts import aux_layers, fit
     from eagle_patch.drafts.checkpoint import read_pair
-    from eagle_patch.patches import REGISTRY
+    from eagle_patch.patches.catalogue import REGISTRY
     from eagle_patch.patches.launch import METHODS, Launch, resolve_aux
     from eagle_patch.patches.refusals import refusals, unsupported_target
 
@@ -64,9 +64,20 @@ def _examine(target_location: str, draft_location: str) -> dict[str, Any]:
     misfits = fit.misfits(target, draft, aux)
     problems = [text for aspect in misfits.values() for text in aspect]
     problems += refusals(launch, install) + unsupported_target(launch, install)
-    config = {"method": method, "model": draft.location, "num_speculative_tokens": _SPECULATIVE_TOKENS}
+    config = {
+        "method": method,
+        "model": draft.location,
+        "num_speculative_tokens": _SPECULATIVE_TOKENS,
+    }
     return report | {
-        "aux_layers": aux and {"ids": aux.ids, "source": aux.source, "why": aux.why, "inferred": aux.inferred, "alternative": aux.alternative},
+        "aux_layers": aux
+        and {
+            "ids": aux.ids,
+            "source": aux.source,
+            "why": aux.why,
+            "inferred": aux.inferred,
+            "alternative": aux.alternative,
+        },
         "checks": {aspect: not faults for aspect, faults in misfits.items()},
         "patches": [patch.name for patch in REGISTRY.candidates(launch)],
         "problems": problems,
@@ -86,7 +97,9 @@ def _print(report: dict[str, Any]) -> None:
     if report["vllm"] is None:
         rows.append(("vLLM", "not installed, so only the two checkpoints were compared"))
     else:
-        rows.append(("vLLM", f"{report['vllm']} ({'tested' if report['tested'] else 'not tested'})"))
+        rows.append(
+            ("vLLM", f"{report['vllm']} ({'tested' if report['tested'] else 'not tested'})")
+        )
         rows.append(("patches", ", ".join(report["patches"])))
     print_table(rows)
     if report["fits"]:

@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from eagle_patch import matrix
-    from eagle_patch.patches import REGISTRY
+    from eagle_patch.patches.catalogue import REGISTRY
 
     eagle_patch.status()  # loads the patches, unless EAGLE_PATCH=0
     with _stdout_to_stderr():

@@ -60,9 +60,14 @@ class AuxLayers:
 
 def resolve(config: Mapping[str, Any], num_layers: int, override: str | None = None) -> AuxLayers:
     """The aux ids for a draft's ``config`` on a target of ``num_layers`` layers."""
-    if False in (_get(config, "eagle_config.use_aux_hidden_state"), config.get("use_aux_hidden_state")):
+    if False in (
+        _get(config, "eagle_config.use_aux_hidden_state"),
+        config.get("use_aux_hidden_state"),
+    ):
         if override and override.strip():
-            raise AuxLayersError(f"This head has use_aux_hidden_state: false. Unset {OVERRIDE}.", True)
+            raise AuxLayersError(
+                f"This head has use_aux_hidden_state: false. Unset {OVERRIDE}.", True
+            )
         return AuxLayers((), "use_aux_hidden_state", "the head takes only the final hidden state")
     if override and override.strip():
         ids = _checked(parse_override(override), 0, num_layers, OVERRIDE)
@@ -85,7 +90,9 @@ def parse_override(text: str) -> list[int]:
     """Read ``2,30,58``, ``2, 30, 58``, ``[2,30,58]`` or ``2 30 58``."""
     items = re.split(r"\s*,\s*|\s+", text.strip().strip("\"'").strip("[]()").strip(" ,"))
     if not all(re.fullmatch(r"-?[0-9]{1,6}", item) for item in items):
-        raise AuxLayersError(f"{OVERRIDE}={text!r} is not a list of integers, such as 2,30,58.", True)
+        raise AuxLayersError(
+            f"{OVERRIDE}={text!r} is not a list of integers, such as 2,30,58.", True
+        )
     return [int(item) for item in items]
 
 

@@ -121,7 +121,9 @@ def read_pair(target: str, draft: str) -> tuple[Decoder, Draft]:
 
 
 def no_weights(draft: Draft) -> CheckpointError:
-    return CheckpointError(f"{draft.location}: has no .safetensors or .bin file. Download it again.")
+    return CheckpointError(
+        f"{draft.location}: has no .safetensors or .bin file. Download it again."
+    )
 
 
 def not_a_head(draft: Draft) -> CheckpointError:

@@ -42,7 +42,9 @@ class Files:
     @contextmanager
     def open(self, name: str) -> Iterator[IO[bytes]]:
         if name not in self.names:
-            raise self.error(name, "no such file. Is this the checkpoint's folder, and is it whole?")
+            raise self.error(
+                name, "no such file. Is this the checkpoint's folder, and is it whole?"
+            )
         try:
             with self.opener(name) as file:
                 if file.read(len(_LFS_POINTER)) == _LFS_POINTER:

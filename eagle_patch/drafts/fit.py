@@ -36,7 +36,7 @@ def _widths(target: Decoder, draft: Draft, aux: AuxLayers | None) -> Iterator[st
     takes_aux = aux is not None and bool(aux.ids)
     expected = (draft.config.get("target_hidden_size") or width) if takes_aux else own_width
     if expected != width:
-        yield f"The head takes states of width {expected}; the target's are {width}. {_OTHER_TARGET}"
+        yield f"The head takes states of width {expected}, not {width}. {_OTHER_TARGET}"
         return
     if draft.shapes is None:
         return
@@ -48,7 +48,13 @@ def _widths(target: Decoder, draft: Draft, aux: AuxLayers | None) -> Iterator[st
             )
             return
     fc = draft.shapes.get("fc.weight", ())
-    if aux and takes_aux and len(fc) == 2 and fc[1] != len(aux.ids) * width and not draft.is_quantised:
+    if (
+        aux
+        and takes_aux
+        and len(fc) == 2
+        and fc[1] != len(aux.ids) * width
+        and not draft.is_quantised
+    ):
         count, odd = divmod(fc[1], width)
         advice = _OTHER_TARGET if odd else f"Name the {count} it was trained on in {OVERRIDE}."
         yield f"fc.weight takes {fc[1]} inputs, not {len(aux.ids)} states of {width}. {advice}"
@@ -65,7 +71,7 @@ def _layers(draft: Draft, aux: AuxLayers | None) -> Iterator[str]:
     expected = required | optional
     for name, shape in draft.shapes.items():
         if expected.get(name, shape) != shape:
-            yield f"{name} is {list(shape)}; config.json implies {list(expected[name])}. Correct that."
+            yield f"{name} is {list(shape)}; config.json implies {list(expected[name])}."
 
 
 def _expected(draft: Draft, aux: AuxLayers | None) -> tuple[dict[str, Shape], dict[str, Shape]]:
@@ -87,8 +93,10 @@ def _expected(draft: Draft, aux: AuxLayers | None) -> tuple[dict[str, Shape], di
         required |= {f"layers.{i}.{name}.weight": shape for name, shape in layer.items()}
         if draft.has("layers.0.self_attn.q_proj.bias"):
             # vLLM's EAGLE-3 layer has all four biases or none.
-            for name in ("qkvo" if aux else "qkv"):
-                required[f"layers.{i}.self_attn.{name}_proj.bias"] = layer[f"self_attn.{name}_proj"][:1]
+            for name in "qkvo" if aux else "qkv":
+                required[f"layers.{i}.self_attn.{name}_proj.bias"] = layer[
+                    f"self_attn.{name}_proj"
+                ][:1]
     if aux is None:
         required["fc.weight"] = hidden, 2 * hidden
     elif aux.ids:

@@ -62,7 +62,10 @@ class Qwen2HeadModel(nn.Module):
 
 class EagleQwen2ForCausalLM(nn.Module, SupportsLoRA):
     packed_modules_mapping: ClassVar = {name: list(parts) for name, parts in FUSED.items()}
-    embedding_modules: ClassVar = {"embed_tokens": "input_embeddings", "lm_head": "output_embeddings"}
+    embedding_modules: ClassVar = {
+        "embed_tokens": "input_embeddings",
+        "lm_head": "output_embeddings",
+    }
     embedding_padding_modules: ClassVar = ["lm_head"]
 
     def __init__(self, *, vllm_config: VllmConfig, prefix: str = "") -> None:

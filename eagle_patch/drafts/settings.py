@@ -7,7 +7,7 @@ from eagle_patch.drafts.checkpoint import Decoder, Draft
 
 
 def eagle3_settings(target: Decoder, draft: Draft, aux: AuxLayers) -> dict[str, Any]:
-    settings = {
+    settings: dict[str, Any] = {
         "draft_vocab_size": draft.draft_vocab_size,
         "target_hidden_size": target.hidden_size,
         "attention_bias": draft.option("attention_bias", "layers.0.self_attn.o_proj.bias"),

@@ -1,4 +1,4 @@
-"""Reads tensors' names and shapes from their headers, without torch and without running a pickle."""
+"""Reads tensors' names and shapes from their headers, with no torch and no pickled code run."""
 
 import io
 import math

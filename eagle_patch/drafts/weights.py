@@ -46,7 +46,9 @@ class Weights:
                 name, parameter, shard = self._destinations[key]
                 if name in self._optional:
                     setattr(self._optional[name], name.rpartition(".")[2], parameter)
-                getattr(parameter, "weight_loader", default_weight_loader)(parameter, tensor, *shard)
+                getattr(parameter, "weight_loader", default_weight_loader)(
+                    parameter, tensor, *shard
+                )
                 seen.add(key)
             elif not key.endswith("rotary_emb.inv_freq"):  # old Transformers saved this constant
                 unused.append(written)
@@ -64,7 +66,7 @@ class Weights:
         for fault, names in (("lacks", missing), ("has no use for", unused)):
             if names:
                 raise CheckpointError(
-                    f"{self._location}: this Qwen2 EAGLE-1 head {fault} {', '.join(sorted(names))}. "
+                    f"{self._location}: this EAGLE-1 head {fault} {', '.join(sorted(names))}. "
                     "Check its config.json and the method, or export it again."
                 )
         return loaded

@@ -13,7 +13,9 @@ _VALIDATOR = "vllm.config:SpeculativeConfig._verify_args"
 def _pass_as_llama(wrapped: Any, instance: Any, args: Any, kwargs: Any) -> Any:
     (config,) = args
     target = config.target_model_config
-    if config.method != "eagle3" or not (target and family_of(target.hf_config.architectures or ())):
+    if config.method != "eagle3" or not (
+        target and family_of(target.hf_config.architectures or ())
+    ):
         return wrapped(config)
     # Every other check in the validator still runs.
     text_config = target.hf_text_config

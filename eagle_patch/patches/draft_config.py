@@ -48,7 +48,11 @@ def _has_short_table(launch: Launch) -> bool:
     config = launch.draft.config
     rope = config.get("rope_parameters") or config.get("rope_scaling") or {}
     # For the other kinds the length also sets the frequencies, or does not size the table.
-    only_a_size = rope.get("rope_type", rope.get("type", "default")) in ("default", "linear", "llama3")
+    only_a_size = rope.get("rope_type", rope.get("type", "default")) in (
+        "default",
+        "linear",
+        "llama3",
+    )
     return only_a_size and (config.get("max_position_embeddings") or 0) < launch.max_model_len
 
 
@@ -67,7 +71,9 @@ ROTARY_TABLE = Patch(
     hooks=(Wrap(CONFIGURE, _lengthen_table),),
     needed_by=_has_short_table,
     until="0.27.0",
-    has_gap=lambda: "max_position_embeddings" not in Install.find().source("vllm.config.speculative"),
+    has_gap=lambda: (
+        "max_position_embeddings" not in Install.find().source("vllm.config.speculative")
+    ),
     upstream="https://github.com/vllm-project/vllm/issues/48894",
 )
 
@@ -90,7 +96,9 @@ LAYER_TYPES = Patch(
     name="layer-types",
     gives="heads whose config has layer_types, as every Qwen config does",
     hooks=(Wrap(CONFIGURE, _offset_layer_types),),
-    needed_by=lambda launch: launch.draft.model_type == "qwen2" or "layer_types" in launch.draft.config,
+    needed_by=lambda launch: (
+        launch.draft.model_type == "qwen2" or "layer_types" in launch.draft.config
+    ),
     since="0.10.1",
     until="0.10.2",
     has_gap=_indexes_by_global_number,

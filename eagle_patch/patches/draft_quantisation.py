@@ -30,7 +30,9 @@ def _has_gap() -> bool:
 PATCH = Patch(
     name="draft-quantisation",
     gives="an unquantised head beside a quantised target",
-    hooks=(Wrap(LOAD_MODEL, _load_with_own_quantisation, parameters=("vllm_config", "model_config")),),
+    hooks=(
+        Wrap(LOAD_MODEL, _load_with_own_quantisation, parameters=("vllm_config", "model_config")),
+    ),
     needed_by=lambda launch: launch.target.is_quantised or launch.draft.is_quantised,
     since="0.11.0",
     until="0.11.1",

@@ -74,7 +74,11 @@ QWEN2_EMBEDDING = Patch(
     name="embedding-state-qwen2",
     gives="aux id 0 for Qwen2, copied before a fused norm overwrites it",
     hooks=(
-        Wrap(f"{MODELS}.qwen2:Qwen2ForCausalLM.{SETTER}", _set_layers_and_copy, parameters=("layers",)),
+        Wrap(
+            f"{MODELS}.qwen2:Qwen2ForCausalLM.{SETTER}",
+            _set_layers_and_copy,
+            parameters=("layers",),
+        ),
     ),
     needed_by=lambda launch: launch.captures(QWEN2) and 0 in launch.aux_ids,
     since="0.18.0",

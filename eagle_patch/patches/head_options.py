@@ -55,7 +55,9 @@ def _build_input(head: Any) -> None:
         if not hasattr(model, "norm_before_fc"):  # else upstream applies it
             model.fc.register_forward_pre_hook(lambda fc, args: model.input_norm(*args))
     if config.fc_norm:
-        model.fc_norm = torch.nn.ModuleList(RMSNorm(width, config.rms_norm_eps) for _ in range(count))
+        model.fc_norm = torch.nn.ModuleList(
+            RMSNorm(width, config.rms_norm_eps) for _ in range(count)
+        )
 
         def norm_each_state(fc: Any, args: Any) -> Any:
             states = zip(model.fc_norm, args[0].chunk(count, dim=-1), strict=True)
@@ -125,7 +127,11 @@ UNUSED_D2T = Patch(
     name="head-unused-d2t",
     gives="full-vocabulary heads that ship a d2t all the same, as the EAGLE authors' do",
     hooks=(
-        Wrap(f"{_MODULE}:Eagle3LlamaForCausalLM.load_weights", _skip_unused_d2t, parameters=("weights",)),
+        Wrap(
+            f"{_MODULE}:Eagle3LlamaForCausalLM.load_weights",
+            _skip_unused_d2t,
+            parameters=("weights",),
+        ),
     ),
     needed_by=lambda x: x.draft.has("d2t") and x.draft.draft_vocab_size == x.target.vocab_size,
     since="0.30.0",

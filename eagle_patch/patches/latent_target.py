@@ -1,4 +1,4 @@
-"""A dense draft beside a latent-attention (MLA) target is taken for latent too, in several places."""
+"""A dense draft beside a latent-attention (MLA) target is in several places taken for latent."""
 
 from types import SimpleNamespace
 from typing import Any
@@ -26,7 +26,9 @@ def _is_mixed(vllm_config: Any) -> bool:
 def _loads_dense_draft(wrapped: Any, args: Any, kwargs: Any) -> Any:
     """The engine's config if this call of the loader is for such a draft, else None."""
     vllm_config, model_config = (argument(name, wrapped, args, kwargs) for name in _LOADING)
-    is_draft = _is_mixed(vllm_config) and model_config is vllm_config.speculative_config.draft_model_config
+    is_draft = (
+        _is_mixed(vllm_config) and model_config is vllm_config.speculative_config.draft_model_config
+    )
     return vllm_config if is_draft else None
 
 
@@ -36,11 +38,11 @@ def _get_kv_cache_spec(wrapped: Any, runner: Any, args: Any, kwargs: Any) -> Any
     specs = wrapped(*args, **kwargs)
     if _is_mixed(runner.vllm_config):
         for layer in draft_layers(runner):
-            old = specs[layer]
-            packed = getattr(old, "cache_dtype_str", None) == "fp8_ds_mla"
             if not is_latent(runner, layer):
-                dtype = runner.dtype if packed else old.dtype
-                specs[layer] = FullAttentionSpec(old.block_size, old.num_kv_heads, old.head_size, dtype)
+                old = specs[layer]
+                specs[layer] = FullAttentionSpec(
+                    old.block_size, old.num_kv_heads, old.head_size, old.dtype
+                )
     return specs
 
 
@@ -104,8 +106,14 @@ def _has_window(launch: Launch) -> bool:
 
 
 def _asserts_on_window() -> bool:
-    places = ("v1.worker.gpu_model_runner", "attention.layer", "model_executor.layers.attention.attention")
-    return any("MLA is not supported for sliding" in Install.find().source(f"vllm.{p}") for p in places)
+    places = (
+        "v1.worker.gpu_model_runner",
+        "attention.layer",
+        "model_executor.layers.attention.attention",
+    )
+    return any(
+        "MLA is not supported for sliding" in Install.find().source(f"vllm.{p}") for p in places
+    )
 
 
 SLIDING_WINDOW = Patch(
@@ -134,7 +142,9 @@ def _load_with_own_settings(wrapped: Any, loader: Any, args: Any, kwargs: Any) -
     # Plain fp8 suits a dense layer too, and is left.
     cache.cache_dtype = "auto" if dtype.endswith("_mla") else dtype
     try:
-        with wrapt.scoped_function_wrapper(current_platform, "get_attn_backend_cls", _ignore_forced_mla):
+        with wrapt.scoped_function_wrapper(
+            current_platform, "get_attn_backend_cls", _ignore_forced_mla
+        ):
             return wrapped(*args, **kwargs)
     finally:
         cache.cache_dtype = dtype

@@ -55,8 +55,8 @@ def arrive(version: str, text: str, launch: bytes) -> Manifest:
     """Runs in the worker. Front ends of other versions call it too: keep its name and arguments."""
     if version != eagle_patch.__version__:
         raise EaglePatchError(
-            f"This worker has eagle-patch {eagle_patch.__version__} and its front end has {version}. "
-            "Install the same version on every node."
+            f"This worker has eagle-patch {eagle_patch.__version__} and its front end has "
+            f"{version}. Install the same version on every node."
         )
     eagle_patch.activate()
     if any(patch.state == "inactive" for patch in eagle_patch.status()):

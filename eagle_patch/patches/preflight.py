@@ -1,21 +1,29 @@
 """Decides whether a launch can work, and stops it before weights load if not.
 
-The front end reads the draft, checks it and writes the manifest. Each worker checks that the patches
-which the launch needs really applied there.
+The front end reads the draft, checks it and writes the manifest. Each worker checks that the
+patches which the launch needs really applied there.
 """
 
 import logging
 from pathlib import Path
 from typing import Any
 
-from eagle_patch import EaglePatchError, matrix, patches
+from eagle_patch import EaglePatchError, matrix
 from eagle_patch.backends import selection
 from eagle_patch.drafts import files
-from eagle_patch.drafts.checkpoint import Decoder, Draft, describe_draft, no_weights, not_a_head, read_draft
+from eagle_patch.drafts.checkpoint import (
+    Decoder,
+    Draft,
+    describe_draft,
+    no_weights,
+    not_a_head,
+    read_draft,
+)
 from eagle_patch.drafts.fit import misfits
 from eagle_patch.drafts.settings import eagle3_settings
 from eagle_patch.patches import manifest
 from eagle_patch.patches.launch import METHODS, Launch, always, resolve_aux
+from eagle_patch.patches.process import REGISTRY
 from eagle_patch.patches.refusals import refusals
 from eagle_patch.patching.hooks import Wrap, argument
 from eagle_patch.patching.patch import Patch
@@ -76,7 +84,9 @@ def _checked_launch(config: Any, draft: Draft) -> Launch:
         backend=selection.registered(),
     )
     if found := problems(launch):
-        raise EaglePatchError(f"{draft.location} cannot draft for {target.location}. {' '.join(found)}")
+        raise EaglePatchError(
+            f"{draft.location} cannot draft for {target.location}. {' '.join(found)}"
+        )
     return launch
 
 
@@ -90,32 +100,34 @@ def problems(launch: Launch) -> list[str]:
     """Why the launch cannot work on this install."""
     if launch.draft.shapes is not None and launch.draft.method not in (launch.method, None):
         return [f'It is not a head for method "{launch.method}": use "{launch.draft.method}".']
-    found = [text for aspect in misfits(launch.target, launch.draft, launch.aux).values() for text in aspect]
-    return found + refusals(launch, patches.REGISTRY.install) + _failed_patches(launch)
+    found = [
+        text
+        for aspect in misfits(launch.target, launch.draft, launch.aux).values()
+        for text in aspect
+    ]
+    return found + refusals(launch, REGISTRY.install) + _failed_patches(launch)
 
 
 def _failed_patches(launch: Launch) -> list[str]:
-    registry = patches.REGISTRY
     return [
         f"This launch needs the patch {status.name!r} ({status.gives}), which cannot be applied to "
-        f"{registry.install}: {status.reason}. Use a release that eagle-patch was tested on, or set "
-        "EAGLE_PATCH=0 to run vLLM as it is."
-        for status in registry.failures(registry.candidates(launch))
+        f"{REGISTRY.install}: {status.reason}. Use a release that eagle-patch was tested on, "
+        "or set EAGLE_PATCH=0 to run vLLM as it is."
+        for status in REGISTRY.failures(REGISTRY.candidates(launch))
     ]
 
 
 def _adopt(config: Any, launch: Launch) -> None:
-    registry = patches.REGISTRY
     if launch.aux:
         for key, value in eagle3_settings(launch.target, launch.draft, launch.aux).items():
             setattr(config.draft_model_config.hf_config, key, value)
         level = logging.WARNING if launch.aux.inferred else logging.INFO
         logger.log(level, "EAGLE-3 aux layers %s.", launch.aux)
-    needed = [patch.name for patch in registry.candidates(launch)]
+    needed = [patch.name for patch in REGISTRY.candidates(launch)]
     manifest.stamp(config.target_model_config, launch, needed)
     logger.info("eagle-patch is active for this launch: %s.", ", ".join(needed))
-    if not matrix.was_tested(registry.install):
-        logger.warning("eagle-patch was not tested on %s, and goes by its code.", registry.install)
+    if not matrix.was_tested(REGISTRY.install):
+        logger.warning("eagle-patch was not tested on %s, and goes by its code.", REGISTRY.install)
 
 
 def _check_worker(wrapped: Any, loader: Any, args: Any, kwargs: Any) -> Any:
@@ -124,7 +136,7 @@ def _check_worker(wrapped: Any, loader: Any, args: Any, kwargs: Any) -> Any:
         lacks_weights = launch.draft.shapes is None and _has_only_json(launch.draft.location)
         if lacks_weights and loader.load_config.load_format in ("auto", "safetensors"):
             raise no_weights(launch.draft)
-        patches.REGISTRY.load(patches.REGISTRY.candidates(launch))
+        REGISTRY.load(REGISTRY.candidates(launch))
         if failed := _failed_patches(launch):
             raise EaglePatchError(" ".join(failed))
     return wrapped(*args, **kwargs)
@@ -145,7 +157,7 @@ LAUNCH_CHECK = Patch(
 
 
 def _refresh(wrapped: Any, engine_args: Any, args: Any, kwargs: Any) -> Any:
-    patches.REGISTRY.refresh()
+    REGISTRY.refresh()
     return wrapped(*args, **kwargs)
 
 

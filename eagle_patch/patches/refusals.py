@@ -50,6 +50,12 @@ _LIMITS = (
         "use the unquantised head",
     ),
     _Limit(
+        "An EAGLE-3 head in speculators' format, or with norm_before_residual,",
+        lambda x: x.draft.layout == "speculators" or x.draft.option("norm_before_residual"),
+        "0.10.1",
+        _ANOTHER_HEAD,
+    ),
+    _Limit(
         "An EAGLE-3 head of more than one layer",
         lambda x: x.method == "eagle3" and x.draft.num_layers > 1,
         "0.11.1",
@@ -87,6 +93,10 @@ def unsupported_target(launch: Launch, install: Install) -> list[str]:
         return []
     source = "".join(map(install.source, ("vllm.config", "vllm.config.speculative")))
     listed = re.search(r"(?:eagle3_target|aux_hidden_states)_supported = \[(.*?)\]", source, re.S)
-    if not listed or any(name in launch.target.model_type for name in re.findall(r'"(\w+)"', listed[1])):
+    if not listed or any(
+        name in launch.target.model_type for name in re.findall(r'"(\w+)"', listed[1])
+    ):
         return []
-    return [f"Neither {install} nor eagle-patch has EAGLE-3 for {launch.target.model_type!r} models."]
+    return [
+        f"Neither {install} nor eagle-patch has EAGLE-3 for {launch.target.model_type!r} models."
+    ]

@@ -27,9 +27,11 @@ def _propose(wrapped: Any, proposer: Any, args: Any, kwargs: Any) -> Any:
 
 def _without(common: Any, rejected: Any) -> Any:
     """A corrected copy: the original shares its tensors with the runner."""
-    corrected: Any = object.__new__(_with_lazy_cpu_lengths(type(common)))
+    corrected: Any = object.__new__(_with_lazy_cpu_lengths(common.__class__))
     stale = ("seq_lens_cpu", "num_computed_tokens_cpu")
-    vars(corrected).update((k, None if k[1:] in stale else v) for k, v in vars(common).items() if k not in stale)
+    vars(corrected).update(
+        (k, None if k[1:] in stale else v) for k, v in vars(common).items() if k not in stale
+    )
     corrected.seq_lens = common.seq_lens.clone()
     # A request at the length limit has been set to 1.
     corrected.seq_lens[: len(rejected)].sub_(rejected).clamp_(min=1)
@@ -40,7 +42,7 @@ def _without(common: Any, rejected: Any) -> Any:
 def _with_lazy_cpu_lengths(base: Any) -> type:
     """Only the device knows what was rejected, so only a builder that asks waits for it."""
 
-    class Corrected(base):  # type: ignore[misc]
+    class Corrected(base):
         @functools.cached_property
         def seq_lens_cpu(self) -> Any:
             return self.seq_lens.cpu()

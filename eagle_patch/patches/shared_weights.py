@@ -19,7 +19,9 @@ def _places(model: Any) -> dict[str, Any]:
 def _remember_own(wrapped: Any, instance: Any, args: Any, kwargs: Any) -> Any:
     head = wrapped(*args, **kwargs)
     if manifest.launch_of(argument("vllm_config", wrapped, args, kwargs)):
-        head._as_loaded = {name: getattr(owner, name, None) for name, owner in _places(head).items()}
+        head._as_loaded = {
+            name: getattr(owner, name, None) for name, owner in _places(head).items()
+        }
     return head
 
 

@@ -28,7 +28,7 @@ class Install:
 
     @property
     def release(self) -> Version | None:
-        """The version without ``+cpu``, ``.post1``, ``rc1`` or ``.dev0``; None if it is unusable."""
+        """The version without ``+cpu``, ``.post1``, ``rc1`` or ``.dev0``; None if unusable."""
         try:
             release = Version(Version(self.version).base_version)
         except InvalidVersion:

@@ -21,7 +21,7 @@ class Patch:
     since: str | None = None
     #: The first release without it; None if it is still open.
     until: str | None = None
-    #: Looks for the gap in the hooks' modules, since a fork or a nightly may differ from its version.
+    #: Looks for the gap in the hooks' modules, as a fork or a nightly may belie its version.
     has_gap: Callable[[], bool] = lambda: True
     #: The upstream report or fix.
     upstream: str | None = None

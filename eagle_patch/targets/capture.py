@@ -53,9 +53,9 @@ def layers_of(model: Any) -> Any:
     if not any("residual" in inspect.signature(layer.forward).parameters for layer in layers):
         cls = type(model)
         raise EaglePatchError(
-            f"eagle-patch cannot capture hidden states from {cls.__module__}.{cls.__name__}: it has "
-            "no model.layers that take (positions, hidden_states, residual). Use vLLM's own class "
-            "for this model, or give this one a set_aux_hidden_state_layers method."
+            f"eagle-patch cannot capture hidden states from {cls.__module__}.{cls.__name__}: "
+            "it has no model.layers that take (positions, hidden_states, residual). Use vLLM's own "
+            "class for this model, or give this one a set_aux_hidden_state_layers method."
         )
     return layers
 

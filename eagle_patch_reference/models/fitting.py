@@ -84,7 +84,7 @@ def fit_with_attention(head: Head, trace: Trace, states: Tensor, steps: int, sha
 
 @torch.no_grad()
 def expected_counts(head: Head, trace: Trace, states: Tensor, steps: int) -> tuple[int, list[int]]:
-    """The number of drafts in a greedy run of the trace's prompts, and the accepted per position."""
+    """The drafts in a greedy run of the trace's prompts, and the accepted tokens per position."""
     guesses = head.logits(head(trace.tokens, states, steps)).argmax(-1)
     runs = (guesses == _labels(head, trace, steps)).cumprod(0).sum(0)
     drafts, accepted = 0, [0] * steps

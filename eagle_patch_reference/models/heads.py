@@ -116,7 +116,9 @@ class Eagle3Head(Head):
         first = self.layers[0]
         normed = first.hidden_norm(stream)
         both = torch.cat([first.input_layernorm(embeds), normed], dim=-1)
-        stream = first(normed if self.config.get("norm_before_residual") else stream, caches[0], both)
+        stream = first(
+            normed if self.config.get("norm_before_residual") else stream, caches[0], both
+        )
         for layer, cache in zip(self.layers[1:], caches[1:], strict=True):
             stream = layer(stream, cache)
         output = self.norm(stream)

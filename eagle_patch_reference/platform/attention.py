@@ -154,7 +154,11 @@ class LatentImpl(_Impl):  # type: ignore[misc,valid-type]
         self, latent: Tensor, key_rope: Tensor, kv_cache: Tensor, slots: Tensor, *a: Any, **k: Any
     ) -> None:
         if kv_cache.numel():
-            paged.write(self._rows(kv_cache, latent), slots, torch.cat([latent, key_rope.flatten(1)], dim=-1))
+            paged.write(
+                self._rows(kv_cache, latent),
+                slots,
+                torch.cat([latent, key_rope.flatten(1)], dim=-1),
+            )
 
     def forward_mqa(
         self, query: tuple[Tensor, Tensor], kv_cache: Tensor, attn_metadata: Any, layer: Any

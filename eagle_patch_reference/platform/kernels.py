@@ -1,6 +1,8 @@
 """Takes vLLM's compiled CUDA code out of a worker's way."""
 
+import importlib
 from typing import Any
+from unittest import mock
 
 import torch
 import vllm.v1.utils
@@ -14,6 +16,7 @@ def install() -> None:
     moe.install()
     _normalise_in_place()
     _separate_device_buffers()
+    _skip_mla_prefill()
     # Triton's interpreter cannot run the top-k kernel; vLLM then uses its PyTorch twin.
     topk_topp_sampler.HAS_TRITON = False
     # This Inductor pass only rewrites calls of CUDA ops, and fails on looking them up.
@@ -51,19 +54,35 @@ def _separate_device_buffers() -> None:
     buffer_class.__init__ = init_with_copy
 
 
+def _skip_mla_prefill() -> None:
+    """Newer latent layers ask for a prefill kernel. Our builder calls every token a decode."""
+    name = "vllm.model_executor.layers.attention.mla_attention"
+    if upstream.has_module(name):
+        vars(importlib.import_module(name))["get_mla_prefill_backend"] = lambda *args: (
+            lambda **sizes: None
+        )
+
+
 def install_for_v2() -> None:
     import triton.language
+    from vllm.utils import torch_utils
 
     triton.language.debug_barrier = lambda: None
-    if upstream.has_module("vllm.v1.worker.gpu.buffer_utils"):
-        from vllm.v1.worker.gpu import buffer_utils
+    if (copy := getattr(torch_utils, "async_tensor_h2d", None)) and copy.__defaults__ == (True,):
+        copy.__defaults__ = (False,)  # pin_memory
 
-        buffer_utils.UvaBuffer.__init__ = _share_with_device
+    # The host's memory is the device's, so a shared buffer needs no pinning and no mapping.
+    buffer = upstream.find(
+        "UvaBuffer", "vllm.v1.worker.gpu.buffer_utils", "vllm.v1.worker.gpu.states"
+    )
+    names, init, zeros = buffer.__init__.__globals__, buffer.__init__, torch.zeros
+    names["is_uva_available"] = lambda: True
+    names["get_cuda_view_from_cpu_tensor"] = names["get_accelerator_view_from_cpu_tensor"] = (
+        lambda x: x
+    )
 
+    def init_unpinned(*args: Any, **kwargs: Any) -> None:
+        with mock.patch("torch.zeros", lambda *size, pin_memory, **rest: zeros(*size, **rest)):
+            init(*args, **kwargs)
 
-def _share_with_device(buffer: Any, size: Any, dtype: Any) -> None:
-    """The host's memory is the device's, so nothing needs pinning or mapping."""
-    buffer.cpu = buffer._uva = torch.zeros(size, dtype=dtype)
-    buffer.np = buffer.cpu.numpy()
-    if not callable(getattr(buffer, "uva", None)):
-        buffer.uva = buffer.cpu
+    buffer.__init__ = init_unpinned

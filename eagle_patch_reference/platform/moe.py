@@ -30,7 +30,9 @@ def _apply(method: Any, layer: Any, x: Tensor, router_logits: Tensor, **routing:
 
 def _route(layer: Any, logits: Tensor) -> Tensor:
     """Each token's weight for each expert, zero for those not chosen."""
-    scores = logits.float().sigmoid() if layer.scoring_func == "sigmoid" else logits.float().softmax(-1)
+    scores = (
+        logits.float().sigmoid() if layer.scoring_func == "sigmoid" else logits.float().softmax(-1)
+    )
     bias = layer.e_score_correction_bias
     ranking = scores if bias is None else scores + bias
     if layer.use_grouped_topk:

@@ -16,17 +16,6 @@ _HERE = __name__.rpartition(".")[0]
 make_inert()
 
 
-class _NoPrefill:
-    """Never run: the latent builder calls every token a decode."""
-
-    def __init__(self, **dimensions: Any) -> None:
-        pass
-
-    @staticmethod
-    def get_name() -> str:
-        return "NONE"
-
-
 class ReferencePlatform(Platform):
     _enum = PlatformEnum.OOT
     device_name = "cpu"
@@ -58,10 +47,6 @@ class ReferencePlatform(Platform):
         if "MLA" in forced and not latent:
             raise ValueError(f"{forced} was selected, but the layer's attention is dense")
         return f"{_HERE}.attention.{'Latent' if latent else 'Dense'}Backend"
-
-    @classmethod
-    def get_mla_prefill_backend_cls(cls, *args: Any, **kwargs: Any) -> Any:
-        return _NoPrefill
 
     @classmethod
     def get_device_name(cls, device_id: int = 0) -> str:

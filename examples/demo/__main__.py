@@ -39,7 +39,11 @@ def show_refusal(arguments: list[str], log: Path) -> None:
 
 def chat(server: Server, prompt: str) -> None:
     before = server.counts()
-    request = {"messages": [{"role": "user", "content": prompt}], "temperature": 0, "max_tokens": 64}
+    request = {
+        "messages": [{"role": "user", "content": prompt}],
+        "temperature": 0,
+        "max_tokens": 64,
+    }
     text = server.post("/v1/chat/completions", request)["choices"][0]["message"]["content"]
     drafts, accepted = (now - then for now, then in zip(server.counts(), before, strict=True))
     print(f"\n  > {prompt}")

@@ -42,7 +42,14 @@ class Server:
         """Drafts made and tokens accepted so far."""
         metrics = self.get("/metrics")
         drafts, accepted = (
-            int(sum(map(float, re.findall(rf"^vllm:spec_decode_num_{name}_total\S* (\S+)", metrics, re.M))))
+            int(
+                sum(
+                    map(
+                        float,
+                        re.findall(rf"^vllm:spec_decode_num_{name}_total\S* (\S+)", metrics, re.M),
+                    )
+                )
+            )
             for name in ("drafts", "accepted_tokens")
         )
         return drafts, accepted

@@ -58,6 +58,7 @@ def answer(model: Any, tokenizer: Any, prompts: list[str], batch: int = 128) -> 
 def fit(model: Any, answers: Answers, epochs: int) -> Eagle3Head:
     """Teach the head the target's distribution over the next tokens, not only its choice."""
     torch.manual_seed(0)
+    torch.set_flush_denormal(True)  # they appear in the softmax, and halve the speed
     head = _new_head(model, answers)
     teacher = model.lm_head.weight[head.vocabulary].float()
     # The three states differ in size a hundredfold. Train on scaled ones, then fold the scale in.
@@ -91,9 +92,12 @@ def fit(model: Any, answers: Answers, epochs: int) -> Eagle3Head:
 def _new_head(model: Any, answers: Answers) -> Eagle3Head:
     target = model.config
     config = {"architectures": ["LlamaForCausalLM"], "model_type": "llama", "num_hidden_layers": 1}
-    shared = ("vocab_size", "hidden_size", "num_attention_heads", "num_key_value_heads")
-    shared += ("rms_norm_eps", "rope_theta", "max_position_embeddings")
-    config |= {key: getattr(target, key) for key in shared} | {"intermediate_size": 1024, "torch_dtype": "float32"}
+    shared = ["vocab_size", "hidden_size", "num_attention_heads", "num_key_value_heads"]
+    shared += ["rms_norm_eps", "rope_theta", "max_position_embeddings"]
+    config |= {key: getattr(target, key) for key in shared} | {
+        "intermediate_size": 1024,
+        "torch_dtype": "float32",
+    }
 
     # The tokens that the target used, then those that the tokenizer learnt first.
     counts = torch.bincount(answers.tokens.flatten(), minlength=target.vocab_size)

@@ -67,7 +67,10 @@ def test_the_installed_example_reaches_a_spawned_engine(workshop, tmp_path, way)
     sections = (f"[{group}]\nhost_lengths = {value}\n" for group, value in groups.items())
     (info / "entry_points.txt").write_text("".join(sections))
 
-    env = {"PYTHONPATH": f"{interpreter.TESTS}:{EXAMPLE}:{tmp_path}", "VLLM_WORKER_MULTIPROC_METHOD": "spawn"}
+    env = {
+        "PYTHONPATH": f"{interpreter.TESTS}:{EXAMPLE}:{tmp_path}",
+        "VLLM_WORKER_MULTIPROC_METHOD": "spawn",
+    }
     prepare = ["example_backend"] if way == "register_backend" else []
     log = run_script(attentive(workshop, "qwen2"), *prepare, env=env)
     # The reference platform was asked for too, and gave way.
@@ -101,7 +104,9 @@ def test_a_vendors_class_under_upstreams_name_gets_capture(workshop, vendor):
     assert "the vendor's class ran" in outcome.log
 
 
-@pytest.mark.parametrize("order", [vendors.replace_post_init_before_us, vendors.replace_post_init_after_us])
+@pytest.mark.parametrize(
+    "order", [vendors.replace_post_init_before_us, vendors.replace_post_init_after_us]
+)
 def test_the_config_patches_survive_being_replaced(workshop, order):
     pair = CAPABILITIES["layout-angelslim"].build(workshop)
     assert_right(launch(pair, patched=True, prepare=order), pair)

@@ -13,7 +13,10 @@ from support.capabilities import assert_right, fault
 from support.cases import CAPABILITIES
 
 
-def measure(capability, pair, log):
+def measure(capability, workshop, log):
+    if release.before(capability.since):
+        return Cell("not applicable", reason=f"vLLM has the option from {capability.since}.")
+    pair = capability.build(workshop)
     patched, stock = (capability.launch(pair, patched) for patched in (True, False))
     log.write_text(f"{patched.log}\n===== stock =====\n{stock.log}")
     stock_fault = fault(stock, pair)
@@ -38,8 +41,7 @@ def test_capability(name, workshop, tmp_path, request):
     folder = Path(record or tmp_path)
     if (folder / f"{name}.json").exists():
         pytest.skip("measured before the interruption")
-    capability = CAPABILITIES[name]
-    cell = measure(capability, capability.build(workshop), folder / f"{name}.log")
+    cell = measure(CAPABILITIES[name], workshop, folder / f"{name}.log")
     if record:
         (folder / f"{name}.json").write_text(json.dumps(asdict(cell)))
     else:

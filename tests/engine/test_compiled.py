@@ -84,7 +84,9 @@ def test_one_warm_cache_serves_stock_and_patched_launches(workshop, tmp_path):
 def test_one_warm_cache_serves_drafts_of_different_depths(workshop, tmp_path):
     for layers in (1, 2):
         pair = qwen2_eagle(workshop, {"num_hidden_layers": layers})
-        pair = replace(pair, draft=shutil.copytree(pair.draft, tmp_path / "draft", dirs_exist_ok=True))
+        pair = replace(
+            pair, draft=shutil.copytree(pair.draft, tmp_path / "draft", dirs_exist_ok=True)
+        )
         outcome = compiled(pair, tmp_path / "cache", compilation_config=DYNAMO)
         assert_compiled_right(outcome, pair)
     # Where two drafts share a folder, the second is given the first's graph.

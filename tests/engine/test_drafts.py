@@ -32,7 +32,9 @@ def test_every_bias_counts(pair, name):
 
 @pytest.mark.parametrize("name", ["EagleQwen2ForCausalLM", "EagleQwen2ForCausalLMEagle"])
 def test_prefixed_names_with_prefixed_tensors_and_no_method(pair, name):
-    draft = with_draft(pair, config={"architectures": [name]}, rename={"layers.": "model.layers."}).draft
+    draft = with_draft(
+        pair, config={"architectures": [name]}, rename={"layers.": "model.layers."}
+    ).draft
     renamed = replace(pair, draft=draft.rename(draft.with_name(f"{draft.name}_eagle")))
     assert_right(launch(renamed, patched=True, speculative_config={"method": None}), renamed)
 
@@ -51,7 +53,9 @@ def test_a_missing_tensor_is_named_before_weights_load(pair):
 
 def test_bad_input_stops_a_launch_before_weights_load(pair, tmp_path):
     truncated, bare = with_draft(pair).draft, with_draft(pair).draft
-    (truncated / "model.safetensors").write_bytes((pair.draft / "model.safetensors").read_bytes()[:-4])
+    (truncated / "model.safetensors").write_bytes(
+        (pair.draft / "model.safetensors").read_bytes()[:-4]
+    )
     (bare / "model.safetensors").unlink()
     for broken, options, cause in (
         (replace(pair, draft=tmp_path / "absent"), {}, "absent: no such folder"),
@@ -88,7 +92,9 @@ def reload_draft(options):
 
 def test_it_is_a_complete_model(pair):
     options = {"engine": arguments(pair), "draft": pair.draft}
-    outcome = in_child(reload_draft, options, env={"EAGLE_PATCH": "1", "VLLM_ENABLE_V1_MULTIPROCESSING": "0"})
+    outcome = in_child(
+        reload_draft, options, env={"EAGLE_PATCH": "1", "VLLM_ENABLE_V1_MULTIPROCESSING": "0"}
+    )
     layer = ("mlp.down_proj.weight", "mlp.gate_up_proj.weight", "post_attention_layernorm.weight")
     layer += ("self_attn.o_proj.weight", "self_attn.qkv_proj.bias", "self_attn.qkv_proj.weight")
     names = ["model.fc.bias", "model.fc.weight", *(f"model.layers.0.{name}" for name in layer)]

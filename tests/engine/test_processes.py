@@ -28,7 +28,9 @@ def pair(workshop):
 
 def run_script(pair, worker_setting, **options):
     work = [arguments(pair, **options), pair.prompts, len(pair.completions[0]), worker_setting]
-    return interpreter.run("-m", "support.script", json.dumps(work), env=SPAWN | BACKEND_ONLY, check=False)
+    return interpreter.run(
+        "-m", "support.script", json.dumps(work), env=SPAWN | BACKEND_ONLY, check=False
+    )
 
 
 def test_spawned_engine_and_worker_without_the_variable_or_the_entry_point(pair):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from eagle_patch.patches import PATCHES
+from eagle_patch.patches.catalogue import PATCHES
 from eagle_patch_reference.engine import in_child
 from support import lifecycle
 from support.interpreter import cli, evaluate
@@ -71,9 +71,10 @@ def test_the_registrys_subprocess_is_patched_despite_vllm_plugins():
     code = """
         import eagle_patch
         from vllm.model_executor.models import registry
-        result = registry._run_in_subprocess(
-            lambda: "EagleQwen2ForCausalLM" in __import__("vllm").ModelRegistry.get_supported_archs()
-        )
+        def is_registered():
+            from vllm import ModelRegistry
+            return "EagleQwen2ForCausalLM" in ModelRegistry.get_supported_archs()
+        result = registry._run_in_subprocess(is_registered)
     """
     assert evaluate(code, env={"VLLM_PLUGINS": "eagle_patch_reference"}) is True
 

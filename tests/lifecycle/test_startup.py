@@ -13,7 +13,9 @@ import _eagle_patch_boot
 from support.interpreter import cli, evaluate, run
 
 ROOT = Path(_eagle_patch_boot.__file__).parent
-IS_ACTIVE = "import sys; result = 'eagle_patch' in sys.modules and sys.modules['eagle_patch']._trigger.active"
+IS_ACTIVE = """
+import sys
+result = "eagle_patch" in sys.modules and sys.modules["eagle_patch"]._trigger.active"""
 
 
 def test_import_loads_nothing_else():
@@ -54,7 +56,7 @@ def test_a_mistyped_value_is_an_error_in_vllms_plugin_loader(monkeypatch):
 def test_status_does_not_import_vllm():
     states, loaded = evaluate("""
         import eagle_patch, sys
-        result = [p.state for p in eagle_patch.status()], sorted({"vllm", "torch"} & set(sys.modules))
+        result = [p.state for p in eagle_patch.status()], list({"vllm", "torch"} & {*sys.modules})
     """)
     assert "waiting" in states
     assert set(states) <= {"waiting", "native", "not needed"}

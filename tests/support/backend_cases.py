@@ -16,8 +16,9 @@ else:
     FORCED = {"attention_config": {"backend": "TRITON_MLA"}}
 capability("mla-forced-backend", **FORCED)(lambda workshop: attentive(workshop, LATENT))
 
-PACKED = {} if release.before("0.11.0") else {"kv_cache_dtype": "fp8_ds_mla"}
-capability("mla-packed-cache", **PACKED)(lambda workshop: attentive(workshop, LATENT))
+capability("mla-packed-cache", since="0.11.1", kv_cache_dtype="fp8_ds_mla")(
+    lambda workshop: attentive(workshop, LATENT)
+)
 
 
 @capability("mla-sliding-window-draft")

@@ -12,6 +12,8 @@ class Capability:
     #: Takes a workshop and returns a pair.
     build: Callable
     options: dict = field(default_factory=dict)
+    #: The first release on which a user can ask for this launch at all.
+    since: str = "0"
 
     def launch(self, pair, patched):
         return engine.launch(pair, patched=patched, **self.options)
@@ -20,9 +22,9 @@ class Capability:
 CAPABILITIES = {}
 
 
-def capability(name, **options):
+def capability(name, since="0", **options):
     def register(build):
-        CAPABILITIES[name] = Capability(name, build, options)
+        CAPABILITIES[name] = Capability(name, build, options, since)
         return build
 
     return register
@@ -43,4 +45,6 @@ def assert_right(outcome, pair):
     assert outcome.error is None, outcome.log
     assert outcome.value.completions == pair.completions
     assert outcome.value.counts == pair.counts
-    assert all(pair.counts[1]), "the case shows nothing unless drafts are accepted at every position"
+    assert all(pair.counts[1]), (
+        "the case shows nothing unless drafts are accepted at every position"
+    )

@@ -174,6 +174,7 @@ def _(workshop):
         "_torchspec_version": "0.1",
         "eagle_config": {"eagle_aux_hidden_state_layer_ids": list(IDS)},
         "num_key_value_heads": 4,
+        "rope_scaling": {"type": "yarn", "factor": 4.0, "original_max_position_embeddings": 64},
         **dict.fromkeys(("q_lora_rank", "kv_lora_rank"), 32),
         **dict.fromkeys(("qk_nope_head_dim", "qk_rope_head_dim", "v_head_dim"), 16),
     }

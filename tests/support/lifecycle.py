@@ -15,7 +15,7 @@ def states():
 
 
 def import_targets():
-    from eagle_patch.patches import PATCHES, REGISTRY
+    from eagle_patch.patches.catalogue import PATCHES, REGISTRY
 
     for module in {module for patch in PATCHES for module in patch.modules}:
         if REGISTRY.install.has_module(module):
@@ -34,12 +34,14 @@ def _snapshot():
     """What stands under every hook's name, in its owner's own namespace."""
     from vllm import ModelRegistry
 
-    from eagle_patch.patches import PATCHES
+    from eagle_patch.patches.catalogue import PATCHES
 
     found = {"registered": set(ModelRegistry.get_supported_archs())}
     for hook in (hook for patch in PATCHES for hook in patch.hooks):
         *owners, name = hook.path.split(".")
-        owner = functools.reduce(lambda x, n: getattr(x, n, None), owners, sys.modules.get(hook.module))
+        owner = functools.reduce(
+            lambda x, n: getattr(x, n, None), owners, sys.modules.get(hook.module)
+        )
         found[hook.target] = id(vars(owner).get(name)) if owner else None
     return found
 
@@ -51,7 +53,7 @@ def activate_late():
 
 def activate_without_a_version():
     eagle_patch = _stock()
-    from eagle_patch.patches import REGISTRY
+    from eagle_patch.patches.catalogue import REGISTRY
 
     REGISTRY.install = replace(REGISTRY.install, version="0.1.dev1+g0000000")
     eagle_patch.activate()
@@ -75,7 +77,7 @@ def cycle():
 
 
 def _undo_under(wrap):
-    from eagle_patch.patches import PATCHES
+    from eagle_patch.patches.catalogue import PATCHES
     from eagle_patch.patching.hooks import Wrap
 
     eagle_patch = _stock()

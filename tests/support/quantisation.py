@@ -16,7 +16,9 @@ def register():
     from vllm.model_executor.utils import set_weight_attrs
 
     class Method(LinearMethodBase):
-        def create_weights(self, layer, input_size_per_partition, output_partition_sizes, *_, **rest):
+        def create_weights(
+            self, layer, input_size_per_partition, output_partition_sizes, *_, **rest
+        ):
             shape = sum(output_partition_sizes), input_size_per_partition
             layer.qweight = torch.nn.Parameter(torch.empty(shape), requires_grad=False)
             loader = {"weight_loader": rest["weight_loader"]}

@@ -51,7 +51,11 @@ def test_the_printed_option_can_be_pasted(check, pair):
     _, text = check(options=())
     option, value = shlex.split(text.splitlines()[-1])
     assert option == "--speculative-config"
-    assert json.loads(value) == {"method": "eagle3", "model": str(pair.draft), "num_speculative_tokens": 3}
+    assert json.loads(value) == {
+        "method": "eagle3",
+        "model": str(pair.draft),
+        "num_speculative_tokens": 3,
+    }
 
 
 def test_it_imports_no_torch_and_opens_none_of_the_targets_weights(pair):
@@ -130,7 +134,10 @@ def test_the_override(check, monkeypatch):
     monkeypatch.setenv("EAGLE_PATCH_AUX_LAYERS", "[1, 3,7]")
     assert check()[1]["aux_layers"]["ids"] == [1, 3, 7]
     monkeypatch.setenv("EAGLE_PATCH_AUX_LAYERS", "1-7")
-    assert check() == (2, "eagle-patch: EAGLE_PATCH_AUX_LAYERS='1-7' is not a list of integers, such as 2,30,58.\n")
+    assert check() == (
+        2,
+        "eagle-patch: EAGLE_PATCH_AUX_LAYERS='1-7' is not a list of integers, such as 2,30,58.\n",
+    )
 
 
 def test_shards_and_torchs_older_format(check, pair):
@@ -154,9 +161,17 @@ def test_shards_and_torchs_older_format(check, pair):
         ("config.json", lambda data: data[:-9], "not valid JSON"),
         ("config.json", lambda data: b"[]", "not a JSON object"),
         ("config.json", lambda data: b"[" * 100_000, "not valid JSON"),
-        ("config.json", lambda data: data.replace(b'"hidden_size"', b'"x"'), "hidden_size is missing"),
+        (
+            "config.json",
+            lambda data: data.replace(b'"hidden_size"', b'"x"'),
+            "hidden_size is missing",
+        ),
         ("config.json", lambda data: data.replace(b": 128", b': "128"'), "hidden_size is '128'"),
-        ("config.json", lambda data: b" " * files.SIZE_LIMIT + data, "larger than the limit of 32 MiB"),
+        (
+            "config.json",
+            lambda data: b" " * files.SIZE_LIMIT + data,
+            "larger than the limit of 32 MiB",
+        ),
         ("model.safetensors", lambda data: data[:-1], "truncated"),
         ("model.safetensors", lambda data: data[:100], "truncated"),
         ("model.safetensors", lambda data: b"", "truncated"),

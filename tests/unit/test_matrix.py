@@ -13,7 +13,9 @@ def test_every_release_has_every_capability():
 
 def test_format_1(tmp_path):
     (tmp_path / "m").write_text(HEAD + "{result: patched, stock: boom}")
-    assert matrix.load(tmp_path / "m")["0.13.0"].capabilities == {"x": matrix.Cell("patched", "boom")}
+    assert matrix.load(tmp_path / "m")["0.13.0"].capabilities == {
+        "x": matrix.Cell("patched", "boom")
+    }
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,9 @@ class HostBuilder(attention.DenseBuilder):
     #: The target's lengths and query starts. They are copied once per step, to wait only once.
     on_host: ClassVar[tuple[Tensor, Tensor] | None] = None
 
-    def build(self, common_prefix_len: int, common_attn_metadata: Any, fast_build: bool = False) -> Any:
+    def build(
+        self, common_prefix_len: int, common_attn_metadata: Any, fast_build: bool = False
+    ) -> Any:
         batch = common_attn_metadata
         if HostBuilder.on_host is None:
             lengths = batch.seq_lens[: batch.num_reqs].to("cpu", copy=True)
@@ -41,14 +43,26 @@ class HostBuilder(attention.DenseBuilder):
 
 class HostImpl(attention.DenseImpl):
     def forward(  # type: ignore[override]
-        self, layer: Any, query: Tensor, key: Tensor, value: Tensor, kv_cache: Tensor, metadata: Any, output: Tensor, **rest: Any
+        self,
+        layer: Any,
+        query: Tensor,
+        key: Tensor,
+        value: Tensor,
+        kv_cache: Tensor,
+        metadata: Any,
+        output: Tensor,
+        **rest: Any,
     ) -> Tensor:
         if metadata is not None:
             starts = metadata.query_start_loc_cpu
             if metadata.state is State.DECODE_ONLY:
                 starts = torch.arange(len(metadata.seq_lens_cpu) + 1)
             metadata = attention.DenseMetadata(
-                len(query), starts, metadata.seq_lens_cpu, metadata.block_table, metadata.slot_mapping
+                len(query),
+                starts,
+                metadata.seq_lens_cpu,
+                metadata.block_table,
+                metadata.slot_mapping,
             )
         return super().forward(layer, query, key, value, kv_cache, metadata, output)
 
