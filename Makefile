@@ -6,7 +6,7 @@ ENV = $(PYTHON) scripts/environments.py
 # vLLM imports three times slower without bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: test lint demo matrix docs
+.PHONY: test lint demo matrix docs bench
 
 test:
 	bin=$$($(ENV) $(VLLM)) && "$$bin/python" -m pytest $(ARGS)
@@ -25,3 +25,6 @@ matrix:
 
 docs:
 	bin=$$($(ENV) tools) && "$$bin/python" -m scripts.docs
+
+bench:
+	bin=$$($(ENV) $(VLLM)) && EAGLE_PATCH=1 VLLM_LOGGING_LEVEL=ERROR "$$bin/python" -m eagle_patch_reference "$$bin/python" -m benchmarks.next_token

@@ -56,8 +56,15 @@ def vllm(version: str) -> Path:
         _run(*install, *wanted, "--excludes", left_out, "--exclude-newer", pins["exclude_newer"])
 
     _once(folder, [pins, matrix["leave_out"]], create)
-    # An editable install still copies these.
-    copied = [(ROOT / name).read_text() for name in ("pyproject.toml", "eagle_patch.pth")]
+    # An editable install copies or compiles these.
+    built = (
+        "pyproject.toml",
+        "CMakeLists.txt",
+        "eagle_patch.pth",
+        "_eagle_patch_boot.py",
+        "csrc/*",
+    )
+    copied = [path.read_text() for pattern in built for path in sorted(ROOT.glob(pattern))]
     ours = ("--reinstall-package", "eagle-patch", "--editable", f"{ROOT}[test]")
     _once(folder, [str(ROOT), copied], lambda: _run(*install, *ours), stamp="checkout")
     return folder / "bin"

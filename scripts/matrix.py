@@ -22,7 +22,7 @@ _HEADER = """\
 # `make matrix` writes `measured_at` and `capabilities`; docs/testing.md describes the format.
 """
 #: What a result depends on.
-_CODE = ("eagle_patch", "eagle_patch_reference", "_eagle_patch_boot.py", "tests/support")
+_CODE = ("eagle_patch", "eagle_patch_reference", "_eagle_patch_boot.py", "csrc", "tests/support")
 _ENGINES_AT_ONCE = 2
 _writing = Lock()
 

@@ -23,6 +23,7 @@ def run(args: argparse.Namespace) -> int:
     eagle_patch.status()  # loads the patches, unless EAGLE_PATCH=0
     with _stdout_to_stderr():
         REGISTRY.load(REGISTRY.patches)
+        kernel = _kernel() if "vllm.platforms" in sys.modules else None
     patches, install = eagle_patch.status(), REGISTRY.install
     tested = matrix.was_tested(install)
 
@@ -31,6 +32,7 @@ def run(args: argparse.Namespace) -> int:
             "eagle_patch": eagle_patch.__version__,
             "vllm": install.version if install.root else None,
             "tested": tested,
+            "kernel": kernel,
             "patches": [asdict(patch) for patch in patches],
         }
         print(json.dumps(report, indent=2))
@@ -38,7 +40,20 @@ def run(args: argparse.Namespace) -> int:
         found = f"{install} ({'tested' if tested else 'not tested'})" if install.root else "no vLLM"
         print(f"eagle-patch {eagle_patch.__version__} on {found}\n")
         print_table([(patch.name, patch.state, patch.reason) for patch in patches])
+        if kernel:
+            print(f"\nThe next-token op's kernel is the {kernel} one.")
     return int(any(patch.state == "failed" for patch in patches))
+
+
+def _kernel() -> str:
+    from vllm.platforms import current_platform
+
+    from eagle_patch.ops import live_kernel
+
+    try:
+        return live_kernel(current_platform.device_type or "cpu")
+    except (AssertionError, RuntimeError):  # torch cannot reach the device from here
+        return "portable"
 
 
 @contextmanager

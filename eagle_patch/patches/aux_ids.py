@@ -6,6 +6,7 @@ vLLM's own ask from 0.11.1. vllm-ascend's go on taking the model's default for l
 from typing import Any
 
 from eagle_patch.patches import manifest
+from eagle_patch.patches.launch import Launch
 from eagle_patch.patches.preflight import LOAD_MODEL
 from eagle_patch.patches.v1_proposer import PROPOSER
 from eagle_patch.patching.hooks import Wrap, argument, mentions
@@ -30,10 +31,13 @@ FROM_CONFIG = Patch(
 )
 
 
+def _takes_no_aux(launch: Launch) -> bool:
+    return launch.aux is not None and not launch.aux.ids
+
+
 def _feed_final_state(wrapped: Any, proposer: Any, args: Any, kwargs: Any) -> Any:
     result = wrapped(*args, **kwargs)
-    launch = manifest.launch_of(proposer.vllm_config)
-    if launch and launch.aux and not launch.aux.ids:
+    if (launch := manifest.launch_of(proposer.vllm_config)) and _takes_no_aux(launch):
         proposer.runner.use_aux_hidden_state_outputs = False
         proposer.model.combine_hidden_states = lambda hidden_states: hidden_states
     return result
@@ -43,7 +47,27 @@ NO_AUX = Patch(
     name="no-aux-states",
     gives="EAGLE-3 heads with use_aux_hidden_state: false",
     hooks=(Wrap(f"{PROPOSER}.load_model", _feed_final_state),),
-    needed_by=lambda launch: launch.aux is not None and not launch.aux_ids,
+    needed_by=_takes_no_aux,
     until="0.12.0",
     has_gap=lambda: not mentions(f"{PROPOSER}.__init__", "use_aux_hidden_state"),
+)
+
+
+_V2_INIT = "vllm.v1.worker.gpu.model_runner:GPUModelRunner.__init__"
+
+
+def _expect_no_states(wrapped: Any, runner: Any, args: Any, kwargs: Any) -> None:
+    wrapped(*args, **kwargs)
+    if (launch := manifest.launch_of(runner.vllm_config)) and _takes_no_aux(launch):
+        runner.use_aux_hidden_state_outputs = False
+
+
+NO_AUX_V2 = Patch(
+    name="no-aux-states-v2",
+    gives="the same on the V2 runner",
+    hooks=(Wrap(_V2_INIT, _expect_no_states),),
+    needed_by=_takes_no_aux,
+    since="0.17.0",
+    until="0.33.0",
+    has_gap=lambda: mentions(_V2_INIT, "use_aux_hidden_state_outputs = True"),
 )

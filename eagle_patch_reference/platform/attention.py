@@ -176,6 +176,9 @@ class LatentImpl(_Impl):  # type: ignore[misc,valid-type]
         """A packed (``fp8_ds_mla``) cache is bytes, which hold a tiny model's rows unquantised."""
         return kv_cache.view(like.dtype)[..., : self.head_size]
 
+    def get_fp8_ds_mla_row_bytes(self) -> int:
+        return _PACKED_ROW_BYTES
+
     def reserve_workspace(self) -> None:
         pass
 
