@@ -10,7 +10,7 @@ import torch
 from eagle_patch_reference.proposer_inputs import VOCAB_SIZE, ProposerStep
 
 SIZES = (1, 32, 256, 1024)
-_ROUNDS, _SECONDS = 15, 0.02
+_ROUNDS, _SECONDS = 100, 0.005
 
 
 def torch_chain(sampled: Any, indices: Any, count: int, backup: Any, vocab_size: int) -> Any:

@@ -42,13 +42,19 @@ class Outcome:
     log: str
 
     @property
+    def began_loading(self) -> bool:
+        """Whether it got as far as reading weights."""
+        return re.search(r"Loading (safetensors|pt|weights)", self.log) is not None
+
+    @property
     def error(self) -> str | None:
         """The root cause, which an engine's own process leaves only in the log."""
         if self.value is not None:
             return None
         if validation := re.search(r"Value error, (.*)", self.log):
             return validation[1]
-        first = _EXCEPTION.search(self.log)
+        # vLLM logs a harmless traceback as a warning when there is no tokenizer.
+        first = _EXCEPTION.search(re.sub(r"(?m)^.*\bWARNING .*$", "", self.log))
         return first[1] if first else "the process died"
 
 
@@ -57,7 +63,9 @@ class Generated:
     completions: list[list[int]]
     counts: tuple[int, list[int]]
     #: Prompt tokens served from the prefix cache.
-    cached_tokens: int = 0
+    cached_tokens: int
+    #: The round before, if the prompts were generated more than once.
+    previous: "Generated | None"
 
 
 def arguments(pair: "Pair", **options: Any) -> dict[str, Any]:
@@ -102,15 +110,19 @@ def generate(
     _engines.append(llm)
     sampling = SamplingParams(temperature=0, max_tokens=new_tokens, detokenize=False)
     requests = [{"prompt_token_ids": prompt} for prompt in prompts]
-    for _ in range(rounds):
+
+    def one_round(previous: Generated | None) -> Generated:
         before = _counters(llm)
         outputs = llm.generate(requests, sampling, use_tqdm=False)
-    drafts, *accepted = (now - then for now, then in zip(_counters(llm), before, strict=True))
-    return Generated(
-        [list(output.outputs[0].token_ids) for output in outputs],
-        (drafts, accepted),
-        sum(output.num_cached_tokens or 0 for output in outputs),
-    )
+        drafts, *accepted = (now - then for now, then in zip(_counters(llm), before, strict=True))
+        completions = [list(output.outputs[0].token_ids) for output in outputs]
+        cached = sum(output.num_cached_tokens or 0 for output in outputs)
+        return Generated(completions, (drafts, accepted), cached, previous)
+
+    result = one_round(None)
+    for _ in range(rounds - 1):
+        result = one_round(result)
+    return result
 
 
 def _counters(llm: Any) -> list[int]:

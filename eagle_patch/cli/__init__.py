@@ -1,6 +1,7 @@
 """The ``eagle-patch`` command. Each subcommand is a module with ``configure`` and ``run``."""
 
 import argparse
+import os
 import sys
 
 import eagle_patch
@@ -25,9 +26,13 @@ def main(argv: list[str] | None = None) -> int:
     args = parser.parse_args(argv)
     try:
         code: int = _COMMANDS[args.command].run(args)
+        sys.stdout.flush()
     except eagle_patch.EaglePatchError as error:
         print(f"eagle-patch: {error}", file=sys.stderr)
         return _BAD_INPUT
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except KeyboardInterrupt:
         return 130
     return code

@@ -9,7 +9,7 @@ from eagle_patch.patches import manifest
 from eagle_patch.patches.launch import Launch
 from eagle_patch.patches.preflight import LOAD_MODEL
 from eagle_patch.patches.v1_proposer import PROPOSER
-from eagle_patch.patching.hooks import Wrap, argument, mentions
+from eagle_patch.patching.hooks import Wrap, argument, mentions, resolve
 from eagle_patch.patching.patch import Patch
 from eagle_patch.targets.interface import GETTERS
 
@@ -49,7 +49,7 @@ NO_AUX = Patch(
     hooks=(Wrap(f"{PROPOSER}.load_model", _feed_final_state),),
     needed_by=_takes_no_aux,
     until="0.12.0",
-    has_gap=lambda: not mentions(f"{PROPOSER}.__init__", "use_aux_hidden_state"),
+    has_gap=lambda: not any("use_aux_hidden_state" in name for name in dir(resolve(PROPOSER))),
 )
 
 

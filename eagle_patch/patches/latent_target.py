@@ -1,5 +1,6 @@
 """A dense draft beside a latent-attention (MLA) target is in several places taken for latent."""
 
+import re
 from types import SimpleNamespace
 from typing import Any
 
@@ -111,9 +112,8 @@ def _asserts_on_window() -> bool:
         "attention.layer",
         "model_executor.layers.attention.attention",
     )
-    return any(
-        "MLA is not supported for sliding" in Install.find().source(f"vllm.{p}") for p in places
-    )
+    source = "".join(Install.find().source(f"vllm.{place}") for place in places)
+    return bool(re.search(r"assert not (vllm_config\.model_config\.)?use_mla", source))
 
 
 SLIDING_WINDOW = Patch(
@@ -155,6 +155,5 @@ OWN_SETTINGS = Patch(
     gives="a dense draft that does not inherit a forced MLA backend or an MLA-only KV cache dtype",
     hooks=(Wrap(LOAD_MODEL, _load_with_own_settings, parameters=_LOADING),),
     needed_by=lambda launch: launch.mixes_attention,
-    since="0.11.0",
     upstream="https://github.com/vllm-project/vllm/pull/39930",
 )

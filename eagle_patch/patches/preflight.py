@@ -27,6 +27,7 @@ from eagle_patch.patches.process import REGISTRY
 from eagle_patch.patches.refusals import refusals
 from eagle_patch.patching.hooks import Wrap, argument
 from eagle_patch.patching.patch import Patch
+from eagle_patch.targets.families import DEEPSEEK
 
 CONFIGURE = "vllm.config:SpeculativeConfig.__post_init__"
 LOAD_MODEL = "vllm.model_executor.model_loader.base_loader:BaseModelLoader.load_model"
@@ -58,6 +59,10 @@ def _plan(wrapped: Any, config: Any, args: Any, kwargs: Any) -> Any:
 
 def _read(config: Any) -> Draft | None:
     """None if vLLM may know a way to the checkpoint that we do not: ModelScope, S3, GGUF."""
+    from vllm import envs
+
+    if envs.VLLM_USE_MODELSCOPE and not Path(config.model).exists():
+        return None
     try:
         found = files.locate(config.model, config.revision)
     except files.UnreachableError as error:
@@ -123,11 +128,21 @@ def _adopt(config: Any, launch: Launch) -> None:
             setattr(config.draft_model_config.hf_config, key, value)
         level = logging.WARNING if launch.aux.inferred else logging.INFO
         logger.log(level, "EAGLE-3 aux layers %s.", launch.aux)
+    if launch.captures(DEEPSEEK) and _is_scaled_down(config.target_model_config, launch):
+        logger.warning(
+            "In float16, vLLM divides DeepSeek's hidden states by routed_scaling_factor, so the "
+            "draft is fed states that are too small and is accepted less. Use --dtype bfloat16."
+        )
     needed = [patch.name for patch in REGISTRY.candidates(launch)]
     manifest.stamp(config.target_model_config, launch, needed)
     logger.info("eagle-patch is active for this launch: %s.", ", ".join(needed))
     if not matrix.was_tested(REGISTRY.install):
         logger.warning("eagle-patch was not tested on %s, and goes by its code.", REGISTRY.install)
+
+
+def _is_scaled_down(model_config: Any, launch: Launch) -> bool:
+    factor = launch.target.config.get("routed_scaling_factor", 1)
+    return str(model_config.dtype) == "torch.float16" and launch.target.is_latent and factor != 1
 
 
 def _check_worker(wrapped: Any, loader: Any, args: Any, kwargs: Any) -> Any:

@@ -4,10 +4,12 @@ Each has a metadata type of its own and refuses the other's, as real backends do
 handed its target's builder fails here too.
 """
 
+import os
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import torch
+import vllm
 from torch import Tensor
 
 from eagle_patch_reference.platform import paged, upstream
@@ -189,7 +191,9 @@ class DenseBackend(_Backend):  # type: ignore[misc,valid-type]
 
     @staticmethod
     def get_name() -> str:
-        return "CUSTOM"
+        # The first V2 runners refuse every other name.
+        on_v2 = os.environ.get("VLLM_USE_V2_MODEL_RUNNER") == "1"
+        return "FLASH_ATTN" if on_v2 and vllm.__version_tuple__ < (0, 15) else "CUSTOM"
 
     @staticmethod
     def get_impl_cls() -> type:

@@ -24,6 +24,9 @@ class ReferenceWorker(Worker):
         )
         torch.manual_seed(self.model_config.seed or 0)
         self.model_runner = self._runner_class()(self.vllm_config, self.device)
+        drafter: Any = getattr(self.model_runner, "drafter", None)
+        if getattr(drafter, "use_cuda_graph", False):  # old ones take compiling to mean graphs
+            drafter.use_cuda_graph = False
 
     def _runner_class(self) -> Any:
         has_v1 = upstream.has_module("vllm.v1.worker.gpu_model_runner")
@@ -43,6 +46,10 @@ class ReferenceWorker(Worker):
         return nullcontext()
 
     def determine_available_memory(self) -> int:
+        # Before 0.10.2 a platform cannot ask for attention to stay out of the compiled graph.
+        for layer in self.vllm_config.compilation_config.static_forward_context.values():
+            if hasattr(layer, "impl"):
+                layer.use_direct_call = False
         # As on a GPU, this is the first call of both models, and so compiles them.
         self.model_runner.profile_run()
         return getattr(self.cache_config, "kv_cache_memory_bytes", None) or _DEFAULT_KV_CACHE_BYTES

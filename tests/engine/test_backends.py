@@ -18,6 +18,8 @@ from support.target_cases import EDGE_IDS, attentive, keyed
 
 EXAMPLE = Path(__file__).parents[2] / "examples/backend"
 IN_PROCESS = {"EAGLE_PATCH": "1", "VLLM_ENABLE_V1_MULTIPROCESSING": "0"}
+#: The first V2 runners can speculate only with asynchronous scheduling.
+OPTIONS = {"v1": {}, "v2": {"async_scheduling": True}}
 each_runner = pytest.mark.parametrize("runner", release.RUNNERS)
 with_deepseek = pytest.mark.skipif(not supported("deepseek_v3"), reason="refused on this release")
 
@@ -30,17 +32,18 @@ def pair_for(workshop, runner):
 
 @each_runner
 def test_the_example_backend_needs_its_swap(workshop, runner):
-    pair, env = pair_for(workshop, runner), release.RUNNERS[runner]
-    assert_right(launch(pair, patched=True, env=env, prepare=vendors.example_backend), pair)
-    without = launch(pair, patched=True, env=env, prepare=vendors.example_platform)
+    pair = pair_for(workshop, runner)
+    options = {"patched": True, "env": release.RUNNERS[runner], **OPTIONS[runner]}
+    assert_right(launch(pair, prepare=vendors.example_backend, **options), pair)
+    without = launch(pair, prepare=vendors.example_platform, **options)
     assert fault(without, pair) not in (None, "wrong tokens")
-    assert "Loading weights" in without.log
+    assert without.began_loading
 
 
 @each_runner
 def test_phases_scoping_and_look_ups(workshop, runner):
     pair = pair_for(workshop, runner)
-    work = arguments(pair), pair, runner == "v2"
+    work = arguments(pair, **OPTIONS[runner]), pair, runner == "v2"
     outcome = in_child(backend_scenarios.run_all, *work, env=IN_PROCESS | release.RUNNERS[runner])
     assert outcome.error is None, outcome.log
     unreachable = runner == "v2" and any("dummy runs" in text for text in limitations())
@@ -74,7 +77,7 @@ def test_the_installed_example_reaches_a_spawned_engine(workshop, tmp_path, way)
     prepare = ["example_backend"] if way == "register_backend" else []
     log = run_script(attentive(workshop, "qwen2"), *prepare, env=env)
     # The reference platform was asked for too, and gave way.
-    assert "Platform plugin host_lengths is activated" in log
+    assert "the platform plugin 'host_lengths' is active" in log
 
 
 def test_what_cannot_be_a_backend():
@@ -89,7 +92,7 @@ def test_what_cannot_be_a_backend():
 
 @with_deepseek
 def test_a_dense_draft_has_its_own_builder_and_page_size(workshop):
-    options = arguments(keyed(workshop, "deepseek_v3"))
+    options = arguments(keyed(workshop, "deepseek_v3"), block_size=16)
     outcome = in_child(backend_scenarios.latent_look_ups, options, env=IN_PROCESS)
     pages = [16 * 48 * 4, 16 * 2 * 2 * 32 * 4]
     assert outcome.value == ([True, False], ["LatentBuilder", "DenseBuilder"], pages), outcome.log

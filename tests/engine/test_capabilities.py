@@ -22,7 +22,7 @@ def measure(capability, workshop, log):
     stock_fault = fault(stock, pair)
 
     if refusal := re.search(r"cannot draft for \S+ (.*needs vLLM .*)", patched.error or ""):
-        assert "Loading" not in patched.log
+        assert not patched.began_loading
         assert stock_fault, "refused, although stock vLLM can do it"
         return Cell("refused", reason=refusal[1])
     assert_right(patched, pair)

@@ -48,7 +48,7 @@ def test_an_unused_tensor_is_named(pair):
 def test_a_missing_tensor_is_named_before_weights_load(pair):
     outcome = launch(with_draft(pair, tensors={f"{ATTENTION}.v_proj.bias": DROP}), patched=True)
     assert f"lacks {ATTENTION}.v_proj.bias" in outcome.error
-    assert "Loading" not in outcome.log
+    assert not outcome.began_loading
 
 
 def test_bad_input_stops_a_launch_before_weights_load(pair, tmp_path):
@@ -66,7 +66,7 @@ def test_bad_input_stops_a_launch_before_weights_load(pair, tmp_path):
     ):
         outcome = launch(broken, patched=True, **options)
         assert cause in outcome.error
-        assert "Loading weights" not in outcome.log
+        assert not outcome.began_loading
 
 
 @pytest.mark.parametrize("part", ["target", "draft"])

@@ -6,7 +6,7 @@ import pickle
 import pytest
 
 import eagle_patch
-from eagle_patch_reference.engine import arguments, launch
+from eagle_patch_reference.engine import Outcome, arguments, launch
 from examples.demo.server import serve
 from support import interpreter
 from support.capabilities import assert_right
@@ -43,7 +43,7 @@ def test_an_unpatched_worker_stops_the_launch(pair):
     process = run_script(pair, "0")
     assert process.returncode != 0
     assert "This worker is not patched, because it has EAGLE_PATCH=0" in process.stderr
-    assert "Loading" not in process.stdout + process.stderr
+    assert not Outcome(None, process.stdout + process.stderr).began_loading
 
 
 def test_a_worker_of_another_version_refuses_the_config(monkeypatch):
@@ -94,5 +94,5 @@ def test_only_a_launch_that_needs_a_failed_patch_is_stopped(workshop, pair):
     outcome = launch(needing, patched=True, prepare=break_a_target)
     for part in ("'eagle-qwen2'", str(INSTALL), "register_model is missing", "EAGLE_PATCH=0"):
         assert part in outcome.error
-    assert "Loading" not in outcome.log
+    assert not outcome.began_loading
     assert_right(launch(pair, patched=True, prepare=break_a_target), pair)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from eagle_patch_reference.engine import launch
+from eagle_patch_reference.engine import arguments, in_child, launch
 from support.capabilities import assert_right
 from support.checkpoints import with_draft
 from support.pairs import hardest_family, supported
@@ -28,19 +28,42 @@ def test_a_draft_keyed_to_other_layers_is_never_accepted(workshop, family):
 @pytest.mark.parametrize("family", SUPPORTED)
 def test_three_tokens_with_chunked_prefill_and_prefix_caching(workshop, family):
     pair = attentive(workshop, family)
-    chunked = {"enable_chunked_prefill": True, "max_num_batched_tokens": 24}
-    outcome = launch(pair, patched=True, rounds=2, enable_prefix_caching=True, **chunked)
-    assert_right(outcome, pair)
-    assert outcome.value.cached_tokens > 0
+    chunked = {"enable_chunked_prefill": True, "max_num_batched_tokens": 24, "block_size": 8}
+    # In process, so that the prompts arrive together and are cut in the same places every time.
+    env = {"VLLM_ENABLE_V1_MULTIPROCESSING": "0"}
+    outcome = launch(pair, patched=True, env=env, rounds=2, enable_prefix_caching=True, **chunked)
+    assert outcome.error is None, outcome.log
+    cold, warm = outcome.value.previous, outcome.value
+    assert cold.cached_tokens == 0 < warm.cached_tokens
+    for result in (cold, warm):
+        assert result.completions == pair.completions
+        assert result.counts[1] == pair.counts[1]
+        # Schedulers may test, and reject, a stale or padding draft with a prompt's last chunk.
+        assert 0 <= result.counts[0] - pair.counts[0] <= len(pair.prompts)
 
 
 @pytest.mark.parametrize("ids", [[2, 4, 9], [2, 2, 5], [2, "4", 5]])
 def test_bad_ids_stop_the_launch_before_weights_load(workshop, ids):
     outcome = launch(with_draft(keyed(workshop, "qwen2"), config={KEY: ids}), patched=True)
     assert f"The aux layer ids {ids} from {KEY}" in outcome.error
-    assert "Loading" not in outcome.log
+    assert not outcome.began_loading
 
 
 def test_a_launch_without_speculation(workshop):
     pair = replace(keyed(workshop, hardest_family(), EDGE_IDS), counts=(0, []))
     assert_right(launch(pair, patched=True, speculative_config=None), pair)
+
+
+def configure(options):
+    from vllm import EngineArgs
+
+    return bool(EngineArgs(**options).create_engine_config())
+
+
+@pytest.mark.skipif(not supported("deepseek_v3"), reason="refused on this release")
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
+def test_deepseek_in_float16_is_warned_of(workshop, dtype):
+    options = arguments(keyed(workshop, "deepseek_v3"), dtype=dtype)
+    outcome = in_child(configure, options, env={"EAGLE_PATCH": "1"})
+    assert outcome.error is None, outcome.log
+    assert ("Use --dtype bfloat16" in outcome.log) == (dtype == "float16")

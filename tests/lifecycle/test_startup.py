@@ -12,21 +12,20 @@ import pytest
 import _eagle_patch_boot
 from support.interpreter import cli, evaluate, run
 
-ROOT = Path(_eagle_patch_boot.__file__).parent
+ROOT = Path(__file__).parents[2]
 IS_ACTIVE = """
 import sys
 result = "eagle_patch" in sys.modules and sys.modules["eagle_patch"]._trigger.active"""
 
 
-def test_import_loads_nothing_else():
-    added = evaluate("""
-        import importlib.util, sys
+def test_import_loads_nothing_else(environment):
+    code = """
+        import sys
         before = set(sys.modules)
         import eagle_patch
-        importlib.util.find_spec("vllm")
         result = sorted(set(sys.modules) - before)
-    """)
-    assert added == ["_eagle_patch_boot", "eagle_patch"]
+    """
+    assert evaluate(code, python=environment[0]) == ["_eagle_patch_boot", "eagle_patch"]
 
 
 @pytest.mark.parametrize(
@@ -51,6 +50,14 @@ def test_a_mistyped_value_is_an_error_in_vllms_plugin_loader(monkeypatch):
     monkeypatch.setenv("EAGLE_PATCH", "enable")
     with pytest.raises(ValueError, match="Set it to 1 or 0"):
         _eagle_patch_boot.plugin()
+
+
+def test_looking_for_vllm_loads_nothing():
+    code = """
+        import eagle_patch, importlib.util, sys
+        result = bool(importlib.util.find_spec("vllm")), "wrapt" in sys.modules
+    """
+    assert evaluate(code) == [True, False]
 
 
 def test_status_does_not_import_vllm():

@@ -7,6 +7,7 @@ import pytest
 
 from eagle_patch import backends
 from eagle_patch.backends import DraftBackend, Phase, use_backend
+from support import release
 
 
 class Recorder(DraftBackend):
@@ -33,7 +34,10 @@ class Vandal(DraftBackend):
 
 
 class Failing(DraftBackend):
+    was_called = False
+
     def build(self, step):
+        self.was_called = True
         raise ZeroDivisionError
 
 
@@ -69,7 +73,8 @@ def phases(generate, prompt_length):
     assert recorder.events == one_round * rounds
     first_round = [(target, own) for _, target, own in recorder.steps[:3]]
     assert first_round == [([prompt_length], [prompt_length + i]) for i in range(3)]
-    assert any(own < target for _, target, own in recorder.steps), "no token was rejected"
+    if not release.before("0.11.0"):  # before, rejected tokens are cut from the batch
+        assert any(own < target for _, target, own in recorder.steps), "no token was rejected"
     assert {step.layers for step, _, _ in recorder.steps} == {("model.layers.8.self_attn.attn",)}
 
 
@@ -132,7 +137,8 @@ def look_ups(runner):
 def latent_look_ups(options):
     from vllm import LLM
 
-    runner = LLM(**options).collective_rpc(lambda worker: worker.model_runner)[0]
+    llm = LLM(**options)
+    runner = llm.collective_rpc(lambda worker: worker.model_runner)[0]
     layers = "model.layers.0.self_attn.attn", *backends.draft_layers(runner)
     pages = [backends.metadata_builder(runner, x).kv_cache_spec.page_size_bytes for x in layers]
     builders = [type(backends.metadata_builder(runner, x)).__name__ for x in layers]
@@ -160,7 +166,9 @@ def exception(generate):
     from eagle_patch.backends import dispatch, selection
 
     with use_backend(Recorder()) as outer:
-        with pytest.raises(ZeroDivisionError), use_backend(Failing()):
+        # With asynchronous scheduling, the next step fails on the missing drafts first.
+        with pytest.raises((ZeroDivisionError, IndexError)), use_backend(Failing()) as failing:
             generate()
+        assert failing.was_called
         assert selection.swapped_backend.get() is outer
     assert selection.swapped_backend.get() is dispatch._round.get() is None
