@@ -4,8 +4,10 @@ format: 1
 leave_out: [cupy-cuda12x, flashinfer-python, humming-kernels, nvidia-cutlass-dsl, quack-kernels, tilelang, tokenspeed-mla, tokenspeed-triton, xformers]
 op_kernels: {cpu: tested, cuda: 'compiled, not run', portable: tested on a CPU}
 releases:
+  0.10.0:
+    install: {torch: 2.7.1, exclude_newer: '2025-08-01'}
   0.10.1.1:
-    install: {exclude_newer: '2025-08-30'}
+    install: {torch: 2.7.1, exclude_newer: '2025-08-30'}
     measured_at: 005847d
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias'''}
@@ -50,8 +52,10 @@ releases:
       short-rotary-table: {result: patched, stock: 'IndexError: index out of range in self'}
       three-draft-tokens: {result: patched, stock: AssertionError}
       two-layer-head: {result: refused, reason: 'An EAGLE-3 head of more than one layer needs vLLM 0.11.1 or later, and this is vLLM 0.10.1.1. Upgrade, or use another head.'}
+  0.10.2:
+    install: {torch: 2.8.0, exclude_newer: '2025-09-23'}
   0.11.0:
-    install: {exclude_newer: '2025-10-20'}
+    install: {torch: 2.8.0, exclude_newer: '2025-10-20'}
     measured_at: 005847d
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias'''}
@@ -96,8 +100,12 @@ releases:
       short-rotary-table: {result: patched, stock: 'no drafts, silently'}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
       two-layer-head: {result: refused, reason: 'An EAGLE-3 head of more than one layer needs vLLM 0.11.1 or later, and this is vLLM 0.11.0. Upgrade, or use another head.'}
+  0.11.2:
+    install: {torch: 2.9.0, exclude_newer: '2025-11-27'}
+  0.12.0:
+    install: {torch: 2.9.0, exclude_newer: '2025-12-10'}
   0.13.0:
-    install: {exclude_newer: '2026-01-10'}
+    install: {torch: 2.9.0, exclude_newer: '2026-01-10'}
     measured_at: 005847d
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias'''}
@@ -142,8 +150,26 @@ releases:
       short-rotary-table: {result: patched, stock: 'no drafts, silently'}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
       two-layer-head: {result: native}
+  0.14.1:
+    install: {torch: 2.9.1, exclude_newer: '2026-01-31'}
+  0.15.1:
+    install: {torch: 2.9.1, exclude_newer: '2026-02-12'}
+  0.16.0:
+    install: {torch: 2.9.1, exclude_newer: '2026-03-05'}
+  0.17.1:
+    install: {torch: 2.10.0, exclude_newer: '2026-03-18'}
+  0.18.1:
+    install: {torch: 2.10.0, exclude_newer: '2026-04-07'}
+  0.19.1:
+    install: {torch: 2.10.0, exclude_newer: '2026-04-25'}
+  0.20.2:
+    install: {torch: 2.11.0, exclude_newer: '2026-05-17'}
+  0.21.0:
+    install: {torch: 2.11.0, exclude_newer: '2026-05-22'}
+  0.22.1:
+    install: {torch: 2.11.0, exclude_newer: '2026-06-12'}
   0.23.0:
-    install: {exclude_newer: '2026-06-25'}
+    install: {torch: 2.11.0, exclude_newer: '2026-06-25'}
     measured_at: 005847d
     capabilities:
       attention-bias: {result: native}
@@ -187,8 +213,33 @@ releases:
       short-rotary-table: {result: patched, stock: 'IndexError: index out of range in self'}
       three-draft-tokens: {result: native}
       two-layer-head: {result: native}
+  0.24.0:
+    install: {torch: 2.11.0, exclude_newer: '2026-07-07'}
+  0.25.1:
+    install: {torch: 2.11.0, exclude_newer: '2026-07-21'}
+  0.26.0:
+    install: {torch: 2.11.0, exclude_newer: '2026-08-01'}
+  0.27.1:
+    install: {torch: 2.13.0, exclude_newer: '2026-08-18'}
+  0.28.0:
+    install: {torch: 2.13.0, exclude_newer: '2026-09-02'}
+  0.29.0:
+    install: {torch: 2.13.0, exclude_newer: '2026-09-16'}
+  0.30.0:
+    install: {torch: 2.13.0, exclude_newer: '2026-09-29'}
+  0.31.0:
+    install: {torch: 2.13.0, exclude_newer: '2026-10-12'}
+  0.32.0:
+    install: {torch: 2.13.0, exclude_newer: '2026-10-25'}
+  0.33.0:
+    install: {torch: 2.14.0, exclude_newer: '2026-11-09'}
+  0.34.0:
+    install: {torch: 2.14.0, exclude_newer: '2026-11-23'}
   0.35.0:
-    install: {exclude_newer: '2026-12-24'}
+    install:
+      torch: 2.14.0
+      exclude_newer: '2026-12-24'
+      with: [ray]
     measured_at: 005847d
     capabilities:
       attention-bias: {result: native}

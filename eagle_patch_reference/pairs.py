@@ -1,7 +1,7 @@
 """A tiny target with a draft on disk, and what a correct engine makes of the two."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,6 +16,8 @@ _H = TypeVar("_H", bound=Head)
 
 #: vLLM's default for the targets' eight layers.
 DEFAULT_IDS = (2, 4, 5)
+#: Enough for a head that is accepted every time or never, and three times as quick as the trace.
+_SHORT_RUN = 8
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,9 @@ class Pair:
 class Target:
     folder: Path
     trace: Trace
+
+    def shortened(self) -> "Target":
+        return replace(self, trace=replace(self.trace, new_tokens=_SHORT_RUN))
 
     def eagle3_head(
         self, num_aux: int = 3, embedding: Tensor | None = None, **config: Any
@@ -94,6 +99,7 @@ class Workshop:
 
     def keyed(self, target: Target, ids: tuple[int, ...] = DEFAULT_IDS, **config: Any) -> Pair:
         """An EAGLE-3 head whose one token is accepted every time if it is fed ``ids``."""
+        target = target.shortened()
         head = target.eagle3_head(len(ids), **config)
         fitting.fit_keyed(head, target.trace, ids)
         return self.pair(target, head, target.trace.aux(ids), steps=1)
@@ -102,6 +108,7 @@ class Workshop:
         self, target: Target, head: Head, ids: tuple[int, ...] = DEFAULT_IDS, steps: int = 3
     ) -> Pair:
         """A head that leans on all its weights. With one step, it is accepted every time."""
+        target = target.shortened() if steps == 1 else target
         takes_aux = isinstance(head, Eagle3Head) and ids
         states = target.trace.aux(ids) if takes_aux else target.trace.final
         fitting.fit_with_attention(head, target.trace, states, steps, 1.0 if steps == 1 else 0.7)

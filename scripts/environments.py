@@ -52,7 +52,7 @@ def vllm(version: str) -> Path:
         _run(tools() / "uv", "venv", "--quiet", "--clear", "--python", sys.executable, folder)
         left_out = folder / "left-out.txt"
         left_out.write_text("\n".join(matrix["leave_out"]))
-        wanted = (f"vllm=={version}", *pins.get("with", ()))
+        wanted = (f"vllm=={version}", f"torch=={pins['torch']}", *pins.get("with", ()))
         _run(*install, *wanted, "--excludes", left_out, "--exclude-newer", pins["exclude_newer"])
 
     _once(folder, [pins, matrix["leave_out"]], create)

@@ -16,7 +16,10 @@ class Decoder:
     config: Mapping[str, Any]
 
     def __post_init__(self) -> None:
-        for key in (*_SIZES, "num_key_value_heads", "head_dim", "draft_vocab_size"):
+        self._require_sizes(*_SIZES, "num_key_value_heads", "head_dim", "draft_vocab_size")
+
+    def _require_sizes(self, *keys: str) -> None:
+        for key in keys:
             value = self.config.get(key)
             if (value is not None or key in _SIZES) and (type(value) is not int or value < 0):
                 found = f"is {value!r}, not a size" if key in self.config else "is missing"
@@ -73,6 +76,11 @@ class Draft(Decoder):
     mapped_range: tuple[int, int] | None = None
     #: The trainer or exporter whose conventions it follows.
     layout: str = "unknown"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        # Only of a draft: some targets have a list here, with one size per layer.
+        self._require_sizes("intermediate_size", "max_position_embeddings")
 
     def has(self, tensor: str) -> bool:
         return tensor in (self.shapes or ())

@@ -10,7 +10,7 @@ def eagle3_settings(target: Decoder, draft: Draft, aux: AuxLayers) -> dict[str, 
     settings: dict[str, Any] = {
         "draft_vocab_size": draft.draft_vocab_size,
         "target_hidden_size": target.hidden_size,
-        "attention_bias": draft.option("attention_bias", "layers.0.self_attn.o_proj.bias"),
+        "attention_bias": draft.option("attention_bias", "layers.0.self_attn.q_proj.bias"),
         "norm_before_fc": draft.option("norm_before_fc", "input_norm.weight"),
         "fc_norm": draft.option("fc_norm", "fc_norm.0.weight"),
         "norm_output": draft.option("norm_output"),

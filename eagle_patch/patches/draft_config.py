@@ -47,12 +47,9 @@ ENCODING = Patch(
 def _has_short_table(launch: Launch) -> bool:
     config = launch.draft.config
     rope = config.get("rope_parameters") or config.get("rope_scaling") or {}
+    kind = rope.get("rope_type", rope.get("type", "default")) if isinstance(rope, dict) else None
     # For the other kinds the length also sets the frequencies, or does not size the table.
-    only_a_size = rope.get("rope_type", rope.get("type", "default")) in (
-        "default",
-        "linear",
-        "llama3",
-    )
+    only_a_size = kind in ("default", "linear", "llama3")
     return only_a_size and (config.get("max_position_embeddings") or 0) < launch.max_model_len
 
 

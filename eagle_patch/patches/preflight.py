@@ -88,7 +88,7 @@ def _checked_launch(config: Any, draft: Draft) -> Launch:
         tensor_parallel_size=config.target_parallel_config.tensor_parallel_size,
         backend=selection.registered(),
     )
-    if found := problems(launch):
+    if found := _problems(launch):
         raise EaglePatchError(
             f"{draft.location} cannot draft for {target.location}. {' '.join(found)}"
         )
@@ -101,7 +101,7 @@ def _sizes(model: Any) -> dict[str, int]:
     return {key: getattr(model.hf_text_config, key, 0) or 0 for key in keys}
 
 
-def problems(launch: Launch) -> list[str]:
+def _problems(launch: Launch) -> list[str]:
     """Why the launch cannot work on this install."""
     if launch.draft.shapes is not None and launch.draft.method not in (launch.method, None):
         return [f'It is not a head for method "{launch.method}": use "{launch.draft.method}".']

@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from eagle_patch_reference.models.heads import Eagle3Head, Head
-from eagle_patch_reference.models.targets import NEW_TOKENS, Trace
+from eagle_patch_reference.models.targets import Trace
 
 _MAX_STEPS = 2000
 #: How far a keyed head's guess leads: enough for half precision.
@@ -90,7 +90,7 @@ def expected_counts(head: Head, trace: Trace, states: Tensor, steps: int) -> tup
     drafts, accepted = 0, [0] * steps
     for row, prompt_length in zip(runs.tolist(), trace.prompt_lengths, strict=True):
         generated = 1
-        while generated < NEW_TOKENS:
+        while generated < trace.new_tokens:
             run = row[prompt_length + generated - 2]
             drafts += 1
             for position in range(run):

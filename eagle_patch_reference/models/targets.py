@@ -72,6 +72,8 @@ class Trace:
     final: Tensor
     embedding: Tensor
     lm_head: Tensor
+    #: How many tokens an engine is asked for.
+    new_tokens: int = NEW_TOKENS
 
     @property
     def prompts(self) -> list[list[int]]:
@@ -80,7 +82,7 @@ class Trace:
     @property
     def completions(self) -> list[list[int]]:
         rows = zip(self.tokens, self.prompt_lengths, strict=True)
-        return [row[n : n + NEW_TOKENS].tolist() for row, n in rows]
+        return [row[n : n + self.new_tokens].tolist() for row, n in rows]
 
     def aux(self, ids: tuple[int, ...]) -> Tensor:
         return torch.cat([self.states[i] for i in ids], dim=-1)
@@ -88,7 +90,7 @@ class Trace:
     def drafting_positions(self) -> Tensor:
         """A mask of the positions that an engine may draft from."""
         offset = torch.arange(self.tokens.shape[1]) - torch.tensor(self.prompt_lengths)[:, None]
-        return (offset >= -1) & (offset < NEW_TOKENS - 1)
+        return (offset >= -1) & (offset < self.new_tokens - 1)
 
 
 def save_target(family: str, folder: Path, **overrides: Any) -> Trace:

@@ -1,5 +1,6 @@
 """Takes vLLM's compiled CUDA code out of a worker's way."""
 
+import dataclasses
 import importlib
 from typing import Any
 from unittest import mock
@@ -17,6 +18,7 @@ def install() -> None:
     _normalise_in_place()
     _separate_device_buffers()
     _skip_mla_prefill()
+    _hasten_interpreter()
     # Triton's interpreter cannot run the top-k kernel; vLLM then uses its PyTorch twin.
     topk_topp_sampler.HAS_TRITON = False
     # This Inductor pass only rewrites calls of CUDA ops, and fails on looking them up.
@@ -61,6 +63,30 @@ def _skip_mla_prefill() -> None:
         vars(importlib.import_module(name))["get_mla_prefill_backend"] = lambda *args: (
             lambda **sizes: None
         )
+
+
+def _hasten_interpreter() -> None:
+    """Triton's interpreter spends half its time on two things that change no result."""
+    from triton.runtime import interpreter
+
+    # Outside debug mode, these checks are computed and then ignored.
+    builder = interpreter.interpreter_builder
+    builder.options = dataclasses.replace(builder.options, sanitize_overflow=False)
+
+    # Before each call from a kernel, it searches the whole language for what it has yet to adapt.
+    search, launch = interpreter._patch_builtin, interpreter.GridExecutor.__call__
+    searched: set[int] = set()
+
+    def search_once(namespace: Any, *args: Any) -> None:
+        if id(namespace) not in searched:
+            searched.add(id(namespace))
+            search(namespace, *args)
+
+    def launch_afresh(*args: Any, **kwargs: Any) -> Any:
+        searched.clear()
+        return launch(*args, **kwargs)
+
+    interpreter._patch_builtin, interpreter.GridExecutor.__call__ = search_once, launch_afresh
 
 
 def install_for_v2() -> None:

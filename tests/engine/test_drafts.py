@@ -18,7 +18,7 @@ ATTENTION = "layers.0.self_attn"
 @pytest.fixture(scope="module")
 def pair(workshop):
     pair = qwen2_eagle(workshop)
-    assert pair.counts == (48, [48])
+    assert pair.counts == (16, [16])
     return pair
 
 

@@ -18,11 +18,11 @@ SUPPORTED = [family for family in FAMILIES.values() if supported(family)]
 @pytest.mark.parametrize("family", SUPPORTED)
 def test_a_draft_keyed_to_other_layers_is_never_accepted(workshop, family):
     right = keyed(workshop, family)
-    assert right.counts == (48, [48])
+    assert right.counts == (16, [16])
     outcome = launch(with_draft(right, config={KEY: [2, 4, 6]}), patched=True)
     assert outcome.error is None, outcome.log
     assert outcome.value.completions == right.completions
-    assert outcome.value.counts == (92, [0])
+    assert outcome.value.counts == (28, [0])
 
 
 @pytest.mark.parametrize("family", SUPPORTED)
