@@ -1,7 +1,7 @@
 # How each tested vLLM release is installed, and what each capability did on it.
 # `make matrix` writes `measured_at` and `capabilities`; docs/testing.md describes the format.
 format: 1
-leave_out: [cupy-cuda12x, flashinfer-python, humming-kernels, nvidia-cutlass-dsl, quack-kernels, tilelang, tokenspeed-mla, tokenspeed-triton, xformers]
+leave_out: [cupy-cuda12x, flashinfer-cubin, flashinfer-python, humming-kernels, nvidia-cutlass-dsl, quack-kernels, tilelang, tokenspeed-mla, tokenspeed-triton, xformers]
 op_kernels: {cpu: tested, cuda: 'compiled, not run', portable: tested on a CPU}
 releases:
   0.10.0:

@@ -64,6 +64,7 @@ class Generated:
     counts: tuple[int, list[int]]
     #: Prompt tokens served from the prefix cache.
     cached_tokens: int
+    preemptions: int
     #: The round before, if the prompts were generated more than once.
     previous: "Generated | None"
 
@@ -114,10 +115,12 @@ def generate(
     def one_round(previous: Generated | None) -> Generated:
         before = _counters(llm)
         outputs = llm.generate(requests, sampling, use_tqdm=False)
-        drafts, *accepted = (now - then for now, then in zip(_counters(llm), before, strict=True))
+        preemptions, drafts, *accepted = (
+            now - then for now, then in zip(_counters(llm), before, strict=True)
+        )
         completions = [list(output.outputs[0].token_ids) for output in outputs]
         cached = sum(output.num_cached_tokens or 0 for output in outputs)
-        return Generated(completions, (drafts, accepted), cached, previous)
+        return Generated(completions, (drafts, accepted), cached, preemptions, previous)
 
     result = one_round(None)
     for _ in range(rounds - 1):
@@ -129,9 +132,14 @@ def _counters(llm: Any) -> list[int]:
     metrics = {
         metric.name.removeprefix("vllm:spec_decode_"): metric for metric in llm.get_metrics()
     }
+    preemptions = metrics["vllm:num_preemptions"].value
     if "num_drafts" not in metrics:
-        return [0]
-    return [metrics["num_drafts"].value, *metrics["num_accepted_tokens_per_pos"].values]
+        return [preemptions, 0]
+    return [
+        preemptions,
+        metrics["num_drafts"].value,
+        *metrics["num_accepted_tokens_per_pos"].values,
+    ]
 
 
 def in_child(function: Callable[..., Any], *args: Any, env: Mapping[str, str]) -> Outcome:

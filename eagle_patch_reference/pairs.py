@@ -97,11 +97,17 @@ class Workshop:
             self._targets[key] = Target(folder, save_target(family, folder, **config))
         return self._targets[key]
 
-    def keyed(self, target: Target, ids: tuple[int, ...] = DEFAULT_IDS, **config: Any) -> Pair:
+    def keyed(
+        self,
+        target: Target,
+        ids: tuple[int, ...] = DEFAULT_IDS,
+        wrong_scale: float | None = None,
+        **config: Any,
+    ) -> Pair:
         """An EAGLE-3 head whose one token is accepted every time if it is fed ``ids``."""
         target = target.shortened()
         head = target.eagle3_head(len(ids), **config)
-        fitting.fit_keyed(head, target.trace, ids)
+        fitting.fit_keyed(head, target.trace, ids, wrong_scale)
         return self.pair(target, head, target.trace.aux(ids), steps=1)
 
     def attentive(

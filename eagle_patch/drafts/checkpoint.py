@@ -35,6 +35,11 @@ class Decoder:
         return str(self.config.get("model_type", ""))
 
     @property
+    def is_multimodal(self) -> bool:
+        """If so, all but ``architectures`` describes its language model."""
+        return "text_config" in self.config
+
+    @property
     def num_layers(self) -> int:
         return int(self.config["num_hidden_layers"])
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from eagle_patch.patches import manifest
 from eagle_patch.patches.launch import Launch
-from eagle_patch.patches.preflight import LOAD_MODEL
+from eagle_patch.patches.loading import LOAD_MODEL
 from eagle_patch.patches.v1_proposer import PROPOSER
 from eagle_patch.patching.hooks import Wrap, argument, mentions, resolve
 from eagle_patch.patching.patch import Patch

@@ -1,29 +1,25 @@
 """Models that have no EAGLE-3 interface get one."""
 
-from functools import partial
 from typing import Any
 
-import wrapt
-
-from eagle_patch.patches import manifest
-from eagle_patch.patches.preflight import LOAD_MODEL
-from eagle_patch.patching.hooks import Hook, Provide, Wrap, argument, resolve
+from eagle_patch import EaglePatchError
+from eagle_patch.patches.launch import Launch, always
+from eagle_patch.patches.loading import MODELS, before_target_weights
+from eagle_patch.patching.hooks import Hook, Provide, resolve
 from eagle_patch.patching.patch import Patch
-from eagle_patch.targets.capture import layers_of
-from eagle_patch.targets.families import DEEPSEEK, QWEN2, QWEN2_MOE, Family
-from eagle_patch.targets.interface import MEMBERS
-
-MODELS = "vllm.model_executor.models"
-SETTER = "set_aux_hidden_state_layers"
+from eagle_patch.targets.anatomy import alias_shared_weights, decoder_of, runs_on_transformers
+from eagle_patch.targets.families import DEEPSEEK, QWEN2, QWEN2_MOE, Family, how_to_register
+from eagle_patch.targets.interface import SETTER, equip, members
 
 
 def _interface(module: str, stem: str, family: Family, **record: Any) -> Patch:
+    """On the class, so that it holds under loaders that go their own way too, such as GGUF's."""
     model = f"{MODELS}.{module}:{stem}ForCausalLM"
     layer = f"{MODELS}.{module}:{stem}DecoderLayer.forward"
     return Patch(
         hooks=(
             Hook(layer, parameters=("positions", "hidden_states", "residual")),
-            *(Provide(f"{model}.{name}", value) for name, value in MEMBERS.items()),
+            *(Provide(f"{model}.{name}", value) for name, value in members(family).items()),
         ),
         needed_by=lambda launch: launch.captures(family),
         has_gap=lambda: not hasattr(resolve(model), SETTER),
@@ -53,28 +49,28 @@ QWEN2_MOE_EAGLE3 = _interface(
 )
 
 
-def _equip_loaded_class(wrapped: Any, loader: Any, args: Any, kwargs: Any) -> Any:
-    vllm_config = argument("vllm_config", wrapped, args, kwargs)
-    launch = manifest.launch_of(vllm_config)
-    is_target = argument("model_config", wrapped, args, kwargs) is vllm_config.model_config
-    if not (launch and launch.family and launch.aux_ids and is_target):
-        return wrapped(*args, **kwargs)
-
-    def equip(load_weights: Any, instance: Any, args: Any, kwargs: Any) -> Any:
-        model = argument("model", load_weights, args, kwargs)
-        if not hasattr(model, SETTER):
-            layers_of(model)
-            for name, member in MEMBERS.items():
-                vars(model)[name] = partial(member, model) if callable(member) else member
-        return load_weights(*args, **kwargs)
-
-    with wrapt.scoped_function_wrapper(loader, "load_weights", equip):
-        return wrapped(*args, **kwargs)
+def _equip_if_lacking(model: Any, launch: Launch, vllm_config: Any) -> None:
+    if launch.family:
+        alias_shared_weights(model, launch.family)
+    if launch.aux_ids and not _captures(model, launch):
+        if launch.family is None:
+            raise EaglePatchError(how_to_register(launch.target.architectures))
+        equip(model, launch.family)
 
 
-VENDOR_CLASSES = Patch(
-    name="eagle3-vendor-classes",
-    gives="EAGLE-3 for a vendor's own class registered under one of those models' names",
-    hooks=(Wrap(LOAD_MODEL, _equip_loaded_class, parameters=("vllm_config", "model_config")),),
-    needed_by=lambda launch: launch.family is not None and bool(launch.aux_ids),
+def _captures(model: Any, launch: Launch) -> bool:
+    if not hasattr(model, SETTER):
+        return False
+    if not (launch.family and launch.target.is_multimodal) or runs_on_transformers(model):
+        return True
+    # A multimodal class has the method whichever language model it holds.
+    decoder = decoder_of(model, launch.family)
+    return decoder is None or hasattr(decoder, "aux_hidden_state_layers")
+
+
+FAMILIES = Patch(
+    name="eagle3-families",
+    gives="EAGLE-3 for the other families, multimodal models around them, and vendors' classes",
+    hooks=(before_target_weights(_equip_if_lacking),),
+    needed_by=always,
 )

@@ -3,7 +3,7 @@
 from typing import Any
 
 from eagle_patch.patches import manifest
-from eagle_patch.patches.preflight import LOAD_MODEL
+from eagle_patch.patches.loading import LOAD_MODEL
 from eagle_patch.patching.hooks import Wrap, argument
 from eagle_patch.patching.install import Install
 from eagle_patch.patching.patch import Patch

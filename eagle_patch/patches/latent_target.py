@@ -9,13 +9,12 @@ import wrapt
 from eagle_patch.backends import attention_group, draft_layers, is_latent
 from eagle_patch.patches import manifest
 from eagle_patch.patches.launch import Launch
-from eagle_patch.patches.preflight import LOAD_MODEL
-from eagle_patch.patches.v1_proposer import PROPOSER
+from eagle_patch.patches.loading import LOAD_MODEL
+from eagle_patch.patches.v1_proposer import PROPOSER, RUNNER
 from eagle_patch.patching.hooks import Wrap, argument, mentions
 from eagle_patch.patching.install import Install
 from eagle_patch.patching.patch import Patch
 
-_RUNNER = "vllm.v1.worker.gpu_model_runner:GPUModelRunner"
 _LOADING = ("vllm_config", "model_config")
 
 
@@ -81,14 +80,14 @@ OWN_CACHE = Patch(
     name="dense-draft-cache",
     gives="a dense draft with its own builder, cache spec and page size beside an MLA target",
     hooks=(
-        Wrap(f"{_RUNNER}.get_kv_cache_spec", _get_kv_cache_spec),
-        Wrap(f"{_RUNNER}.calculate_reorder_batch_threshold", _agree_on_threshold),
+        Wrap(f"{RUNNER}.get_kv_cache_spec", _get_kv_cache_spec),
+        Wrap(f"{RUNNER}.calculate_reorder_batch_threshold", _agree_on_threshold),
         Wrap(f"{PROPOSER}.propose", _propose_with_own_builder),
     ),
     needed_by=lambda launch: launch.mixes_attention,
     since="0.11.0",
     until="0.11.1",
-    has_gap=lambda: mentions(f"{_RUNNER}.get_kv_cache_spec", "MLAAttentionSpec("),
+    has_gap=lambda: mentions(f"{RUNNER}.get_kv_cache_spec", "MLAAttentionSpec("),
 )
 
 

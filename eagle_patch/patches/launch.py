@@ -1,7 +1,7 @@
 """What an EAGLE launch consists of. Each patch says from this whether it is needed."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from eagle_patch.backends import DraftBackend
 from eagle_patch.drafts import aux_layers
@@ -22,16 +22,20 @@ class Launch:
     num_speculative_tokens: int
     max_model_len: int
     tensor_parallel_size: int = 1
+    pipeline_parallel_size: int = 1
+    dtype: str = "auto"
     #: What ``register_backend`` was given in the front end.
     backend: DraftBackend | None = None
+    #: Looked up once, in the front end, which alone knows what ``register_target`` was given.
+    family: Family | None = field(init=False)
+
+    def __post_init__(self) -> None:
+        inner = self.target.model_type if self.target.is_multimodal else None
+        object.__setattr__(self, "family", family_of(self.target.architectures, inner))
 
     @property
     def aux_ids(self) -> tuple[int, ...]:
         return self.aux.ids if self.aux else ()
-
-    @property
-    def family(self) -> Family | None:
-        return family_of(self.target.architectures)
 
     @property
     def mixes_attention(self) -> bool:
@@ -39,7 +43,7 @@ class Launch:
         return self.target.is_latent and not self.draft.is_latent
 
     def captures(self, family: Family) -> bool:
-        return self.family is family and bool(self.aux_ids)
+        return self.family == family and bool(self.aux_ids)
 
 
 def resolve_aux(method: str, target: Decoder, draft: Draft) -> AuxLayers | None:
@@ -54,6 +58,10 @@ def always(launch: Launch) -> bool:
 
 def drafts_several(launch: Launch) -> bool:
     return launch.num_speculative_tokens > 1
+
+
+def has_stages(launch: Launch) -> bool:
+    return launch.pipeline_parallel_size > 1
 
 
 def on_v2_by_request(launch: Launch) -> bool:

@@ -28,11 +28,35 @@ class Manifest(str):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The launch goes as bytes, so that versions are compared before its classes are looked up.
-        return arrive, (eagle_patch.__version__, str(self), pickle.dumps(self.launch))
+        return _Arrival(), (eagle_patch.__version__, str(self), pickle.dumps(self.launch))
+
+
+class _Arrival:
+    """Pickles as a function's code, so that a worker without the package can say so."""
+
+    def __call__(self, *note: Any) -> Manifest:
+        return arrive(*note)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        import cloudpickle
+
+        def arrive_if_installed(version: str, *rest: Any) -> Any:
+            import importlib.util
+
+            if importlib.util.find_spec("eagle_patch") is None:
+                raise RuntimeError(
+                    f"This worker does not have eagle-patch, but its front end has {version}. "
+                    "Install the same version on every node."
+                )
+            return importlib.import_module("eagle_patch.patches.manifest").arrive(version, *rest)
+
+        return cloudpickle.loads, (cloudpickle.dumps(arrive_if_installed),)
 
 
 def stamp(target_config: Any, launch: Launch, patches: Iterable[str]) -> None:
-    draft = json.dumps([launch.draft.config, launch.draft.shapes], sort_keys=True, default=str)
+    draft = json.dumps(
+        [launch.draft.config, launch.draft.shapes, launch.family], sort_keys=True, default=str
+    )
     text = (
         f"{eagle_patch.__version__}; patches {' '.join(patches)}; aux {list(launch.aux_ids)}; "
         f"draft {hashlib.sha256(draft.encode()).hexdigest()[:16]}"

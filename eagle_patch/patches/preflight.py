@@ -23,14 +23,13 @@ from eagle_patch.drafts.fit import misfits
 from eagle_patch.drafts.settings import eagle3_settings
 from eagle_patch.patches import manifest
 from eagle_patch.patches.launch import METHODS, Launch, always, resolve_aux
+from eagle_patch.patches.loading import LOAD_MODEL
 from eagle_patch.patches.process import REGISTRY
 from eagle_patch.patches.refusals import refusals
 from eagle_patch.patching.hooks import Wrap, argument
 from eagle_patch.patching.patch import Patch
-from eagle_patch.targets.families import DEEPSEEK
 
 CONFIGURE = "vllm.config:SpeculativeConfig.__post_init__"
-LOAD_MODEL = "vllm.model_executor.model_loader.base_loader:BaseModelLoader.load_model"
 
 logger = logging.getLogger("vllm.eagle_patch")
 
@@ -74,8 +73,7 @@ def _read(config: Any) -> Draft | None:
 
 def _checked_launch(config: Any, draft: Draft) -> Launch:
     model = config.target_model_config
-    names = {"architectures": model.hf_config.architectures}
-    target = Decoder(model.model, model.hf_text_config.to_dict() | names | _sizes(model))
+    target = _describe_target(model)
     if draft.shapes is not None and draft.method is None and draft.num_layers > 2:
         raise not_a_head(draft)
     launch = Launch(
@@ -86,6 +84,8 @@ def _checked_launch(config: Any, draft: Draft) -> Launch:
         num_speculative_tokens=config.num_speculative_tokens or 1,
         max_model_len=model.max_model_len,
         tensor_parallel_size=config.target_parallel_config.tensor_parallel_size,
+        pipeline_parallel_size=config.target_parallel_config.pipeline_parallel_size,
+        dtype=str(model.dtype).removeprefix("torch."),
         backend=selection.registered(),
     )
     if found := _problems(launch):
@@ -95,10 +95,13 @@ def _checked_launch(config: Any, draft: Draft) -> Launch:
     return launch
 
 
-def _sizes(model: Any) -> dict[str, int]:
-    """As attributes, since some configs store them under other names."""
+def _describe_target(model: Any) -> Decoder:
+    text = model.hf_text_config
+    # As attributes, since some configs store them under other names.
     keys = ("hidden_size", "num_hidden_layers", "num_attention_heads", "vocab_size")
-    return {key: getattr(model.hf_text_config, key, 0) or 0 for key in keys}
+    config = text.to_dict() | {key: getattr(text, key, 0) or 0 for key in keys}
+    nested = {} if text is model.hf_config else {"text_config": config}
+    return Decoder(model.model, config | nested | {"architectures": model.hf_config.architectures})
 
 
 def _problems(launch: Launch) -> list[str]:
@@ -128,21 +131,11 @@ def _adopt(config: Any, launch: Launch) -> None:
             setattr(config.draft_model_config.hf_config, key, value)
         level = logging.WARNING if launch.aux.inferred else logging.INFO
         logger.log(level, "EAGLE-3 aux layers %s.", launch.aux)
-    if launch.captures(DEEPSEEK) and _is_scaled_down(config.target_model_config, launch):
-        logger.warning(
-            "In float16, vLLM divides DeepSeek's hidden states by routed_scaling_factor, so the "
-            "draft is fed states that are too small and is accepted less. Use --dtype bfloat16."
-        )
     needed = [patch.name for patch in REGISTRY.candidates(launch)]
     manifest.stamp(config.target_model_config, launch, needed)
     logger.info("eagle-patch is active for this launch: %s.", ", ".join(needed))
     if not matrix.was_tested(REGISTRY.install):
         logger.warning("eagle-patch was not tested on %s, and goes by its code.", REGISTRY.install)
-
-
-def _is_scaled_down(model_config: Any, launch: Launch) -> bool:
-    factor = launch.target.config.get("routed_scaling_factor", 1)
-    return str(model_config.dtype) == "torch.float16" and launch.target.is_latent and factor != 1
 
 
 def _check_worker(wrapped: Any, loader: Any, args: Any, kwargs: Any) -> Any:

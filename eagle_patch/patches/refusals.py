@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from packaging.version import Version
 
 from eagle_patch.drafts.checkpoint import Decoder
-from eagle_patch.patches.launch import Launch, on_v2_by_request
+from eagle_patch.patches.launch import Launch, has_stages, on_v2_by_request
 from eagle_patch.patching.install import Install
+from eagle_patch.targets.families import how_to_register
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,12 @@ _LIMITS = (
         lambda x: not x.target.is_latent and _page(x.target, x) != _page(x.draft, x),
         "0.11.0",
         "use a head with the target's KV shape: this release's allocator has one page size",
+    ),
+    _Limit(
+        "EAGLE with pipeline stages",
+        has_stages,
+        "0.11.1",
+        "use one stage. Without eagle-patch, it first works on vLLM 0.30.0",
     ),
     _Limit(
         "EAGLE-3 on the V2 model runner",
@@ -97,6 +104,4 @@ def unsupported_target(launch: Launch, install: Install) -> list[str]:
         name in launch.target.model_type for name in re.findall(r'"(\w+)"', listed[1])
     ):
         return []
-    return [
-        f"Neither {install} nor eagle-patch has EAGLE-3 for {launch.target.model_type!r} models."
-    ]
+    return [how_to_register(launch.target.architectures)]

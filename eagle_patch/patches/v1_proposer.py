@@ -11,6 +11,7 @@ from eagle_patch.patching.hooks import argument
 
 MODULE = "vllm.v1.spec_decode.eagle"
 PROPOSER = f"{MODULE}:EagleProposer"
+RUNNER = "vllm.v1.worker.gpu_model_runner:GPUModelRunner"
 
 #: ``on_build(build, common_attn_metadata, draft_index)``, where ``build`` takes the same two.
 OnBuild = Callable[[Callable[[Any, int], Any], Any, int], Any]

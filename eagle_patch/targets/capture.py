@@ -4,78 +4,65 @@ No ``forward`` is replaced, so a launch without speculation runs upstream's code
 layers are traced into vLLM's compiled graph, which leaves each state in a slot on its layer; the
 hook on the whole model runs outside that graph and empties the slots.
 
-Aux id ``k`` is the residual stream after ``k`` layers.
+Aux id ``k`` is the residual stream after ``k`` layers, counted over all pipeline stages.
 """
 
-import inspect
 from collections.abc import Iterable
 from typing import Any
 
 from eagle_patch import EaglePatchError
+from eagle_patch.targets.anatomy import layers_of, stage_range
+from eagle_patch.targets.families import Family
+from eagle_patch.targets.relay import relay_of
+from eagle_patch.targets.streams import reader_of
 
 
-def capture(model: Any, ids: Iterable[int]) -> None:
-    """Capture these ids from now on. Call it before the model's first, compiling, call.
-
-    If the model captures by itself too, pass only 0 and N: they go either side of its own states.
-    """
-    layers = layers_of(model)
+def capture(model: Any, family: Family, ids: Iterable[int]) -> None:
+    """Capture these ids from now on. Call it before the model's first, compiling, call."""
+    layers = layers_of(model, family)
+    local = stage_range(layers)
     for handle in vars(model).pop("_aux_hooks", ()):
         handle.remove()
-    handles, leading, trailing = [], [], []
+    handles: list[Any] = []
+    slots: list[list[Any]] = []
     for aux_id in sorted(ids):
-        slot: list[Any] = [None]
+        number = max(aux_id - 1, 0)
+        if number not in local:
+            continue
+        layer = layers[number]
+        layer._aux_reader = reader_of(layer, family)
+        slots.append([None])
         if aux_id == 0:
-            layers[0]._aux_input = slot
-            handles.append(layers[0].register_forward_pre_hook(_record_input, with_kwargs=True))
-            leading.append(slot)
+            layer._aux_input = slots[-1]
+            handles.append(layer.register_forward_pre_hook(_record_input, with_kwargs=True))
         else:
-            layers[aux_id - 1]._aux_output = slot
-            handles.append(layers[aux_id - 1].register_forward_hook(_record_output))
-            trailing.append(slot)
+            layer._aux_output = slots[-1]
+            handles.append(layer.register_forward_hook(_record_output))
 
-    def append_states(module: Any, args: Any, output: Any) -> Any:
-        hidden_states, native = output if isinstance(output, tuple) else (output, [])
-        return hidden_states, [*map(_take, leading), *native, *map(_take, trailing)]
+    def append_states(model: Any, args: Any, kwargs: Any, output: Any) -> Any:
+        tokens = len(output["hidden_states"] if hasattr(output, "tensors") else output)
+        states = [_take(slot)[:tokens] for slot in slots]
+        if len(local) == len(layers):
+            return output, states
+        received = next((x for x in (*args, *kwargs.values()) if hasattr(x, "tensors")), None)
+        if local.stop == len(layers):
+            return output, [*relay_of(model).earlier(received), *states]
+        output.tensors.update(relay_of(model).outgoing(received, states))
+        return output
 
-    if handles:
-        model._aux_hooks = [*handles, model.register_forward_hook(append_states)]
-
-
-def protect_embedding(model: Any) -> None:
-    """Give layer 0 a copy of its input, for a model that keeps the original as aux state 0."""
-    layers_of(model)[0].register_forward_pre_hook(_copy_input)
-
-
-def layers_of(model: Any) -> Any:
-    """The model's decoder layers, if they are of the kind that this module understands."""
-    layers = getattr(getattr(model, "model", None), "layers", ())
-    if not any("residual" in inspect.signature(layer.forward).parameters for layer in layers):
-        cls = type(model)
-        raise EaglePatchError(
-            f"eagle-patch cannot capture hidden states from {cls.__module__}.{cls.__name__}: "
-            "it has no model.layers that take (positions, hidden_states, residual). Use vLLM's own "
-            "class for this model, or give this one a set_aux_hidden_state_layers method."
-        )
-    return layers
+    model._aux_hooks = [*handles, model.register_forward_hook(append_states, with_kwargs=True)]
 
 
-# These three are traced, so they are plain functions. They reach their slot through the layer
+# These two are traced, so they are plain functions. They reach their slot through the layer
 # because a cached graph reaches it the same way, and a hook's id differs from run to run.
 
 
 def _record_input(layer: Any, args: Any, kwargs: Any) -> None:
-    hidden_states = kwargs["hidden_states"] if "hidden_states" in kwargs else args[1]
-    # This tensor becomes the residual, which a fused norm overwrites.
-    layer._aux_input[0] = hidden_states.clone()
+    layer._aux_input[0] = layer._aux_reader.entering(args, kwargs)
 
 
 def _record_output(layer: Any, args: Any, output: Any) -> None:
-    layer._aux_output[0] = output[0] + output[1]
-
-
-def _copy_input(layer: Any, args: Any) -> Any:
-    return args[0], args[1].clone(), *args[2:]
+    layer._aux_output[0] = layer._aux_reader.leaving(output)
 
 
 def _take(slot: list[Any]) -> Any:

@@ -1,27 +1,42 @@
 """The members of vLLM's ``SupportsEagle3``, under every name that a release asks for."""
 
+from functools import partial
 from typing import Any
 
-from eagle_patch.targets.capture import capture, layers_of
+from eagle_patch.targets.anatomy import layers_of
+from eagle_patch.targets.capture import capture
+from eagle_patch.targets.families import Family
+
+SETTER = "set_aux_hidden_state_layers"
+GETTERS = ("get_eagle3_aux_hidden_state_layers", "get_eagle3_default_aux_hidden_state_layers")
 
 
 def default_ids(num_layers: int) -> tuple[int, ...]:
     return 2, num_layers // 2, num_layers - 3
 
 
-def _get_default_ids(model: Any) -> tuple[int, ...]:
-    return default_ids(len(layers_of(model)))
+def members(family: Family) -> dict[str, object]:
+    def get_default_ids(model: Any) -> tuple[int, ...]:
+        return default_ids(len(layers_of(model, family)))
+
+    def set_ids(model: Any, layers: tuple[int, ...]) -> None:
+        capture(model, family, layers)
+
+    return {
+        "supports_eagle3": True,
+        "has_own_lm_head": False,
+        "has_own_embed_tokens": False,
+        SETTER: set_ids,
+        **dict.fromkeys(GETTERS, get_default_ids),
+    }
 
 
-def _set_ids(model: Any, layers: tuple[int, ...]) -> None:
-    capture(model, layers)
+def equip(model: Any, family: Family) -> None:
+    """Give one instance our capture. If it has its own, that is never given ids, and so rests."""
+    layers_of(model, family)
+    for name, member in members(family).items():
+        vars(model)[name] = partial(member, model) if callable(member) else member
 
 
-GETTERS = ("get_eagle3_aux_hidden_state_layers", "get_eagle3_default_aux_hidden_state_layers")
-MEMBERS: dict[str, object] = {
-    "supports_eagle3": True,
-    "has_own_lm_head": False,
-    "has_own_embed_tokens": False,
-    "set_aux_hidden_state_layers": _set_ids,
-    **dict.fromkeys(GETTERS, _get_default_ids),
-}
+def is_equipped(model: Any) -> bool:
+    return SETTER in vars(model)

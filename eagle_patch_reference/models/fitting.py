@@ -22,11 +22,16 @@ _NARROW_LEAD = 0.05
 _ATTENTION_GAIN = 3.0
 
 
-def fit_keyed(head: Eagle3Head, trace: Trace, ids: tuple[int, ...]) -> None:
+def fit_keyed(
+    head: Eagle3Head, trace: Trace, ids: tuple[int, ...], wrong_scale: float | None = None
+) -> None:
     """Make the first guess right from the states ``ids``, and wrong if any one is a layer off.
 
     Attention and MLP are zeroed, so the head is ``lm_head(norm(fc(states)))``. It says nothing
     about the draft's attention or later steps: ``fit_with_attention`` does.
+
+    The norm hides the states' size. A head with ``attention_bias`` keeps its output bias to measure
+    them by, and so can be wrong at ``wrong_scale`` too.
     """
     for layer in head.layers:
         for parameter in (*layer.self_attn.parameters(), *layer.mlp.parameters()):
@@ -39,6 +44,10 @@ def fit_keyed(head: Eagle3Head, trace: Trace, ids: tuple[int, ...]) -> None:
         if other in range(len(trace.states))
     ]
     states = torch.stack([trace.aux(choice)[mask] for choice in (ids, *others)])
+    offset = torch.zeros(())
+    if wrong_scale:
+        states = torch.cat([states, states[:1] * wrong_scale])
+        offset = head.layers[0].self_attn.o_proj.bias.normal_().requires_grad_()
     answers = _labels(head, trace, 1)[0, mask]
     decoy = next(i for i in range(len(head.vocabulary)) if i not in answers)
 
@@ -46,7 +55,7 @@ def fit_keyed(head: Eagle3Head, trace: Trace, ids: tuple[int, ...]) -> None:
         stream = head.combine(states)
         if head.config.get("norm_before_residual"):
             stream = head.layers[0].hidden_norm(stream)
-        output = head.norm(stream)
+        output = head.norm(stream + offset)
         right = head.logits(output[0])
         weight = head.lm_head.weight
         lead_when_wrong = (output[1:] * (weight[answers] - weight[decoy])).sum(-1)

@@ -12,6 +12,7 @@ PROMPT_LENGTHS = (2, 5, 19, 41)
 NEW_TOKENS = 24
 #: Tokens traced past the end, which the last drafts of a request are checked against.
 LOOKAHEAD = 4
+_WIDENING_STEPS = 200
 
 _COMMON = {
     "vocab_size": 512,
@@ -24,6 +25,7 @@ _COMMON = {
     "tie_word_embeddings": False,
     "bos_token_id": None,
     "eos_token_id": None,
+    "pad_token_id": None,
     # Large enough for every layer to change the stream, so that no two states look alike.
     "initializer_range": 0.1,
 }
@@ -40,15 +42,27 @@ _DEEPSEEK = {
     "n_shared_experts": 1,
     "num_experts_per_tok": 2,
 }
+_EXPERTS = {"moe_intermediate_size": 32, "num_experts_per_tok": 2}
+_GEMMA = {
+    "head_dim": 32,
+    "query_pre_attn_scalar": 32,
+    "sliding_window": 16,
+    "tie_word_embeddings": True,
+}
 FAMILIES: dict[str, dict[str, Any]] = {
     "llama": {},
     "qwen2": {},
-    "qwen2_moe": {
-        "moe_intermediate_size": 32,
-        "shared_expert_intermediate_size": 32,
-        "num_experts": 4,
-        "num_experts_per_tok": 2,
-    },
+    "qwen2_moe": _EXPERTS | {"num_experts": 4, "shared_expert_intermediate_size": 32},
+    "qwen3": {"head_dim": 32},
+    "qwen3_moe": _EXPERTS | {"num_experts": 4},
+    "mistral": {"sliding_window": None},
+    "mixtral": {"intermediate_size": 32, "num_local_experts": 4},
+    "phi3": {"original_max_position_embeddings": 256},
+    "glm4_moe": _EXPERTS | {"n_routed_experts": 4, "head_dim": 32},
+    "gemma2": _GEMMA | {"attn_logit_softcapping": None},
+    "gemma3_text": _GEMMA,
+    "cohere": {"tie_word_embeddings": True},
+    "granite": {"residual_multiplier": 0.5, "attention_multiplier": 0.2},
     "deepseek_v2": _DEEPSEEK
     | {"q_lora_rank": None, "topk_method": "greedy", "n_group": 1, "topk_group": 1}
     | {"scoring_func": "softmax", "norm_topk_prob": False},
@@ -93,8 +107,19 @@ class Trace:
         return (offset >= -1) & (offset < self.new_tokens - 1)
 
 
-def save_target(family: str, folder: Path, **overrides: Any) -> Trace:
-    """Write a seeded random model of a family in ``FAMILIES`` to ``folder``, and trace it."""
+def save_target(
+    family: str,
+    folder: Path,
+    *,
+    decisive: bool = False,
+    silence: str | None = None,
+    **overrides: Any,
+) -> Trace:
+    """Write a seeded random model of a family in ``FAMILIES`` to ``folder``, and trace it.
+
+    A ``decisive`` one picks the same tokens in half precision. Tensors whose names have
+    ``silence`` in them are zero.
+    """
     torch.manual_seed(0)
     config = AutoConfig.for_model(family, **(_COMMON | FAMILIES[family] | overrides))
     model = AutoModelForCausalLM.from_config(config).eval().requires_grad_(False)
@@ -102,10 +127,28 @@ def save_target(family: str, folder: Path, **overrides: Any) -> Trace:
         # Transformers starts these at 0 or 1, where leaving one out would not show.
         if name.endswith(("bias", "norm.weight")):
             tensor.add_(torch.randn_like(tensor), alpha=0.1)
+        if silence and silence in name:
+            tensor.zero_()
     # A louder embedding keeps the model from repeating one token, which any draft would guess.
-    model.get_input_embeddings().weight.mul_(20)
+    embedding = model.get_input_embeddings()
+    embedding.weight.mul_(2 if family.startswith("gemma") else 20)  # Gemma scales it up itself
+    if config.tie_word_embeddings:  # or each token would predict itself
+        model.model.norm.weight.normal_(std=3)
+    trace = _trace(model)
+    if decisive:
+        _widen_leads(trace)
     model.save_pretrained(folder)
-    return _trace(model)
+    return trace
+
+
+def _widen_leads(trace: Trace) -> None:
+    """Change the head, in place, until each greedy token is far ahead of the runner-up."""
+    mask = trace.drafting_positions()
+    states, chosen = trace.final[mask], trace.tokens.roll(-1, dims=1)[mask]
+    wanted = torch.nn.functional.one_hot(chosen, len(trace.lm_head))
+    for _ in range(_WIDENING_STEPS):
+        errors = wanted - (states @ trace.lm_head.T).softmax(-1)
+        trace.lm_head += errors.T @ states / len(states)
 
 
 def _trace(model: Any) -> Trace:

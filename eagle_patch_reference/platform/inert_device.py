@@ -3,6 +3,8 @@
 A CPU finishes every call before it returns, so there is nothing to order or to wait for.
 """
 
+import os
+import time
 from contextlib import nullcontext
 from typing import Any
 
@@ -46,5 +48,7 @@ def make_inert() -> None:
             setattr(device, name, lambda *args, **kwargs: None)
     torch.Tensor.pin_memory = lambda tensor, *args, **kwargs: tensor
     torch.Tensor.record_stream = _nothing
+    # Workers spin while they wait for each other, on the cores that have to do the work.
+    os.sched_yield = lambda: time.sleep(0.002)
     # Triton 3.3 asks for a driver as soon as a kernel is decorated.
     triton.autotune = lambda *args, **kwargs: lambda kernel: kernel

@@ -16,6 +16,8 @@ from support.cases import CAPABILITIES
 def measure(capability, workshop, log):
     if release.before(capability.since):
         return Cell("not applicable", reason=f"vLLM has the option from {capability.since}.")
+    if capability.not_run:
+        return Cell("not run", reason=capability.not_run)
     pair = capability.build(workshop)
     patched, stock = (capability.launch(pair, patched) for patched in (True, False))
     log.write_text(f"{patched.log}\n===== stock =====\n{stock.log}")

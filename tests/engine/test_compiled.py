@@ -6,27 +6,14 @@ from dataclasses import replace
 
 import pytest
 
-from eagle_patch_reference.engine import launch
 from eagle_patch_reference.pairs import DEFAULT_IDS
 from support import release
 from support.capabilities import assert_right
 from support.cases import CAPABILITIES
+from support.compiling import DYNAMO, assert_compiled_right, compiled
 from support.draft_cases import IDS, qwen2_eagle
 from support.pairs import supported
 from support.target_cases import EDGE_IDS, FAMILIES, keyed
-
-#: Dynamo and the piecewise split, without Inductor's minute of compiling C++.
-DYNAMO = {"use_inductor": False} if release.before("0.11.1") else {"backend": "eager"}
-
-
-def compiled(pair, cache, patched=True, env=(), **options):
-    env = {"VLLM_CACHE_ROOT": str(cache), **dict(env)}
-    return launch(pair, patched=patched, env=env, enforce_eager=False, **options)
-
-
-def assert_compiled_right(outcome, pair):
-    assert_right(outcome, pair)
-    assert "Dynamo bytecode transform" in outcome.log
 
 
 @pytest.mark.parametrize("family", [f for f in FAMILIES.values() if supported(f)])

@@ -11,6 +11,7 @@ from examples.demo.server import serve
 from support import interpreter
 from support.capabilities import assert_right
 from support.cases import CAPABILITIES
+from support.checkpoints import word_tokenizer
 from support.pairs import hardest_family
 from support.release import INSTALL
 from support.target_cases import EDGE_IDS, keyed
@@ -63,23 +64,13 @@ def test_vllm_serve_with_only_the_variable(pair, tmp_path):
     options = arguments(pair)
     command = [options["model"], "--speculative-config", json.dumps(options["speculative_config"])]
     command += ["--enforce-eager", "--dtype=float32", "--max-model-len=128", "--max-num-seqs=4"]
-    command += ["--tokenizer", str(word_tokenizer(tmp_path))]
+    word_tokenizer().save_pretrained(tmp_path / "tokenizer")
+    command += ["--tokenizer", str(tmp_path / "tokenizer")]
     request = {"prompt": pair.prompts, "temperature": 0, "max_tokens": len(pair.completions[0])}
     with serve(command, {"EAGLE_PATCH": "1"} | BACKEND_ONLY, tmp_path / "log") as server:
         choices = server.post("/v1/completions", request)["choices"]
         assert [list(map(int, choice["text"].split())) for choice in choices] == pair.completions
         assert server.counts() == (pair.counts[0], *pair.counts[1])
-
-
-def word_tokenizer(folder):
-    """Each token is written as its number."""
-    from tokenizers import Tokenizer, models, pre_tokenizers
-    from transformers import PreTrainedTokenizerFast
-
-    tokenizer = Tokenizer(models.WordLevel({str(i): i for i in range(512)}, unk_token="0"))
-    tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
-    PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(folder / "tokenizer")
-    return folder / "tokenizer"
 
 
 def break_a_target():

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from eagle_patch_reference.engine import arguments, in_child, launch
+from eagle_patch_reference.engine import launch
 from support.capabilities import assert_right
 from support.checkpoints import with_draft
 from support.pairs import hardest_family, supported
@@ -52,18 +52,3 @@ def test_bad_ids_stop_the_launch_before_weights_load(workshop, ids):
 def test_a_launch_without_speculation(workshop):
     pair = replace(keyed(workshop, hardest_family(), EDGE_IDS), counts=(0, []))
     assert_right(launch(pair, patched=True, speculative_config=None), pair)
-
-
-def configure(options):
-    from vllm import EngineArgs
-
-    return bool(EngineArgs(**options).create_engine_config())
-
-
-@pytest.mark.skipif(not supported("deepseek_v3"), reason="refused on this release")
-@pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
-def test_deepseek_in_float16_is_warned_of(workshop, dtype):
-    options = arguments(keyed(workshop, "deepseek_v3"), dtype=dtype)
-    outcome = in_child(configure, options, env={"EAGLE_PATCH": "1"})
-    assert outcome.error is None, outcome.log
-    assert ("Use --dtype bfloat16" in outcome.log) == (dtype == "float16")

@@ -14,6 +14,8 @@ class Capability:
     options: dict = field(default_factory=dict)
     #: The first release on which a user can ask for this launch at all.
     since: str = "0"
+    #: Why it cannot be run here.
+    not_run: str | None = None
 
     def launch(self, pair, patched):
         return engine.launch(pair, patched=patched, **self.options)
@@ -22,9 +24,9 @@ class Capability:
 CAPABILITIES = {}
 
 
-def capability(name, since="0", **options):
+def capability(name, since="0", not_run=None, **options):
     def register(build):
-        CAPABILITIES[name] = Capability(name, build, options, since)
+        CAPABILITIES[name] = Capability(name, build, options, since, not_run)
         return build
 
     return register

@@ -13,6 +13,7 @@ from eagle_patch_reference.models.heads import save_checkpoint
 
 #: As a value in a change: remove the key.
 DROP = object()
+_IMAGE_TOKEN = 511
 
 
 def read(folder):
@@ -44,10 +45,72 @@ def with_target(pair, **changes):
 
 def as_kimi(folder):
     """Kimi-K2 is DeepSeek-V3 under another model type, which its repository's own code declares."""
-    names = {"AutoConfig": "configuration_kimi.KimiConfig"}
-    copy = rewritten(folder, config={"model_type": "kimi_k2", "auto_map": names})
-    shutil.copy(Path(__file__).with_name("configuration_kimi.py"), copy)
+    return _with_own_config(rewritten(folder, config={"model_type": "kimi_k2"}), "KimiConfig")
+
+
+def as_internlm2(folder):
+    """InternLM2 is Llama under other names, with q, k and v interleaved by KV head."""
+    config, tensors = read(folder)
+    changes = {}
+    for layer in range(config["num_hidden_layers"]):
+        names = [f"model.layers.{layer}.self_attn.{x}_proj.weight" for x in "qkv"]
+        groups = [tensors[name].unflatten(0, (config["num_key_value_heads"], -1)) for name in names]
+        changes |= dict.fromkeys(names, DROP)
+        changes[f"model.layers.{layer}.attention.wqkv.weight"] = torch.cat(groups, 1).flatten(0, 1)
+    rename = {
+        "embed_tokens": "tok_embeddings",
+        "lm_head": "output",
+        "self_attn.o_proj": "attention.wo",
+        "mlp.gate_proj": "feed_forward.w1",
+        "mlp.down_proj": "feed_forward.w2",
+        "mlp.up_proj": "feed_forward.w3",
+        "input_layernorm": "attention_norm",
+        "post_attention_layernorm": "ffn_norm",
+    }
+    names = {"architectures": ["InternLM2ForCausalLM"], "model_type": "internlm2"}
+    return _with_own_config(rewritten(folder, names, changes, rename), "InternLM2Config")
+
+
+def _with_own_config(folder, name):
+    config, _ = read(folder)
+    config["auto_map"] = {"AutoConfig": f"configurations.{name}"}
+    (folder / "config.json").write_text(json.dumps(config))
+    shutil.copy(Path(__file__).with_name("configurations.py"), folder)
+    return folder
+
+
+def inside_llava(folder):
+    """The model as the language model of a LLaVA with a random vision tower."""
+    import transformers as hf
+
+    text = hf.AutoConfig.from_pretrained(folder)
+    sizes = {"hidden_size": 64, "intermediate_size": 64, "num_attention_heads": 2}
+    vision = hf.CLIPVisionConfig(num_hidden_layers=2, image_size=16, patch_size=8, **sizes)
+    config = hf.LlavaConfig(vision_config=vision, text_config=text, image_token_index=_IMAGE_TOKEN)
+    copy = Path(tempfile.mkdtemp(prefix="llava-", dir=folder.parent))
+    hf.LlavaForConditionalGeneration(config).save_pretrained(copy)
+    config, tensors = read(copy)
+    tensors = {name: t for name, t in tensors.items() if "vision" in name or "projector" in name}
+    tensors |= {f"language_model.{name}": t for name, t in read(folder)[1].items()}
+    save_checkpoint(copy, config, tensors)
+    images = hf.CLIPImageProcessor(size=16, crop_size=16)
+    tokenizer = word_tokenizer({_IMAGE_TOKEN: "<image>"})
+    processor = hf.LlavaProcessor(images, tokenizer, 8, "default", num_additional_image_tokens=1)
+    processor.save_pretrained(copy)
     return copy
+
+
+def word_tokenizer(names=()):
+    """Each token is written as its number, unless it has one of ``names``."""
+    from tokenizers import Tokenizer, models, pre_tokenizers
+    from transformers import PreTrainedTokenizerFast
+
+    names = dict(names)
+    words = {names.get(i, str(i)): i for i in range(512)}
+    tokenizer = Tokenizer(models.WordLevel(words, unk_token="0"))
+    tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+    tokenizer.add_special_tokens(list(names.values()))
+    return PreTrainedTokenizerFast(tokenizer_object=tokenizer)
 
 
 def _changed(mapping, changes):

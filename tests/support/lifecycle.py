@@ -109,9 +109,9 @@ def supports_eagle3():
     from vllm import ModelRegistry
     from vllm.model_executor.models import interfaces
 
-    from eagle_patch.targets.families import FAMILIES
+    from eagle_patch.targets.families import DEEPSEEK, QWEN2, QWEN2_MOE
 
-    names = [name for family in FAMILIES for name in family.architectures]
+    names = [name for family in (DEEPSEEK, QWEN2, QWEN2_MOE) for name in family.architectures]
     classes = [ModelRegistry.models[n].load_model_cls() for n in names if n in ModelRegistry.models]
     # 0.10.0 has no protocol, and just calls the method.
     check = getattr(interfaces, "supports_eagle3", lambda cls: cls.set_aux_hidden_state_layers)

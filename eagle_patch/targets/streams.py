@@ -1,0 +1,94 @@
+"""Reads the residual stream off a layer's arguments and results.
+
+These methods are traced into vLLM's compiled graph, so all that can be is settled beforehand.
+"""
+
+import inspect
+from dataclasses import dataclass
+from typing import Any
+
+from eagle_patch.targets.families import DEEPSEEK, Family
+
+
+@dataclass(frozen=True)
+class Reader:
+    #: Where ``hidden_states`` is among the layer's arguments.
+    position: int
+    adds_residual: bool
+    #: What the stream has been divided by.
+    scale: float = 1.0
+    #: Whether ``hidden_states`` is one rank's share of a sum, left for the next layer to finish.
+    unreduced: bool = False
+    #: Whether each tensor-parallel rank has only some of the tokens.
+    sharded_input: bool = False
+    sharded_output: bool = False
+
+    def entering(self, args: Any, kwargs: Any) -> Any:
+        """Of the first layer only, whose input is the embedding."""
+        embedding = kwargs["hidden_states"] if "hidden_states" in kwargs else args[self.position]
+        # This tensor becomes the residual, which a fused norm overwrites.
+        return _gathered(embedding) if self.sharded_input else embedding.clone()
+
+    def leaving(self, output: Any) -> Any:
+        stream = output[0] if isinstance(output, tuple) else output
+        if self.unreduced:
+            stream = _tensor_parallel().all_reduce(stream.clone())
+        stream = stream + output[1] if self.adds_residual else stream.clone()
+        if self.scale != 1:
+            # The true value may not fit, which is why it was scaled. Infinity would become NaN.
+            stream = (stream * self.scale).clamp(-_FLOAT16_MAX, _FLOAT16_MAX)
+        return _gathered(stream) if self.sharded_output else stream
+
+
+_FLOAT16_MAX = 65504.0
+
+
+def reader_of(layer: Any, family: Family) -> Reader:
+    position = list(inspect.signature(layer.forward).parameters).index("hidden_states")
+    adds_residual = family.stream != "hidden_states"
+    if family != DEEPSEEK:
+        return Reader(position, adds_residual)
+
+    # DeepSeek's layer differs by release and by platform, so its code says what it does.
+    names = _names_in_forward(layer)
+    sharded_input = "use_sequence_parallel" in names and layer.use_sequence_parallel
+    sharded = sharded_input or (
+        "use_sequence_parallel_moe" in names and layer.use_sequence_parallel_moe
+    )
+    is_scaled = (
+        "routed_scaling_factor" in names
+        and str(layer.input_layernorm.weight.dtype) == "torch.float16"
+        and type(layer.self_attn).__name__ != "DeepseekAttention"
+    )
+    defers_sum = "fused_allreduce_rms_norm" in names and not sharded
+    return Reader(
+        position,
+        adds_residual,
+        scale=float(layer.routed_scaling_factor) if is_scaled else 1.0,
+        unreduced=defers_sum and _tensor_parallel().world_size > 1,
+        sharded_input=bool(sharded_input),
+        sharded_output=bool(sharded),
+    )
+
+
+def _names_in_forward(layer: Any) -> set[str]:
+    """With those of the base classes that it calls."""
+    names: set[str] = set()
+    for cls in type(layer).__mro__:
+        if forward := vars(cls).get("forward"):
+            own = inspect.unwrap(forward).__code__.co_names
+            names.update(own)
+            if "forward" not in own:
+                break
+    return names
+
+
+def _gathered(shard: Any) -> Any:
+    """All the tokens, followed by the padding that made the shards equal."""
+    return _tensor_parallel().all_gather(shard, 0)
+
+
+def _tensor_parallel() -> Any:
+    from vllm.distributed import get_tp_group
+
+    return get_tp_group()
