@@ -17,7 +17,7 @@ _H = TypeVar("_H", bound=Head)
 #: vLLM's default for the targets' eight layers.
 DEFAULT_IDS = (2, 4, 5)
 #: Enough for a head that is accepted every time or never, and three times as quick as the trace.
-_SHORT_RUN = 8
+_SHORT_RUN = 9
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ PATCHES = (
     pipeline.SCHEDULING,
     pipeline.DRAFT,
     *pipeline.RELAYS,
-    pipeline_v1.PATCH,
+    *pipeline_v1.PATCHES,
     aux_ids.FROM_CONFIG,
     aux_ids.NO_AUX,
     aux_ids.NO_AUX_V2,

@@ -16,6 +16,7 @@ from eagle_patch.patches.pipeline import V2_RELAYS_FROM, v2_relays
 from eagle_patch.patches.preflight import CONFIGURE
 from eagle_patch.patches.v1_proposer import RUNNER
 from eagle_patch.patching.hooks import Wrap, argument, resolve
+from eagle_patch.patching.install import Install
 from eagle_patch.patching.patch import Patch
 from eagle_patch.targets import relay
 from eagle_patch.targets.anatomy import layers_of, part, stage_range
@@ -130,15 +131,37 @@ def _post_step(wrapped: Any, core: Any, args: Any, kwargs: Any) -> Any:
     return None if hasattr(core.scheduler, _IN_CHARGE) else wrapped(*args, **kwargs)
 
 
-PATCH = Patch(
-    name="pipeline-v1",
-    gives="EAGLE with pipeline stages on the V1 runner",
-    hooks=(
-        Wrap(CONFIGURE, _draft_on_one_stage),
+def _has_gap() -> bool:
+    samples_apart = "def sample_tokens" in Install.find().source(RUNNER.partition(":")[0])
+    return samples_apart and not v2_relays()
+
+
+def _patch(name: str, gives: str, *hooks: Wrap) -> Patch:
+    """One for each kind of process, since a patch waits for all its modules."""
+    return Patch(
+        name=f"pipeline-v1-{name}",
+        gives=f"pipeline stages on the V1 runner: {gives}",
+        hooks=hooks,
+        needed_by=has_stages,
+        since="0.11.1",
+        until=V2_RELAYS_FROM,
+        has_gap=_has_gap,
+    )
+
+
+PATCHES = (
+    _patch("config", "a draft that lives on one stage", Wrap(CONFIGURE, _draft_on_one_stage)),
+    _patch(
+        "runner",
+        "earlier stages that relay states and test drafts",
         Wrap(f"{RUNNER}.load_model", _load_model),
         before_target_weights(_attach_relay),
         Wrap(f"{RUNNER}._update_states", _update_states, parameters=("scheduler_output",)),
         Wrap(f"{RUNNER}.sample_tokens", _sample_tokens),
+    ),
+    _patch(
+        "scheduler",
+        "drafts scheduled only once their batch has left the pipeline",
         Wrap(
             f"{_SCHEDULER}.update_from_output",
             _update_from_output,
@@ -147,8 +170,4 @@ PATCH = Patch(
         Wrap(f"{_SCHEDULER}.schedule", _schedule),
         Wrap("vllm.v1.engine.core:EngineCore.post_step", _post_step),
     ),
-    needed_by=has_stages,
-    since="0.11.1",
-    until=V2_RELAYS_FROM,
-    has_gap=lambda: hasattr(resolve(RUNNER), "sample_tokens") and not v2_relays(),
 )

@@ -5,6 +5,7 @@ accepted counts of a draft that depends on its input show that the input was rig
 """
 
 from collections.abc import Callable
+from importlib.metadata import version
 
 import torch
 from torch import Tensor
@@ -20,6 +21,8 @@ _MARGIN = 2.0
 _ROUNDING = 5e-4
 _NARROW_LEAD = 0.05
 _ATTENTION_GAIN = 3.0
+#: These releases' scheduler tests no draft token that would take a request past its ``max_tokens``.
+_TRIMS_LAST_DRAFT = version("vllm").startswith(("0.11.1", "0.11.2"))
 
 
 def fit_keyed(
@@ -101,6 +104,11 @@ def expected_counts(head: Head, trace: Trace, states: Tensor, steps: int) -> tup
         generated = 1
         while generated < trace.new_tokens:
             run = row[prompt_length + generated - 2]
+            if _TRIMS_LAST_DRAFT:
+                room = trace.new_tokens - generated - 1
+                if not room:
+                    break
+                run = min(run, room)
             drafts += 1
             for position in range(run):
                 accepted[position] += 1

@@ -59,7 +59,7 @@ FAMILIES: dict[str, dict[str, Any]] = {
     "mixtral": {"intermediate_size": 32, "num_local_experts": 4},
     "phi3": {"original_max_position_embeddings": 256},
     "glm4_moe": _EXPERTS | {"n_routed_experts": 4, "head_dim": 32},
-    "gemma2": _GEMMA | {"attn_logit_softcapping": None},
+    "gemma2": _GEMMA | {"attn_logit_softcapping": None, "hidden_act": "gelu_pytorch_tanh"},
     "gemma3_text": _GEMMA,
     "cohere": {"tie_word_embeddings": True},
     "granite": {"residual_multiplier": 0.5, "attention_multiplier": 0.2},

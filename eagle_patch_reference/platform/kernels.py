@@ -14,6 +14,9 @@ from eagle_patch_reference.platform import moe, upstream
 
 
 def install() -> None:
+    if vllm.__version_tuple__ < (0, 10, 1):  # which looks up CUDA's ops as it imports its passes
+        with mock.patch.object(torch.ops, "_C", mock.Mock(), create=True):
+            importlib.import_module("vllm.compilation.backends")
     moe.install()
     _normalise_in_place()
     _separate_device_buffers()

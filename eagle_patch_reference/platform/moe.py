@@ -1,5 +1,6 @@
 """Routing and experts for unquantised mixture-of-experts layers."""
 
+from functools import partial
 from typing import Any
 
 import torch
@@ -17,6 +18,7 @@ def install() -> None:
     if hasattr(method, "is_monolithic"):  # a monolithic method does its own routing
         method.is_monolithic = True
         method.apply_monolithic = _apply
+        method._select_monolithic = lambda instance: partial(_apply, instance)
     else:
         method.apply = _apply
 

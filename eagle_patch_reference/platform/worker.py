@@ -19,6 +19,8 @@ class ReferenceWorker(Worker):
     def init_device(self) -> None:
         self.device = torch.device("cpu")
         kernels.install()
+        # Even in eager mode vLLM compiles some helpers, which takes a CPU longer than the launch.
+        torch._dynamo.config.disable = self.model_config.enforce_eager
         init_worker_distributed_environment(
             self.vllm_config, self.rank, self.distributed_init_method, self.local_rank, "gloo"
         )

@@ -22,7 +22,7 @@ def test_a_draft_keyed_to_other_layers_is_never_accepted(workshop, family):
     outcome = launch(with_draft(right, config={KEY: [2, 4, 6]}), patched=True)
     assert outcome.error is None, outcome.log
     assert outcome.value.completions == right.completions
-    assert outcome.value.counts == (28, [0])
+    assert outcome.value.counts == (32, [0])
 
 
 @pytest.mark.parametrize("family", SUPPORTED)
