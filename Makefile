@@ -6,7 +6,7 @@ ENV = $(PYTHON) scripts/environments.py
 # vLLM imports three times slower without bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: test lint demo matrix docs bench
+.PHONY: test lint demo matrix drift docs bench
 
 test:
 	bin=$$($(ENV) $(VLLM)) && "$$bin/python" -m pytest $(ARGS)
@@ -18,10 +18,15 @@ lint:
 demo:
 	bin=$$($(ENV) 0.13.0) && "$$bin/python" -m examples.demo "$$bin/../../demo"
 
-# Measures every release, or those in VLLM="...", and writes compat_matrix.yaml.
+# These two take every release, or those in VLLM="...".
+CHOSEN = $(if $(filter file,$(origin VLLM)),,$(VLLM))
+
 matrix:
-	bin=$$($(ENV) tools) && "$$bin/python" -m scripts.matrix $(if $(filter file,$(origin VLLM)),,$(VLLM))
+	bin=$$($(ENV) tools) && "$$bin/python" -m scripts.matrix $(CHOSEN)
 	$(MAKE) docs
+
+drift:
+	bin=$$($(ENV) tools) && "$$bin/python" -m scripts.drift $(CHOSEN)
 
 docs:
 	bin=$$($(ENV) tools) && "$$bin/python" -m scripts.docs

@@ -11,6 +11,17 @@ from eagle_patch.patching.install import Install
 FORMAT = 1
 PATH = Path(__file__).with_name("compat_matrix.yaml")
 
+#: The capabilities that an overview shows.
+HEADLINES = {
+    "eagle3-deepseek-v3": "DeepSeek",
+    "eagle3-qwen2": "Qwen2",
+    "eagle3-qwen2-moe": "Qwen2-MoE",
+    "eagle3-mixtral": "Mixtral",
+    "eagle1-qwen2": "Qwen2 EAGLE-1",
+    "pipeline-deepseek": "Pipeline",
+    "layout-specforge": "SpecForge",
+}
+
 #: Each result, and the key that must explain it.
 _RESULTS = {
     "native": None,
@@ -27,6 +38,8 @@ class Cell:
     #: How the same launch goes wrong without the patches.
     stock: str | None = None
     reason: str | None = None
+    #: The model runner that vLLM picked.
+    runner: str | None = None
 
 
 @dataclass(frozen=True)
@@ -35,6 +48,10 @@ class Release:
     capabilities: dict[str, Cell]
     #: The commit that the results were measured at.
     measured_at: str | None = None
+
+    def result(self, capability: str) -> str:
+        cell = self.capabilities.get(capability)
+        return cell.result if cell else "not run"
 
 
 @functools.cache

@@ -47,6 +47,12 @@ class Outcome:
         return re.search(r"Loading (safetensors|pt|weights)", self.log) is not None
 
     @property
+    def runner(self) -> str | None:
+        """``v1`` or ``v2``, if it got as far as a worker."""
+        found = re.search(r"reference worker uses model runner (\w+)", self.log)
+        return found[1] if found else None
+
+    @property
     def error(self) -> str | None:
         """The root cause, which an engine's own process leaves only in the log."""
         if self.value is not None:
@@ -107,7 +113,7 @@ def generate(
 
     if prepare:
         prepare()
-    llm = LLM(**options)
+    llm = LLM(**options | _tokenizer_if_needed(options))
     _engines.append(llm)
     sampling = SamplingParams(temperature=0, max_tokens=new_tokens, detokenize=False)
     requests = [{"prompt_token_ids": prompt} for prompt in prompts]
@@ -126,6 +132,19 @@ def generate(
     for _ in range(rounds - 1):
         result = one_round(result)
     return result
+
+
+def _tokenizer_if_needed(options: dict[str, Any]) -> dict[str, Any]:
+    """vLLM 0.10.0 cannot take a request without one."""
+    import vllm
+
+    if vllm.__version_tuple__ >= (0, 10, 1) or not options.get("skip_tokenizer_init"):
+        return {}
+    from eagle_patch_reference.models.tokenizer import word_tokenizer
+
+    folder = Path(options["model"], "tokenizer")
+    word_tokenizer().save_pretrained(folder)
+    return {"skip_tokenizer_init": False, "tokenizer": str(folder)}
 
 
 def _counters(llm: Any) -> list[int]:

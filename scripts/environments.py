@@ -20,7 +20,7 @@ CACHE = Path(
     os.environ.get("EAGLE_PATCH_CACHE")
     or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "eagle-patch"
 )
-_TOOLS = ("uv>=0.10", "ruff~=0.17.8", "mypy~=2.5.0", "types-PyYAML", "types-psutil")
+_TOOLS = ("uv>=0.10", "ruff~=0.17.8", "mypy~=2.5.0", "types-PyYAML", "types-psutil", "pypi-simple")
 _OUR_DEPENDENCIES = ("wrapt>=2.4,<3", "importlib-metadata", "packaging", "PyYAML")
 
 
@@ -56,22 +56,22 @@ def vllm(version: str) -> Path:
         _run(*install, *wanted, "--excludes", left_out, "--exclude-newer", pins["exclude_newer"])
 
     _once(folder, [pins, matrix["leave_out"]], create)
-    # An editable install copies or compiles these.
-    built = (
-        "pyproject.toml",
-        "CMakeLists.txt",
-        "eagle_patch.pth",
-        "_eagle_patch_boot.py",
-        "csrc/*",
-    )
-    copied = [path.read_text() for pattern in built for path in sorted(ROOT.glob(pattern))]
-    ours = ("--reinstall-package", "eagle-patch", "--editable", f"{ROOT}[test]")
-    _once(folder, [str(ROOT), copied], lambda: _run(*install, *ours), stamp="checkout")
+    # uv does nothing here unless one of pyproject.toml's `cache-keys` has changed.
+    _run(*install, "--editable", f"{ROOT}[test]")
     return folder / "bin"
+
+
+def exists(version: str) -> bool:
+    return (CACHE / f"vllm-{version}").exists()
 
 
 def remove(version: str) -> None:
     shutil.rmtree(CACHE / f"vllm-{version}", ignore_errors=True)
+
+
+def forget_downloads(*packages: str) -> None:
+    """Of these packages, or all. Environments keep their files, which are hard links."""
+    _run(tools() / "uv", "cache", "clean", "--quiet", *packages)
 
 
 def _read_matrix() -> Any:
@@ -80,10 +80,10 @@ def _read_matrix() -> Any:
     return json.loads(subprocess.check_output(command))
 
 
-def _once(folder: Path, recipe: object, make: Callable[[], None], stamp: str = "recipe") -> None:
+def _once(folder: Path, recipe: object, make: Callable[[], None]) -> None:
     """Call ``make`` unless it has finished for this recipe. An interrupted one starts again."""
     digest = hashlib.sha256(json.dumps([sys.version, recipe]).encode()).hexdigest()
-    path = folder / f".{stamp}"
+    path = folder / ".recipe"
     CACHE.mkdir(parents=True, exist_ok=True)
     with (CACHE / f"{folder.name}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
@@ -95,6 +95,8 @@ def _once(folder: Path, recipe: object, make: Callable[[], None], stamp: str = "
 def _run(*command: object) -> None:
     words = list(map(str, command))
     env = {"UV_SYSTEM_CERTS": "1", "UV_HTTP_TIMEOUT": "300"} | dict(os.environ)
+    # Our own, since the matrix run empties it.
+    env["UV_CACHE_DIR"] = str(CACHE / "downloads")
     if subprocess.run(words, env=env, stdout=sys.stderr).returncode:
         sys.exit(f"Failed: {' '.join(words)}")
 

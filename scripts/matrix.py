@@ -4,11 +4,15 @@
 """
 
 import json
+import re
 import subprocess
 import sys
+import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from threading import Lock
+from threading import Event, Lock
 from typing import Any
 
 import yaml
@@ -22,37 +26,96 @@ _HEADER = """\
 # `make matrix` writes `measured_at` and `capabilities`; docs/testing.md describes the format.
 """
 #: What a result depends on.
-_CODE = ("eagle_patch", "eagle_patch_reference", "_eagle_patch_boot.py", "csrc", "tests/support")
+_CODE = (
+    *("eagle_patch", "eagle_patch_reference", "_eagle_patch_boot.py", "csrc", "tests/support"),
+    *(":!eagle_patch/cli", ":!eagle_patch/drift"),
+)
+_EVERYWHERE = ("tests/lifecycle/test_records.py", "tests/engine/test_capabilities.py")
+#: One release for each way in which pipeline stages are relayed, and two for the V1 runner's.
+_SLOW_TESTS_ON = ("0.13.0", "0.23.0", "0.30.0", "0.35.0")
 _ENGINES_AT_ONCE = 2
-_writing = Lock()
+_SECONDS_BETWEEN_REPORTS = 60
 
 
-def measure(version: str, commit: str) -> bool:
-    work = CACHE / "matrix" / commit / version
-    work.mkdir(parents=True, exist_ok=True)
-    python = environments.vllm(version) / "python"
-    command = (python, "-m", "pytest", "tests/engine/test_capabilities.py", f"--record={work}")
-    print(f"vLLM {version}: measuring, with logs in {work}")
-    with (work / "pytest.log").open("w") as log:
-        if subprocess.run(command, cwd=ROOT, stdout=log, stderr=log).returncode:
-            print(f"vLLM {version}: FAILED, see {log.name}")
-            return False
-    _write(version, commit, _results(work))
-    print(f"vLLM {version}: done")
-    return True
+class Run:
+    def __init__(self, commit: str, releases: dict[str, Any]) -> None:
+        self._commit = commit
+        self._releases = releases
+        self._installing, self._writing = Lock(), Lock()
+        self._downloaded_torch = ""
+        self.interrupted = Event()
+
+    def measure(self, version: str) -> bool:
+        work = CACHE / "matrix" / self._commit / version
+        work.mkdir(parents=True, exist_ok=True)
+        if not (work / "passed").exists():
+            started = time.monotonic()
+            try:
+                with self._installed(version, work) as python:
+                    passed = self._test(python, version, work)
+            except SystemExit as error:  # of the installer
+                _say(version, str(error))
+                passed = False
+            if not passed:
+                _say(version, f"FAILED, see {work}")
+                return False
+            (work / "passed").touch()
+            _say(version, f"passed in {time.monotonic() - started:.0f} s")
+        self._write(version, work)
+        return True
+
+    @contextmanager
+    def _installed(self, version: str, work: Path) -> Iterator[Path]:
+        """An environment that was there before the run is kept. Any other is removed."""
+        ours = work / "installed-by-the-run"
+        with self._installing:
+            torch = self._releases[version]["install"]["torch"]
+            if not environments.exists(version):
+                ours.touch()
+                if torch == self._downloaded_torch:
+                    environments.forget_downloads("vllm")
+                else:
+                    environments.forget_downloads()
+                self._downloaded_torch = torch
+            python = environments.vllm(version) / "python"
+        yield python
+        if ours.exists() and not self.interrupted.is_set():
+            environments.remove(version)
+            ours.unlink()
+
+    def _test(self, python: Path, version: str, work: Path) -> bool:
+        suites = {"capabilities": (*_EVERYWHERE, f"--record={work}")}
+        if version in _SLOW_TESTS_ON:
+            suites["slow"] = ("tests/engine", "-m", "slow")
+        return all(
+            _pytest(python, version, tests, work / f"{name}.txt") for name, tests in suites.items()
+        )
+
+    def _write(self, version: str, work: Path) -> None:
+        cells = {path.stem: json.loads(path.read_text()) for path in sorted(work.glob("*.json"))}
+        results = {name: {k: v for k, v in cell.items() if v} for name, cell in cells.items()}
+        with self._writing:
+            matrix = yaml.safe_load(MATRIX.read_text())
+            matrix["releases"][version] |= {"measured_at": self._commit, "capabilities": results}
+            text = yaml.safe_dump(matrix, sort_keys=False, default_flow_style=None, width=1000)
+            draft = MATRIX.with_suffix(".part")
+            draft.write_text(_HEADER + text)
+            draft.replace(MATRIX)
 
 
-def _results(work: Path) -> dict[str, Any]:
-    cells = {path.stem: json.loads(path.read_text()) for path in sorted(work.glob("*.json"))}
-    return {name: {k: v for k, v in cell.items() if v} for name, cell in cells.items()}
+def _pytest(python: Path, version: str, tests: tuple[str, ...], log: Path) -> bool:
+    with log.open("w") as file:
+        command = (python, "-m", "pytest", "-v", *tests)
+        pytest = subprocess.Popen(command, cwd=ROOT, stdout=file, stderr=file)
+    while True:
+        with suppress(subprocess.TimeoutExpired):
+            return pytest.wait(_SECONDS_BETWEEN_REPORTS) == 0
+        done = re.findall(r"\[ *(\d+%)\]", log.read_text()) or ["0%"]
+        _say(version, f"{log.stem} {done[-1]}")
 
 
-def _write(version: str, commit: str, capabilities: dict[str, Any]) -> None:
-    with _writing:
-        matrix = yaml.safe_load(MATRIX.read_text())
-        matrix["releases"][version] |= {"measured_at": commit, "capabilities": capabilities}
-        text = yaml.safe_dump(matrix, sort_keys=False, default_flow_style=None, width=1000)
-        MATRIX.write_text(_HEADER + text)
+def _say(version: str, text: str) -> None:
+    print(f"{time.strftime('%H:%M')} vLLM {version}: {text}", flush=True)
 
 
 def _git(*arguments: str) -> str:
@@ -60,13 +123,27 @@ def _git(*arguments: str) -> str:
 
 
 def main(versions: list[str]) -> int:
+    releases = yaml.safe_load(MATRIX.read_text())["releases"]
+    if unknown := [version for version in versions if version not in releases]:
+        sys.exit(f"compat_matrix.yaml has no vLLM {unknown[0]}. Write its `install` entry first.")
     if _git("status", "--porcelain", "--", *_CODE):
         sys.exit("Commit first: results are recorded with the commit that they were measured at.")
-    commit = _git("log", "-1", "--format=%h", "--", *_CODE)
-    versions = versions or list(yaml.safe_load(MATRIX.read_text())["releases"])
+    run = Run(_git("log", "-1", "--format=%h", "--", *_CODE), releases)
+
+    # Releases on one torch share most of their files, so they go together.
+    torch = {version: releases[version]["install"]["torch"] for version in versions or releases}
+    queue = sorted(torch, key=lambda version: list(torch.values()).index(torch[version]))
     with ThreadPoolExecutor(_ENGINES_AT_ONCE) as pool:
-        passed = list(pool.map(lambda version: measure(version, commit), versions))
-    return int(not all(passed))
+        try:
+            failed = [
+                v for v, ok in zip(queue, pool.map(run.measure, queue), strict=True) if not ok
+            ]
+        except KeyboardInterrupt:
+            run.interrupted.set()
+            pool.shutdown(cancel_futures=True)
+            return 130
+    print(f"{len(queue) - len(failed)} of {len(queue)} releases passed.", *failed, sep=" Failed: ")
+    return int(bool(failed))
 
 
 if __name__ == "__main__":

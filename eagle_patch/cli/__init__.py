@@ -5,9 +5,15 @@ import os
 import sys
 
 import eagle_patch
-from eagle_patch.cli import autostart, check, status
+from eagle_patch.cli import autostart, check, drift, matrix, status
 
-_COMMANDS = {"status": status, "check": check, "autostart": autostart}
+_COMMANDS = {
+    "status": status,
+    "check": check,
+    "autostart": autostart,
+    "matrix": matrix,
+    "drift": drift,
+}
 
 #: The exit code for input that cannot be read, as for argparse's own errors.
 _BAD_INPUT = 2

@@ -8,7 +8,7 @@ from eagle_patch.backends import Phase, selection
 from eagle_patch.backends.dispatch import Dispatcher
 from eagle_patch.patches import manifest
 from eagle_patch.patches.launch import Launch, on_v2_by_request
-from eagle_patch.patches.v1_proposer import PROPOSER
+from eagle_patch.patches.v1_proposer import PROPOSER, build_method
 from eagle_patch.patching.hooks import Wrap, argument, resolve
 from eagle_patch.patching.patch import Patch
 
@@ -33,7 +33,7 @@ def _propose_v1(wrapped: Any, proposer: Any, args: Any, kwargs: Any) -> Any:
     dispatcher = _dispatcher(proposer)
     if (backend := dispatcher.backend()) is None:
         return wrapped(*args, **kwargs)
-    dispatcher.watch(proposer, "build_for_drafting")
+    dispatcher.watch(proposer, build_method(proposer))
     with dispatcher.round(backend):
         return wrapped(*args, **kwargs)
 
@@ -103,7 +103,7 @@ def _v2(speculator: str, builds: str, capture: str, since: str, until: str | Non
     module, builds = (f"{_V2}.spec_decode.{name}" for name in (speculator, builds))
     cls = f"{module}:EagleSpeculator"
 
-    def has_gap() -> bool:
+    def fits() -> bool:
         found = getattr(resolve(module), "EagleSpeculator", None)
         return hasattr(found, capture) and hasattr(resolve(builds), "build_attn_metadata")
 
@@ -119,7 +119,7 @@ def _v2(speculator: str, builds: str, capture: str, since: str, until: str | Non
         needed_by=lambda launch: _has_backend(launch) and (not until or on_v2_by_request(launch)),
         since=since,
         until=until,
-        has_gap=has_gap,
+        fits=fits,
     )
 
 

@@ -67,5 +67,5 @@ DEEPSPEC_ALIAS = Patch(
     hooks=_register(f"{_QWEN3_MODULE}:Eagle3Qwen3ForCausalLM", _DEEPSPEC, f"Eagle3{_DEEPSPEC}"),
     needed_by=lambda launch: _DEEPSPEC in launch.draft.architectures,
     since="0.24.0",
-    has_gap=lambda: Install.find().has_module(_QWEN3_MODULE),
+    fits=lambda: Install.find().has_module(_QWEN3_MODULE),
 )

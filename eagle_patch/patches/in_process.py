@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from eagle_patch.patches import manifest
-from eagle_patch.patching.hooks import Wrap, mentions, resolve
+from eagle_patch.patching.hooks import Hook, Wrap, mentions, resolve
 from eagle_patch.patching.patch import Patch
 
 _CLIENT = "vllm.v1.engine.core_client"
@@ -22,12 +22,10 @@ def _get_output(wrapped: Any, client: Any, args: Any, kwargs: Any) -> Any:
 PATCH = Patch(
     name="in-process-drafts",
     gives="speculation with VLLM_ENABLE_V1_MULTIPROCESSING=0",
-    hooks=(Wrap(_GET_OUTPUT, _get_output),),
+    hooks=(Hook(f"{_CLIENT}:EngineCore.post_step"), Wrap(_GET_OUTPUT, _get_output)),
     needed_by=lambda launch: os.environ.get("VLLM_ENABLE_V1_MULTIPROCESSING") == "0",
     since="0.10.2",
     until="0.14.0",
-    has_gap=lambda: (
-        hasattr(resolve(f"{_CLIENT}:EngineCore"), "post_step")
-        and not mentions(_GET_OUTPUT, "post_step")
-    ),
+    has_gap=lambda: not mentions(_GET_OUTPUT, "post_step"),
+    fits=lambda: hasattr(resolve(f"{_CLIENT}:EngineCore"), "post_step"),
 )

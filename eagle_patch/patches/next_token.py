@@ -81,11 +81,6 @@ def _upstream_kernel_runs() -> bool:
     return bool(HAS_TRITON or current_platform.is_cpu())  # vLLM's CPU build has its own
 
 
-def _has_gap() -> bool:
-    is_there = hasattr(resolve(PROPOSER), "prepare_next_token_ids_padded")
-    return is_there and Hook(_METHOD).other_owner() is None
-
-
 PATCH = Patch(
     name="next-token",
     gives="each request's next token picked without a loop over the requests",
@@ -94,6 +89,7 @@ PATCH = Patch(
     needed_by=lambda launch: str(Install.find().release) == "0.11.0",
     since="0.11.0",
     until="0.34.0",
-    has_gap=_has_gap,
+    has_gap=lambda: Hook(_METHOD).other_owner() is None,
+    fits=lambda: hasattr(resolve(PROPOSER), "prepare_next_token_ids_padded"),
     upstream="https://github.com/baidu/vLLM-Kunlun/pull/325",
 )

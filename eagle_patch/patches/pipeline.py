@@ -150,7 +150,7 @@ def _relay(finder: str, since: str, until: str | None) -> Patch:
         needed_by=lambda launch: has_stages(launch) and bool(launch.aux_ids),
         since=since,
         until=until,
-        has_gap=lambda: v2_relays() and hasattr(resolve(module), name),
+        fits=lambda: v2_relays() and hasattr(resolve(module), name),
     )
 
 

@@ -131,9 +131,8 @@ def _post_step(wrapped: Any, core: Any, args: Any, kwargs: Any) -> Any:
     return None if hasattr(core.scheduler, _IN_CHARGE) else wrapped(*args, **kwargs)
 
 
-def _has_gap() -> bool:
-    samples_apart = "def sample_tokens" in Install.find().source(RUNNER.partition(":")[0])
-    return samples_apart and not v2_relays()
+def _samples_apart() -> bool:
+    return "def sample_tokens" in Install.find().source(RUNNER.partition(":")[0])
 
 
 def _patch(name: str, gives: str, *hooks: Wrap) -> Patch:
@@ -145,7 +144,8 @@ def _patch(name: str, gives: str, *hooks: Wrap) -> Patch:
         needed_by=has_stages,
         since="0.11.1",
         until=V2_RELAYS_FROM,
-        has_gap=_has_gap,
+        has_gap=lambda: not v2_relays(),
+        fits=_samples_apart,
     )
 
 

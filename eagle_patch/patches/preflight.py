@@ -113,15 +113,20 @@ def _problems(launch: Launch) -> list[str]:
         for aspect in misfits(launch.target, launch.draft, launch.aux).values()
         for text in aspect
     ]
+    REGISTRY.load([WORKER_CHECK])  # which could not report its own failure
     return found + refusals(launch, REGISTRY.install) + _failed_patches(launch)
 
 
 def _failed_patches(launch: Launch) -> list[str]:
+    return _failures(REGISTRY.candidates(launch))
+
+
+def _failures(needed: list[Patch]) -> list[str]:
     return [
         f"This launch needs the patch {status.name!r} ({status.gives}), which cannot be applied to "
         f"{REGISTRY.install}: {status.reason}. Use a release that eagle-patch was tested on, "
         "or set EAGLE_PATCH=0 to run vLLM as it is."
-        for status in REGISTRY.failures(REGISTRY.candidates(launch))
+        for status in REGISTRY.failures(needed)
     ]
 
 
@@ -166,7 +171,11 @@ LAUNCH_CHECK = Patch(
 
 def _refresh(wrapped: Any, engine_args: Any, args: Any, kwargs: Any) -> Any:
     REGISTRY.refresh()
-    return wrapped(*args, **kwargs)
+    config = wrapped(*args, **kwargs)
+    # The launch check cannot report its own failure.
+    if getattr(config, "method", None) in METHODS and (failed := _failures([LAUNCH_CHECK])):
+        raise EaglePatchError(" ".join(failed))
+    return config
 
 
 # vllm-ascend 0.11 assigns over the function that the launch check wraps, just before it is called.

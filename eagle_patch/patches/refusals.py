@@ -1,5 +1,6 @@
 """What a release cannot be given by wrapping, and the first release that has it."""
 
+import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -86,11 +87,21 @@ _LIMITS = (
 def refusals(launch: Launch, install: Install) -> list[str]:
     # A build between releases may have more than its number says, and is left to try.
     release = install.release if install.is_final else None
-    return [
+    return _on_v0(install) + [
         f"{limit.what} needs vLLM {limit.first_release} or later, and this is {install}. "
         f"Upgrade, or {limit.otherwise}."
         for limit in _LIMITS
         if release and release < Version(limit.first_release) and limit.applies(launch)
+    ]
+
+
+def _on_v0(install: Install) -> list[str]:
+    # vLLM sets the variable itself when it falls back to V0.
+    if os.environ.get("VLLM_USE_V1") != "0" or "VLLM_USE_V1" not in install.source("vllm.envs"):
+        return []
+    return [
+        f"EAGLE needs the V1 engine, and {install} is using V0. Set VLLM_USE_V1=1, "
+        "and vLLM will name any option that stands in the way."
     ]
 
 

@@ -67,8 +67,6 @@ PATCH = Patch(
     needed_by=drafts_several,
     since="0.11.0",
     until="0.14.0",
-    has_gap=lambda: (
-        hasattr(resolve(PROPOSER), "prepare_inputs_padded")
-        and not mentions(f"{PROPOSER}.propose", "num_rejected_tokens")
-    ),
+    has_gap=lambda: not mentions(f"{PROPOSER}.propose", "num_rejected_tokens"),
+    fits=lambda: hasattr(resolve(PROPOSER), "prepare_inputs_padded"),
 )

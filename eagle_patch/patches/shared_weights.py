@@ -61,7 +61,8 @@ def _patch(module: str, drafter: str, old_guess: str, **record: Any) -> Patch:
             Wrap(f"{module}:get_model", _remember_own),
             Wrap(load_model, _settle, parameters=("target_model",)),
         ),
-        has_gap=lambda: hasattr(resolve(module), drafter) and mentions(load_model, old_guess),
+        has_gap=lambda: mentions(load_model, old_guess),
+        fits=lambda: hasattr(resolve(module), drafter),
         upstream="https://github.com/vllm-project/vllm/pull/28549",
         **record,
     )

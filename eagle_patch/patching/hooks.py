@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -44,12 +44,19 @@ class Hook:
     def path(self) -> str:
         return self.target.partition(":")[2]
 
+    @property
+    def required(self) -> str:
+        """What must be there already."""
+        return self.target
+
     def check(self) -> None:
-        found = resolve(self.target)
+        found = resolve(self.required)
         if self.parameters:
-            taken = inspect.signature(found).parameters
-            if missing := [name for name in self.parameters if name not in taken]:
-                raise TargetError(f"{self.target} takes no {', '.join(missing)}")
+            self.check_parameters(inspect.signature(found).parameters)
+
+    def check_parameters(self, taken: Container[str]) -> None:
+        if missing := [name for name in self.parameters if name not in taken]:
+            raise TargetError(f"{self.target} takes no {', '.join(missing)}")
 
     def attach(self) -> Attached:
         return Attached()
@@ -117,8 +124,9 @@ class Provide(Hook):
 
     value: object
 
-    def check(self) -> None:
-        resolve(self.target.rpartition(".")[0])
+    @property
+    def required(self) -> str:
+        return self.target.rpartition(".")[0]
 
     def attach(self) -> Attached:
         owner, _, name = self.target.rpartition(".")

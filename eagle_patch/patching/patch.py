@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from packaging.version import Version
 
@@ -23,6 +23,9 @@ class Patch:
     until: str | None = None
     #: Looks for the gap in the hooks' modules, as a fork or a nightly may belie its version.
     has_gap: Callable[[], bool] = lambda: True
+    #: Whether the code is shaped as in those releases. It is asked only of a build between
+    #: releases: in any other, a missing target is a failure and not a sign of another release.
+    fits: Callable[[], bool] = lambda: True
     #: The upstream report or fix.
     upstream: str | None = None
 
@@ -30,10 +33,10 @@ class Patch:
     def modules(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(hook.module for hook in self.hooks))
 
-    def predates(self, release: Version) -> bool:
-        """Whether upstream had closed the gap by ``release``."""
-        return self.until is not None and release >= Version(self.until)
-
-    def postdates(self, release: Version) -> bool:
-        """Whether the gap opened after ``release``."""
-        return self.since is not None and release < Version(self.since)
+    def out_of_range(self, release: Version) -> tuple[Literal["native", "not needed"], str] | None:
+        """The state and its reason, if ``release`` does not have the gap."""
+        if self.until and release >= Version(self.until):
+            return "native", f"vLLM has this from {self.until}"
+        if self.since and release < Version(self.since):
+            return "not needed", f"the gap opens in vLLM {self.since}"
+        return None

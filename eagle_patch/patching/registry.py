@@ -117,11 +117,7 @@ class Registry:
 
     def _by_version(self, patch: Patch) -> tuple[State, str] | None:
         release = self.install.release
-        if release and patch.predates(release):
-            return "native", f"vLLM has this from {patch.until}"
-        if release and patch.postdates(release):
-            return "not needed", f"the gap opens in vLLM {patch.since}"
-        return None
+        return patch.out_of_range(release) if release else None
 
     def _advance(self, just_loaded: str = "") -> None:
         with self._lock:
@@ -141,7 +137,7 @@ class Registry:
         """All of the patch or none. An error must not escape: it would fail vLLM's import."""
         owner = next(filter(None, (hook.other_owner() for hook in patch.hooks)), None)
         try:
-            if not patch.has_gap():
+            if not ((self.install.is_final or patch.fits()) and patch.has_gap()):
                 if owner:
                     return "not needed", f"left to {owner}"
                 return self._by_version(patch) or ("native", "this build does not have the gap")

@@ -4,6 +4,7 @@ vLLM's own CPU worker would not do: before 0.34 it refuses speculation.
 """
 
 import importlib
+import logging
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
@@ -13,6 +14,8 @@ from vllm.v1.worker.gpu_worker import Worker, init_worker_distributed_environmen
 from eagle_patch_reference.platform import kernels, upstream
 
 _DEFAULT_KV_CACHE_BYTES = 128 << 20
+
+logger = logging.getLogger("vllm.eagle_patch")
 
 
 class ReferenceWorker(Worker):
@@ -26,6 +29,8 @@ class ReferenceWorker(Worker):
         )
         torch.manual_seed(self.model_config.seed or 0)
         self.model_runner = self._runner_class()(self.vllm_config, self.device)
+        on_v2 = type(self.model_runner).__module__.startswith("vllm.")
+        logger.info("The reference worker uses model runner %s.", "v2" if on_v2 else "v1")
         drafter: Any = getattr(self.model_runner, "drafter", None)
         if getattr(drafter, "use_cuda_graph", False):  # old ones take compiling to mean graphs
             drafter.use_cuda_graph = False

@@ -16,6 +16,8 @@ from support.cases import CAPABILITIES
 def measure(capability, workshop, log):
     if release.before(capability.since):
         return Cell("not applicable", reason=f"vLLM has the option from {capability.since}.")
+    if not release.before(capability.until):
+        return Cell("not applicable", reason=f"vLLM dropped the option in {capability.until}.")
     if capability.not_run:
         return Cell("not run", reason=capability.not_run)
     pair = capability.build(workshop)
@@ -28,7 +30,9 @@ def measure(capability, workshop, log):
         assert stock_fault, "refused, although stock vLLM can do it"
         return Cell("refused", reason=refusal[1])
     assert_right(patched, pair)
-    return Cell("patched", stock=_gist(stock_fault)) if stock_fault else Cell("native")
+    if stock_fault:
+        return Cell("patched", stock=_gist(stock_fault), runner=patched.runner)
+    return Cell("native", runner=patched.runner)
 
 
 def _gist(error):

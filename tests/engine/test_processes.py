@@ -7,11 +7,11 @@ import pytest
 
 import eagle_patch
 from eagle_patch_reference.engine import Outcome, arguments, launch
+from eagle_patch_reference.models.tokenizer import word_tokenizer
 from examples.demo.server import serve
 from support import interpreter
 from support.capabilities import assert_right
 from support.cases import CAPABILITIES
-from support.checkpoints import word_tokenizer
 from support.pairs import hardest_family
 from support.release import INSTALL
 from support.target_cases import EDGE_IDS, keyed

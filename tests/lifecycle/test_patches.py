@@ -4,26 +4,10 @@ import json
 
 import pytest
 
-from eagle_patch.patches.catalogue import PATCHES
-from eagle_patch_reference.engine import in_child
 from support import lifecycle
 from support.interpreter import cli, evaluate
+from support.records import EXPECTED, after_vllm
 from support.release import INSTALL
-
-
-def expected_state(patch):
-    if patch.predates(INSTALL.release):
-        return "native"
-    return "not needed" if patch.postdates(INSTALL.release) else "applied"
-
-
-EXPECTED = {patch.name: expected_state(patch) for patch in PATCHES}
-
-
-def after_vllm(scenario):
-    outcome = in_child(scenario, env={"EAGLE_PATCH": ""})
-    assert outcome.error is None, outcome.log
-    return outcome.value
 
 
 def test_import_before_vllm():
@@ -34,17 +18,6 @@ def test_import_before_vllm():
         result = lifecycle.states()
     """
     assert evaluate(code) == EXPECTED
-
-
-def test_import_after_vllm():
-    assert after_vllm(lifecycle.activate_late) == EXPECTED
-
-
-def test_the_code_alone_finds_the_same_gaps_as_the_version():
-    applied = {name for name, state in EXPECTED.items() if state == "applied"}
-    states = after_vllm(lifecycle.activate_without_a_version)
-    assert {name for name, state in states.items() if state == "applied"} == applied
-    assert "failed" not in states.values()
 
 
 def test_activating_twice_wraps_once_and_undo_restores_every_target():
@@ -89,3 +62,7 @@ def test_status_command():
     assert (result.returncode, report["vllm"], report["tested"]) == (0, INSTALL.version, True)
     assert {patch["name"]: patch["state"] for patch in report["patches"]} == EXPECTED
     assert all(patch["reason"] for patch in report["patches"])
+
+
+def test_a_missing_target_is_never_taken_for_a_closed_gap():
+    assert after_vllm(lifecycle.without_each_target) == []

@@ -14,6 +14,8 @@ class Capability:
     options: dict = field(default_factory=dict)
     #: The first release on which a user can ask for this launch at all.
     since: str = "0"
+    #: The first release on which a user no longer can.
+    until: str = "99"
     #: Why it cannot be run here.
     not_run: str | None = None
 
@@ -24,9 +26,9 @@ class Capability:
 CAPABILITIES = {}
 
 
-def capability(name, since="0", not_run=None, **options):
+def capability(name, since="0", until="99", not_run=None, **options):
     def register(build):
-        CAPABILITIES[name] = Capability(name, build, options, since, not_run)
+        CAPABILITIES[name] = Capability(name, build, options, since, until, not_run)
         return build
 
     return register

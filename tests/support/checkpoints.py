@@ -1,6 +1,7 @@
 """Rewrites a pair's checkpoints the way that trainers and vendors publish them."""
 
 import json
+import re
 import shutil
 import tempfile
 from dataclasses import replace
@@ -10,6 +11,7 @@ import torch
 from safetensors.torch import load_file
 
 from eagle_patch_reference.models.heads import save_checkpoint
+from eagle_patch_reference.models.tokenizer import word_tokenizer
 
 #: As a value in a change: remove the key.
 DROP = object()
@@ -90,7 +92,12 @@ def inside_llava(folder):
     copy = Path(tempfile.mkdtemp(prefix="llava-", dir=folder.parent))
     hf.LlavaForConditionalGeneration(config).save_pretrained(copy)
     config, tensors = read(copy)
-    tensors = {name: t for name, t in tensors.items() if "vision" in name or "projector" in name}
+    # Published checkpoints have a level that Transformers 5 leaves out.
+    tensors = {
+        re.sub(r"^vision_tower\.(?!vision_model)", "vision_tower.vision_model.", name): tensor
+        for name, tensor in tensors.items()
+        if "vision" in name or "projector" in name
+    }
     tensors |= {f"language_model.{name}": t for name, t in read(folder)[1].items()}
     save_checkpoint(copy, config, tensors)
     images = hf.CLIPImageProcessor(size=16, crop_size=16)
@@ -98,19 +105,6 @@ def inside_llava(folder):
     processor = hf.LlavaProcessor(images, tokenizer, 8, "default", num_additional_image_tokens=1)
     processor.save_pretrained(copy)
     return copy
-
-
-def word_tokenizer(names=()):
-    """Each token is written as its number, unless it has one of ``names``."""
-    from tokenizers import Tokenizer, models, pre_tokenizers
-    from transformers import PreTrainedTokenizerFast
-
-    names = dict(names)
-    words = {names.get(i, str(i)): i for i in range(512)}
-    tokenizer = Tokenizer(models.WordLevel(words, unk_token="0"))
-    tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
-    tokenizer.add_special_tokens(list(names.values()))
-    return PreTrainedTokenizerFast(tokenizer_object=tokenizer)
 
 
 def _changed(mapping, changes):

@@ -51,13 +51,39 @@ def activate_late():
     return states()
 
 
-def activate_without_a_version():
+def activate_as(version):
     eagle_patch = _stock()
     from eagle_patch.patches.catalogue import REGISTRY
 
-    REGISTRY.install = replace(REGISTRY.install, version="0.1.dev1+g0000000")
+    REGISTRY.install = replace(REGISTRY.install, version=version)
     eagle_patch.activate()
     return states()
+
+
+def without_each_target():
+    """The patches that do not fail when one of their targets has been taken away."""
+    from eagle_patch.patches.catalogue import PATCHES
+    from eagle_patch.patching.hooks import resolve
+
+    eagle_patch = _stock()
+    applied = [name for name, state in activate_late().items() if state == "applied"]
+    unmoved = []
+    for patch, hook in ((p, hook) for p in PATCHES if p.name in applied for hook in p.hooks):
+        eagle_patch.deactivate()
+        *path, name = hook.required.partition(":")[2].split(".")
+        owner = resolve(f"{hook.module}:{'.'.join(path)}")
+        owners = owner.__mro__[:-1] if isinstance(owner, type) else [owner, type(owner)]
+        saved = [(each, vars(each)[name]) for each in owners if name in vars(each)]
+        for each, _ in saved:
+            delattr(each, name)
+        if not hasattr(owner, name):  # else Python or torch has one of that name
+            eagle_patch.activate()
+            if states()[patch.name] != "failed":
+                unmoved.append((patch.name, hook.target))
+            eagle_patch.deactivate()
+        for each, value in saved:
+            setattr(each, name, value)
+    return unmoved
 
 
 def cycle():

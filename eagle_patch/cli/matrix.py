@@ -1,0 +1,77 @@
+"""Show what was tested on each vLLM release, and which one is installed."""
+
+import argparse
+import json
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from eagle_patch import EaglePatchError
+from eagle_patch.cli.table import print_table
+
+if TYPE_CHECKING:
+    from eagle_patch.matrix import Release
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("release", nargs="?", help="show every capability of this one release")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def run(args: argparse.Namespace) -> int:
+    from eagle_patch import matrix
+    from eagle_patch.patching.install import Install
+
+    releases, install = matrix.load(), Install.find()
+    if args.release is not None:
+        version = str(Install(None, args.release).release)
+        if version not in releases:
+            raise EaglePatchError(
+                f"vLLM {args.release} was not tested. These were: {', '.join(releases)}."
+            )
+        releases = {version: releases[version]}
+    installed = str(install.release) if matrix.was_tested(install) else None
+
+    if args.json:
+        report = {
+            "vllm": install.version if install.root else None,
+            "tested": installed is not None,
+            "releases": {version: asdict(release) for version, release in releases.items()},
+        }
+        print(json.dumps(report, indent=2))
+    elif args.release is not None:
+        _print_release(version, releases[version])
+    else:
+        _print_overview(releases, installed)
+        if installed:
+            print(f"\n* is installed. `eagle-patch matrix {installed}` shows all its capabilities.")
+        else:
+            print(
+                f"\n{install} is installed, and was not tested."
+                if install.root
+                else "\nvLLM is not installed."
+            )
+    return 0
+
+
+def _print_overview(releases: "dict[str, Release]", installed: str | None) -> None:
+    from eagle_patch.matrix import HEADLINES
+
+    rows = [["", "vLLM", *HEADLINES.values()]]
+    for version, release in releases.items():
+        rows.append(["*" * (version == installed), version, *map(release.result, HEADLINES)])
+    print_table(rows)
+
+
+def _print_release(version: str, release: "Release") -> None:
+    print(f"vLLM {version}, measured on a CPU at commit {release.measured_at}\n")
+    print_table(
+        [
+            (
+                name,
+                cell.result,
+                cell.runner or "",
+                f"stock: {cell.stock}" if cell.stock else cell.reason or "",
+            )
+            for name, cell in release.capabilities.items()
+        ]
+    )
