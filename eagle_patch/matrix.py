@@ -11,7 +11,7 @@ from eagle_patch.patching.install import Install
 FORMAT = 1
 PATH = Path(__file__).with_name("compat_matrix.yaml")
 
-#: The capabilities that an overview shows.
+#: The capabilities that an overview shows. They are EAGLE-3 unless they say otherwise.
 HEADLINES = {
     "eagle3-deepseek-v3": "DeepSeek",
     "eagle3-qwen2": "Qwen2",

@@ -1,26 +1,18 @@
 """Writes the generated parts of the docs. With ``--check``, fails if they are stale."""
 
+import itertools
+import operator
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from eagle_patch import matrix
 from eagle_patch.patches.catalogue import PATCHES
 from eagle_patch.patching.patch import Patch
 from scripts.environments import ROOT
 
-#: The README's rows.
-_HEADLINES = {
-    "eagle3-deepseek-v3": "EAGLE-3 for DeepSeek V2 and V3",
-    "eagle3-kimi-k2": "EAGLE-3 for Kimi-K2",
-    "eagle3-qwen2": "EAGLE-3 for Qwen2",
-    "eagle3-qwen2-moe": "EAGLE-3 for Qwen2-MoE",
-    "eagle1-qwen2": "EAGLE-1 for Qwen2",
-    "three-draft-tokens": "Right drafts after the first token",
-    "layout-specforge": "SpecForge heads with their own aux ids",
-    "layout-speculators": "speculators heads with four aux layers",
-    "backend-metadata": "A backend's own draft metadata",
-}
+_K = TypeVar("_K")
 
 
 def _table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -28,13 +20,29 @@ def _table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
-def _results(titles: dict[str, str]) -> str:
+def _spans(key: Callable[[matrix.Release], _K]) -> Iterator[tuple[_K, str]]:
+    """Each run of releases on which ``key`` is the same."""
     releases = matrix.load()
-    rows = (
-        [title, *(release.capabilities[name].result for release in releases.values())]
-        for name, title in titles.items()
-    )
-    return _table(["vLLM", *releases], rows)
+    for value, run in itertools.groupby(releases, lambda version: key(releases[version])):
+        first, *rest = run
+        yield value, f"{first} to {rest[-1]}" if rest else first
+
+
+def _overview() -> str:
+    spans = _spans(lambda release: [release.result(name) for name in matrix.HEADLINES])
+    return _table(["vLLM", *matrix.HEADLINES.values()], ([span, *row] for row, span in spans))
+
+
+def _capabilities() -> str:
+    results = ("patched", "native", "refused", "not applicable", "not run")
+    rows = []
+    for name in sorted(
+        {name for release in matrix.load().values() for name in release.capabilities}
+    ):
+        spans = list(_spans(operator.methodcaller("result", name)))
+        cells = (", ".join(span for found, span in spans if found == result) for result in results)
+        rows.append([f"`{name}`", *cells])
+    return _table(["Capability", *results], rows)
 
 
 def _releases(patch: Patch) -> str:
@@ -56,10 +64,9 @@ def _patches() -> str:
 
 
 def main(check: bool) -> int:
-    names = sorted({name for release in matrix.load().values() for name in release.capabilities})
     parts = {
-        "README.md": _results(_HEADLINES),
-        "docs/compatibility.md": _results({name: f"`{name}`" for name in names}),
+        "README.md": _overview(),
+        "docs/compatibility.md": _capabilities(),
         "docs/patches.md": _patches(),
     }
     stale = []

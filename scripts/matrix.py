@@ -105,7 +105,7 @@ class Run:
 
 def _pytest(python: Path, version: str, tests: tuple[str, ...], log: Path) -> bool:
     with log.open("w") as file:
-        command = (python, "-m", "pytest", "-v", *tests)
+        command = (str(python), "-m", "pytest", "-v", *tests)
         pytest = subprocess.Popen(command, cwd=ROOT, stdout=file, stderr=file)
     while True:
         with suppress(subprocess.TimeoutExpired):

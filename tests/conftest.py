@@ -6,6 +6,8 @@ os.environ.pop("EAGLE_PATCH_AUX_LAYERS", None)
 os.environ.pop("VLLM_PLUGINS", None)
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # vLLM imports three times slower without bytecode
 os.environ["OMP_NUM_THREADS"] = "1"
+# Left to itself, Ray would write a token into the home folder.
+os.environ.update(RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=os.urandom(16).hex())
 
 import pytest
 

@@ -67,6 +67,8 @@ class EagleQwen2ForCausalLM(nn.Module, SupportsLoRA):
         "lm_head": "output_embeddings",
     }
     embedding_padding_modules: ClassVar = ["lm_head"]
+    # vLLM reads these to decide whether the draft gets the target's, and from 0.34 on the class.
+    has_own_embed_tokens = has_own_lm_head = False
 
     def __init__(self, *, vllm_config: VllmConfig, prefix: str = "") -> None:
         super().__init__()
@@ -84,8 +86,6 @@ class EagleQwen2ForCausalLM(nn.Module, SupportsLoRA):
             self.config.vocab_size, self.config.hidden_size, prefix=maybe_prefix(prefix, "lm_head")
         )
         self.logits_processor = LogitsProcessor(self.config.vocab_size)
-        # vLLM reads these to decide whether the draft gets the target's.
-        self.has_own_embed_tokens = self.has_own_lm_head = False
         self._weights = Weights(self, draft.model, optional=_OPTIONAL)
 
     def embed_input_ids(self, input_ids: torch.Tensor, **multimodal: Any) -> torch.Tensor:

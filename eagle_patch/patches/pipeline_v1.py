@@ -109,8 +109,8 @@ def _update_from_output(wrapped: Any, scheduler: Any, args: Any, kwargs: Any) ->
         setattr(scheduler, _IN_CHARGE, True)
         # Not for a request in the middle of its prompt, or one that was pre-empted meanwhile.
         running = {request.request_id for request in scheduler.running}
-        sampled = zip(output.req_ids, output.sampled_token_ids, strict=True)
-        ids = [request_id for request_id, tokens in sampled if tokens and request_id in running]
+        sampled = zip(output.req_ids, map(len, output.sampled_token_ids), strict=True)
+        ids = [request_id for request_id, count in sampled if count and request_id in running]
         drafts = [output.drafts.get(request_id, []) for request_id in ids]
         scheduler.update_draft_token_ids(resolve("vllm.v1.outputs:DraftTokenIds")(ids, drafts))
     return result

@@ -21,8 +21,11 @@ class _Limit:
     otherwise: str
 
 
-def _page(model: Decoder, launch: Launch) -> int:
-    return max(1, model.kv_heads // launch.tensor_parallel_size) * model.head_size
+def _has_own_page(launch: Launch) -> bool:
+    def page(model: Decoder) -> int:
+        return max(1, model.kv_heads // launch.tensor_parallel_size) * model.head_size
+
+    return not launch.target.is_latent and page(launch.target) != page(launch.draft)
 
 
 _ANOTHER_HEAD = "use another head"
@@ -35,7 +38,7 @@ _LIMITS = (
     ),
     _Limit(
         "A draft whose KV heads differ in number or size from its target's",
-        lambda x: not x.target.is_latent and _page(x.target, x) != _page(x.draft, x),
+        _has_own_page,
         "0.11.0",
         "use a head with the target's KV shape: this release's allocator has one page size",
     ),
@@ -49,6 +52,12 @@ _LIMITS = (
         "EAGLE-3 on the V2 model runner",
         lambda x: x.method == "eagle3" and on_v2_by_request(x),
         "0.17.0",
+        "unset VLLM_USE_V2_MODEL_RUNNER",
+    ),
+    _Limit(
+        "On the V2 model runner, a draft whose KV cache is shaped unlike its target's",
+        lambda x: on_v2_by_request(x) and (x.mixes_attention or _has_own_page(x)),
+        "0.19.0",
         "unset VLLM_USE_V2_MODEL_RUNNER",
     ),
     _Limit(

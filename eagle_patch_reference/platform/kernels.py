@@ -110,6 +110,9 @@ def install_for_v2() -> None:
         lambda x: x
     )
 
+    if vllm.__version_tuple__ < (0, 21) and (upload := names.get("async_tensor_h2d")):
+        names["async_tensor_h2d"] = lambda *args, pin_memory: upload(*args, pin_memory=False)
+
     def init_unpinned(*args: Any, **kwargs: Any) -> None:
         with mock.patch("torch.zeros", lambda *size, pin_memory, **rest: zeros(*size, **rest)):
             init(*args, **kwargs)

@@ -22,8 +22,8 @@ class ReferencePlatform(Platform):
     device_type = "cpu"
     dispatch_key = "CPU"
     dist_backend = "gloo"
-    # Ray only counts these, so a node can be started with any number.
-    ray_device_key = "GPU"
+    # Ray only counts these. It would hold a number of GPUs against CUDA_VISIBLE_DEVICES.
+    ray_device_key = "NPU"
 
     @classmethod
     def check_and_update_config(cls, vllm_config: Any) -> None:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import pytest
@@ -21,6 +21,10 @@ def measure(capability, workshop, log):
     if capability.not_run:
         return Cell("not run", reason=capability.not_run)
     pair = capability.build(workshop)
+    if capability.broken_in == str(release.INSTALL.release):
+        error = capability.launch(pair, patched=False, speculative_config=None).error
+        assert error
+        return Cell("not applicable", reason=f"vLLM fails even without a draft: {_gist(error)}.")
     patched, stock = (capability.launch(pair, patched) for patched in (True, False))
     log.write_text(f"{patched.log}\n===== stock =====\n{stock.log}")
     stock_fault = fault(stock, pair)
@@ -51,4 +55,5 @@ def test_capability(name, workshop, tmp_path, request):
     if record:
         (folder / f"{name}.json").write_text(json.dumps(asdict(cell)))
     else:
-        assert cell == release.cell(name)
+        # Which of several processes reports stock vLLM's error first is a race.
+        assert replace(cell, stock=None) == replace(release.cell(name), stock=None)

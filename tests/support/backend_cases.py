@@ -16,7 +16,7 @@ else:
     FORCED = {"attention_config": {"backend": "TRITON_MLA"}}
 capability("mla-forced-backend", **FORCED)(lambda workshop: attentive(workshop, LATENT))
 
-capability("mla-packed-cache", since="0.11.1", kv_cache_dtype="fp8_ds_mla")(
+capability("mla-packed-cache", since="0.11.1", broken_in="0.25.1", kv_cache_dtype="fp8_ds_mla")(
     lambda workshop: attentive(workshop, LATENT)
 )
 

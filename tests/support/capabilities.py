@@ -16,19 +16,21 @@ class Capability:
     since: str = "0"
     #: The first release on which a user no longer can.
     until: str = "99"
+    #: A release on which the launch fails even without a draft.
+    broken_in: str | None = None
     #: Why it cannot be run here.
     not_run: str | None = None
 
-    def launch(self, pair, patched):
-        return engine.launch(pair, patched=patched, **self.options)
+    def launch(self, pair, patched, **options):
+        return engine.launch(pair, patched=patched, **self.options | options)
 
 
 CAPABILITIES = {}
 
 
-def capability(name, since="0", until="99", not_run=None, **options):
+def capability(name, since="0", until="99", broken_in=None, not_run=None, **options):
     def register(build):
-        CAPABILITIES[name] = Capability(name, build, options, since, until, not_run)
+        CAPABILITIES[name] = Capability(name, build, options, since, until, broken_in, not_run)
         return build
 
     return register

@@ -6,5 +6,5 @@ from support.capabilities import CAPABILITIES
 
 __all__ = ["CAPABILITIES"]
 
-for module in ("target_cases", "family_cases", "parallel_cases", "draft_cases", "backend_cases"):
-    importlib.import_module(f"support.{module}")
+for kind in ("target", "family", "runner", "parallel", "draft", "backend"):
+    importlib.import_module(f"support.{kind}_cases")

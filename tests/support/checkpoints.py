@@ -1,7 +1,6 @@
 """Rewrites a pair's checkpoints the way that trainers and vendors publish them."""
 
 import json
-import re
 import shutil
 import tempfile
 from dataclasses import replace
@@ -90,14 +89,13 @@ def inside_llava(folder):
     vision = hf.CLIPVisionConfig(num_hidden_layers=2, image_size=16, patch_size=8, **sizes)
     config = hf.LlavaConfig(vision_config=vision, text_config=text, image_token_index=_IMAGE_TOKEN)
     copy = Path(tempfile.mkdtemp(prefix="llava-", dir=folder.parent))
-    hf.LlavaForConditionalGeneration(config).save_pretrained(copy)
-    config, tensors = read(copy)
-    # Published checkpoints have a level that Transformers 5 leaves out.
-    tensors = {
-        re.sub(r"^vision_tower\.(?!vision_model)", "vision_tower.vision_model.", name): tensor
-        for name, tensor in tensors.items()
-        if "vision" in name or "projector" in name
-    }
+    model = hf.LlavaForConditionalGeneration(config)
+    model.save_pretrained(copy)
+    config, _ = read(copy)
+    # As published. Each version of Transformers saves these under other names.
+    tower = getattr(model.model.vision_tower, "vision_model", model.model.vision_tower)
+    tensors = tower.state_dict(prefix="vision_tower.vision_model.")
+    tensors |= model.model.multi_modal_projector.state_dict(prefix="multi_modal_projector.")
     tensors |= {f"language_model.{name}": t for name, t in read(folder)[1].items()}
     save_checkpoint(copy, config, tensors)
     images = hf.CLIPImageProcessor(size=16, crop_size=16)

@@ -4,7 +4,7 @@ from support import release
 
 
 def supported(family):
-    return release.cell(f"eagle3-{family.replace('_', '-')}").result != "refused"
+    return not (family.startswith("deepseek") and release.before("0.11.0"))
 
 
 def hardest_family():

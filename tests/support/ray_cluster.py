@@ -7,20 +7,13 @@ import sys
 import tempfile
 from contextlib import contextmanager
 
-_SETTINGS = {
-    # Despite its name, this is what keeps Ray on 127.0.0.1.
-    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
-    "RAY_USAGE_STATS_ENABLED": "0",
-    "RAY_EXPERIMENTAL_NOSET_CUDA_VISIBLE_DEVICES": "1",
-}
-
 
 @contextmanager
 def running(folder, on_start=""):
     """Yields a driver's settings. Each of the cluster's processes runs ``on_start`` first."""
     (folder / "sitecustomize.py").write_text(on_start)
     env = {key: value for key, value in os.environ.items() if key != "EAGLE_PATCH"}
-    env |= _SETTINGS | {"PYTHONPATH": str(folder), "VLLM_PLUGINS": "eagle_patch_reference"}
+    env |= {"PYTHONPATH": str(folder), "VLLM_PLUGINS": "eagle_patch_reference"}
     # pytest's folders are too long for the sockets that Ray keeps here.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as state:
         command = [sys.executable, __file__, state]
@@ -30,7 +23,7 @@ def running(folder, on_start=""):
         try:
             address = head.stdout.readline().strip()
             assert address.startswith("127.0.0.1:")
-            yield _SETTINGS | {"RAY_ADDRESS": address}
+            yield {"RAY_ADDRESS": address}
         finally:
             os.killpg(head.pid, signal.SIGKILL)
             head.wait()
@@ -44,7 +37,8 @@ if __name__ == "__main__":
     Node.start_api_server = lambda *args, **kwargs: None
     context = ray.init(
         num_cpus=1,
-        num_gpus=2,
+        num_gpus=0,
+        resources={"NPU": 2},
         include_dashboard=False,
         object_store_memory=200 << 20,
         _temp_dir=sys.argv[1],

@@ -47,15 +47,6 @@ def _(workshop):
     return attentive(workshop, "llama")
 
 
-# The other cases run on whichever runner vLLM picks for their model.
-capability("v1-runner", until="0.34.0", env={"VLLM_USE_V2_MODEL_RUNNER": "0"})(
-    lambda workshop: attentive(workshop, "qwen2_moe")
-)
-capability("v2-runner", since="0.12.0", env={"VLLM_USE_V2_MODEL_RUNNER": "1"})(
-    lambda workshop: attentive(workshop, "deepseek_v3")
-)
-
-
 @capability("in-process-engine", env={"VLLM_ENABLE_V1_MULTIPROCESSING": "0"})
 def _(workshop):
     return keyed(workshop, "llama")

@@ -1,0 +1,42 @@
+name: CI
+
+on:
+  push:
+  pull_request:
+  schedule:
+    - cron: "17 3 * * 1"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  run:
+    name: ${{ matrix.command }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 300
+    strategy:
+      fail-fast: false
+      matrix:
+        command: >-
+          ${{ fromJSON(contains(fromJSON('["push", "pull_request"]'), github.event_name)
+          && '[".ci/run"]' || '["make matrix", "make drift VLLM=newest"]') }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # results are recorded with the last commit that touched the code
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - name: Make room for vLLM's environments
+        run: sudo rm -rf /usr/local/lib/android /usr/share/dotnet /opt/ghc
+      - run: ${{ matrix.command }}
+      - name: Fail if a result has changed
+        run: git diff --exit-code -I measured_at
+      - if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: logs-${{ strategy.job-index }}
+          path: ~/.cache/eagle-patch/matrix
+          if-no-files-found: ignore
