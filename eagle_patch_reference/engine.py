@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING, Any, cast
 if TYPE_CHECKING:
     from eagle_patch_reference.pairs import Pair
 
-_TIMEOUT = 900
+_TIMEOUT, _GRACE = 600, 3
 _DEFAULTS = {
     "dtype": "float32",
     "enforce_eager": True,
@@ -171,7 +171,7 @@ def in_child(function: Callable[..., Any], *args: Any, env: Mapping[str, str]) -
         child.start()
         sender.close()
         try:
-            value = receiver.recv() if receiver.poll(_TIMEOUT) else None
+            value = receiver.recv() if _answers(receiver, Path(log.name)) else None
         except EOFError:
             value = None
         finally:
@@ -181,6 +181,17 @@ def in_child(function: Callable[..., Any], *args: Any, env: Mapping[str, str]) -
             child.kill()
             child.join()
         return Outcome(value, Path(log.name).read_text(errors="replace"))
+
+
+def _answers(receiver: Connection, log: Path) -> bool:
+    """When one of several workers raises, the others may wait for it for ever."""
+    for _ in range(_TIMEOUT // _GRACE):
+        has_raised = b"WorkerProc hit an exception" in log.read_bytes()
+        if receiver.poll(_GRACE):
+            return True
+        if has_raised:
+            break
+    return False
 
 
 def _child(

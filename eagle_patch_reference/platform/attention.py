@@ -44,6 +44,10 @@ class LatentMetadata(paged.Batch):
     def num_decode_tokens(self) -> int:
         return self.num_actual_tokens
 
+    @property
+    def slot_mapping(self) -> Tensor:
+        return self.slots
+
 
 class DenseBuilder(_Builder):  # type: ignore[misc,valid-type]
     metadata_type: ClassVar[type[paged.Batch]] = DenseMetadata
@@ -155,12 +159,7 @@ class LatentImpl(_Impl):  # type: ignore[misc,valid-type]
     def do_kv_cache_update(
         self, latent: Tensor, key_rope: Tensor, kv_cache: Tensor, slots: Tensor, *a: Any, **k: Any
     ) -> None:
-        if kv_cache.numel():
-            paged.write(
-                self._rows(kv_cache, latent),
-                slots,
-                torch.cat([latent, key_rope.flatten(1)], dim=-1),
-            )
+        paged.write_latent(latent, key_rope, kv_cache, slots)
 
     def forward_mqa(
         self, query: tuple[Tensor, Tensor], kv_cache: Tensor, attn_metadata: Any, layer: Any

@@ -46,7 +46,7 @@ def make_inert() -> None:
         device.current_stream = lambda device=None: _Finished()
         for name in ("set_stream", "synchronize", "empty_cache"):
             setattr(device, name, lambda *args, **kwargs: None)
-    torch.Tensor.pin_memory = lambda tensor, *args, **kwargs: tensor
+    torch.Tensor.pin_memory = lambda tensor, *args, **kwargs: tensor.view_as(tensor)
     torch.Tensor.record_stream = _nothing
     # Workers spin while they wait for each other, on the cores that have to do the work.
     os.sched_yield = lambda: time.sleep(0.002)

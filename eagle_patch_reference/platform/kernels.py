@@ -7,10 +7,11 @@ from unittest import mock
 
 import torch
 import vllm.v1.utils
+from vllm import _custom_ops
 from vllm.model_executor.layers.layernorm import RMSNorm
 from vllm.v1.sample.ops import topk_topp_sampler
 
-from eagle_patch_reference.platform import moe, upstream
+from eagle_patch_reference.platform import moe, paged, upstream
 
 
 def install() -> None:
@@ -21,6 +22,8 @@ def install() -> None:
     _normalise_in_place()
     _separate_device_buffers()
     _skip_mla_prefill()
+    # On 0.16 the latent layer calls this kernel itself, and not through its backend.
+    _custom_ops.concat_and_cache_mla = lambda *args, **quantisation: paged.write_latent(*args)
     _hasten_interpreter()
     # Triton's interpreter cannot run the top-k kernel; vLLM then uses its PyTorch twin.
     topk_topp_sampler.HAS_TRITON = False

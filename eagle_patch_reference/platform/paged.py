@@ -38,6 +38,12 @@ def write(cache: Tensor, slots: Tensor, values: Tensor) -> None:
     cache[slots[rows] // cache.shape[1], slots[rows] % cache.shape[1]] = values[rows]
 
 
+def write_latent(latent: Tensor, key_rope: Tensor, cache: Tensor, slots: Tensor) -> None:
+    values = torch.cat([latent, key_rope.flatten(1)], dim=-1)
+    if cache.numel():
+        write(cache.view(values.dtype)[..., : values.shape[-1]], slots, values)
+
+
 def attend(
     query: Tensor, key: Tensor, value: Tensor, scale: float, window: int | None = None
 ) -> Tensor:

@@ -6,7 +6,7 @@ import pytest
 
 from eagle_patch_reference.engine import launch
 from support import ray_cluster, release
-from support.capabilities import assert_right
+from support.capabilities import assert_right, fault
 from support.compiling import DYNAMO, assert_compiled_right, compiled
 from support.draft_cases import IDS, qwen2_eagle, unnamed
 from support.family_cases import MODELS, Model
@@ -94,14 +94,24 @@ def test_deepseek_on_two_ranks(workshop):
     assert_right(launch(pair, patched=True, tensor_parallel_size=2), pair)
 
 
+def leave_the_shards_apart():
+    from eagle_patch.targets import streams
+
+    force_sequence_parallelism()
+    streams._gathered = lambda shard: shard
+
+
 @slow
 @needs("0.25.1")
 def test_states_sharded_by_sequence_parallelism(workshop):
     # Without expert parallelism, each rank has half of every routed expert and other tokens.
     target = workshop.target(DEEPSEEK, silence="mlp.experts")
     pair = workshop.keyed(target, EDGE_IDS, eagle_aux_hidden_state_layer_ids=list(EDGE_IDS))
-    options = {"tensor_parallel_size": 2, "prepare": force_sequence_parallelism}
-    assert_right(launch(pair, patched=True, **options), pair)
+    options = {"patched": True, "tensor_parallel_size": 2}
+    assert_right(launch(pair, prepare=force_sequence_parallelism, **options), pair)
+    ungathered = launch(pair, prepare=leave_the_shards_apart, **options)
+    assert ungathered.began_loading
+    assert fault(ungathered, pair)
 
 
 @slow

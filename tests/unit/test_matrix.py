@@ -1,7 +1,31 @@
+import json
+
 import pytest
+from packaging.version import Version
 
 from eagle_patch import EaglePatchError, matrix
+from eagle_patch.patches.catalogue import PATCHES
 from support.cases import CAPABILITIES
+from support.interpreter import cli
+from support.release import INSTALL
+
+#: Capabilities that are patched exactly where one of these patches' records says there is a gap.
+CAUSES = {
+    "eagle3-deepseek-v3": {"eagle3-deepseek"},
+    "eagle3-qwen2": {"eagle3-qwen2"},
+    "eagle3-qwen2-moe": {"eagle3-qwen2-moe"},
+    "eagle1-qwen2": {"eagle-qwen2"},
+    "deepseek-float16": {"deepseek-float16"},
+    "pipeline-deepseek": {"pipeline-v1-runner", "pipeline-relay-0.30", "pipeline-relay-0.35"},
+    "three-draft-tokens": {"later-draft-steps", "rejected-tokens"},
+    "in-process-engine": {"in-process-drafts"},
+    "quantised-target": {"draft-quantisation"},
+    "fc-norm": {"head-input"},
+    "norm-output": {"head-norm-output"},
+    "attention-bias": {"head-attention-bias"},
+    "short-rotary-table": {"rotary-table"},
+    "config-with-bom": {"config-encoding"},
+}
 
 HEAD = "format: 1\nreleases:\n  0.13.0:\n    install: {}\n    capabilities:\n      x: "
 
@@ -9,6 +33,48 @@ HEAD = "format: 1\nreleases:\n  0.13.0:\n    install: {}\n    capabilities:\n   
 def test_every_release_has_every_capability():
     for version, release in matrix.load().items():
         assert release.capabilities.keys() == CAPABILITIES.keys(), version
+
+
+@pytest.mark.parametrize("capability", CAUSES)
+def test_the_results_agree_with_the_patch_records(capability):
+    patches = [patch for patch in PATCHES if patch.name in CAUSES[capability]]
+    assert len(patches) == len(CAUSES[capability])
+    for version, release in matrix.load().items():
+        has_gap = not all(patch.out_of_range(Version(version)) for patch in patches)
+        allowed = ("patched", "refused") if has_gap else ("native", "refused")
+        assert release.result(capability) in allowed, version
+
+
+@pytest.mark.parametrize(
+    ("capability", "since"),
+    [
+        ("eagle3-deepseek-v3", "0.11.0"),
+        ("eagle3-qwen2", "0.10.0"),
+        ("eagle3-qwen2-moe", "0.10.0"),
+        ("eagle1-qwen2", "0.10.0"),
+    ],
+)
+def test_what_is_promised_works(capability, since):
+    for version, release in matrix.load().items():
+        works = release.result(capability) in ("native", "patched")
+        assert works == (Version(version) >= Version(since)), version
+
+
+def test_the_command_marks_the_installed_release():
+    rows = [line.split() for line in cli("matrix").stdout.splitlines()[1:]]
+    listed = [row for row in rows if row and row[-1] in ("native", "patched", "refused")]
+    assert len(listed) == len(matrix.load())
+    assert [row[1] for row in listed if row[0] == "*"] == [str(INSTALL.release)]
+
+
+def test_the_command_for_one_release():
+    assert "stock: Eagle3 is only supported for" in cli("matrix", "0.13.0+cpu").stdout
+    report = json.loads(cli("matrix", "0.13.0", "--json").stdout)
+    assert (report["tested"], list(report["releases"])) == (True, ["0.13.0"])
+    assert report["releases"]["0.13.0"]["capabilities"]["eagle1-qwen2"]["result"] == "patched"
+    unknown = cli("matrix", "0.9.2")
+    assert unknown.returncode == 2
+    assert "vLLM 0.9.2 was not tested. These were: 0.10.0, " in unknown.stderr
 
 
 def test_format_1(tmp_path):
