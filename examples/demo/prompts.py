@@ -16,6 +16,18 @@ _FORMS = (
     "How does {} affect daily life?",
     "Compare two approaches to {}.",
     "Can you help me understand {}?",
+    "Why do people care about {}?",
+    "I know nothing about {}. Where do I start?",
+    "Write an email to a colleague about {}.",
+    "What are the pros and cons of {}?",
+    "How would you teach {} to a child?",
+    "What is the future of {}?",
+    "Write a Python program related to {}.",
+    "Make a step-by-step plan to study {}.",
+    "My friend dislikes {}. What do I say?",
+    "What makes {} difficult?",
+    "Which problems come with {}?",
+    "Solve a word problem about {}.",
 )
 _TOPICS = """
     photosynthesis, machine learning, cooking pasta, the solar system, saving money, gardening,
@@ -26,7 +38,14 @@ _TOPICS = """
     meditation, the internet, swimming, evolution, job interviews, trains, recycling, algebra,
     film making, coffee, the weather, marketing, dogs, space exploration, first aid, philosophy,
     baking bread, renewable energy, football, writing essays, the brain, cars, trade, camping,
-    cyber security, music theory, rivers, leadership
+    cyber security, music theory, rivers, leadership, earthquakes, taxes, yoga, robots, the law,
+    hospitals, recursion, fractions, opera, shipping, the Middle Ages, genetics, buying a house,
+    plastic, batteries, parenting, journalism, statistics, deserts, insurance, magnets, theatre,
+    stress, aeroplanes, sorting algorithms, ethics, fishing, elections, glaciers, video games,
+    antibiotics, negotiation, geometry, mythology, bridges, fashion, unemployment, cats, chemistry,
+    web design, memory, volunteering, the Moon, advertising, wine, dinosaurs, radio, privacy,
+    mountains, grammar, banking, pottery, the immune system, remote work, cloud computing, dance,
+    ancient Egypt, customer service, light, habits, birds, woodworking, supply chains, science fiction
 """
 
 UNSEEN = (

@@ -1,109 +1,110 @@
-"""Fits a small EAGLE-3 head to a target's own answers."""
+"""Fits a small EAGLE head to a target's own answers."""
 
 import time
-from dataclasses import dataclass
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from eagle_patch_reference.models.heads import Eagle3Head
+from eagle_patch_reference.models.heads import Eagle1Head, Eagle3Head, Head
+from examples.demo.answers import Answers
 
-_NEW_TOKENS = 64
+#: The loss is taken over this many tokens. An EAGLE-3 head has no others.
 _VOCABULARY = 4096
 _BATCH = 8
 #: How many tokens ahead the head learns to guess.
 _STEPS = 2
 
 
-@dataclass
-class Answers:
-    """Prompts and their greedy answers, padded on the right."""
-
-    tokens: Tensor
-    #: Positions whose next token is part of an answer.
-    answering: Tensor
-    aux: Tensor
-    final: Tensor
-
-
-@torch.no_grad()
-def answer(model: Any, tokenizer: Any, prompts: list[str], batch: int = 128) -> Answers:
-    rows, starts = [], []
-    for i in range(0, len(prompts), batch):
-        chats = [[{"role": "user", "content": prompt}] for prompt in prompts[i : i + batch]]
-        texts = tokenizer.apply_chat_template(chats, tokenize=False, add_generation_prompt=True)
-        inputs = tokenizer(texts, return_tensors="pt", padding=True, padding_side="left")
-        outputs = model.generate(**inputs, do_sample=False, max_new_tokens=_NEW_TOKENS)
-        for row, length in zip(outputs, inputs.attention_mask.sum(1).tolist(), strict=True):
-            rows.append(row[inputs.input_ids.shape[1] - length :])
-            starts.append(length - 1)
-        print(f"  the target has answered {len(rows)} of {len(prompts)} prompts")
-
-    end = tokenizer.eos_token_id
-    tokens = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=end)
-    answering = torch.arange(tokens.shape[1]) >= torch.tensor(starts)[:, None]
-    answering &= (tokens != end) & (tokens.roll(-1, 1) != end)
-    answering[:, -1] = False
-
-    layers = model.config.num_hidden_layers
-    aux, final = [], []
-    for part in tokens.split(32):
-        states = model.model(part, output_hidden_states=True, use_cache=False).hidden_states
-        aux.append(torch.cat([states[i] for i in (2, layers // 2, layers - 3)], dim=-1))
-        final.append(states[-1])
-    return Answers(tokens, answering, torch.cat(aux), torch.cat(final))
-
-
-def fit(model: Any, answers: Answers, epochs: int) -> Eagle3Head:
+def fit(model: Any, answers: Answers, method: str, epochs: int) -> Head:
     """Teach the head the target's distribution over the next tokens, not only its choice."""
     torch.manual_seed(0)
     torch.set_flush_denormal(True)  # they appear in the softmax, and halve the speed
-    head = _new_head(model, answers)
-    teacher = model.lm_head.weight[head.vocabulary].float()
-    # The three states differ in size a hundredfold. Train on scaled ones, then fold the scale in.
-    scale = 1 / answers.aux[answers.answering].float().square().mean(0).sqrt()
+    # The tokens that the target used, then those that the tokenizer learnt first.
+    counts = torch.bincount(answers.tokens.flatten(), minlength=model.config.vocab_size)
+    vocabulary = counts.argsort(descending=True, stable=True)[:_VOCABULARY].sort().values
+    lm_head = model.lm_head.weight[vocabulary]
+    if method == "eagle3":
+        head, states = _eagle3_head(model, vocabulary), answers.aux
+    else:
+        head, states = _eagle1_head(model), answers.final
+    # The inputs differ in size a hundredfold. Train on scaled ones, then fold the scale in.
+    scale = _inverse_size(states[:64][answers.answering[:64]])
 
     batches = [b for _ in range(epochs) for b in torch.randperm(len(answers.tokens)).split(_BATCH)]
-    optimiser = torch.optim.AdamW([p for p in head.parameters() if p.requires_grad], fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, len(batches), pct_start=0.1)
+    optimiser = torch.optim.AdamW(
+        [p for p in head.parameters() if p.requires_grad], betas=(0.9, 0.95), fused=True
+    )
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, 2e-3, len(batches), pct_start=0.05, anneal_strategy="linear"
+    )
     reported = time.monotonic()
     for done, rows in enumerate(batches, 1):
-        outputs = head(answers.tokens[rows], answers.aux[rows] * scale, _STEPS)
-        loss = torch.zeros(())
-        for step, output in enumerate(outputs):
-            mask = answers.answering[rows] & answers.answering[rows].roll(-step - 1, 1)
-            wanted = answers.final[rows].roll(-step - 1, 1)[mask].float()
-            distribution = (2 * wanted @ teacher.T).softmax(-1)
-            loss += torch.nn.functional.cross_entropy(head.logits(output[mask]), distribution)
-            loss += torch.nn.functional.smooth_l1_loss(output[mask], wanted)
+        # An EAGLE-1 head is fed its own output at later steps, so its states stay as they are.
+        inputs = states[rows].float() * (scale if method == "eagle3" else 1)
+        outputs = head(answers.tokens[rows], inputs, _STEPS)
+        loss, right = _loss(outputs, answers.final[rows].float(), answers.answering[rows], lm_head)
         optimiser.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(head.parameters(), 1.0)
         optimiser.step()
         schedule.step()
-        if done == len(batches) or time.monotonic() > reported + 10:
-            print(f"  fitting: step {done} of {len(batches)}, loss {loss.item():.2f}")
+        if done == len(batches) or time.monotonic() > reported + 30:
+            print(f"  fitting: step {done} of {len(batches)}, {right:.0%} of the guesses right")
             reported = time.monotonic()
-    head.fc.weight.data *= scale
+    if method == "eagle3":
+        head.fc.weight.data *= scale
+    else:
+        head.fc.weight.data[:, : len(scale)] *= _inverse_size(model.get_input_embeddings().weight)
     return head
 
 
-def _new_head(model: Any, answers: Answers) -> Eagle3Head:
-    target = model.config
-    config = {"architectures": ["LlamaForCausalLM"], "model_type": "llama", "num_hidden_layers": 1}
+def _loss(
+    outputs: Tensor, final: Tensor, answering: Tensor, lm_head: Tensor
+) -> tuple[Tensor, float]:
+    """And the share of guesses that are the target's choice."""
+    wanted = final[answering]
+    distribution = (2 * wanted @ lm_head.T).softmax(-1)
+    loss, right = torch.zeros(()), 0.0
+    for step, output in enumerate(outputs):
+        guessed = output.roll(step + 1, 1)[answering]
+        logits = guessed @ lm_head.T
+        loss += torch.nn.functional.cross_entropy(logits, distribution)
+        loss += torch.nn.functional.smooth_l1_loss(guessed, wanted)
+        right += (logits.argmax(-1) == distribution.argmax(-1)).float().mean().item()
+    return loss, right / len(outputs)
+
+
+def _inverse_size(vectors: Tensor) -> Tensor:
+    return vectors.float().square().mean(0).rsqrt()
+
+
+def _config(target: Any, architecture: str, model_type: str) -> dict[str, Any]:
     shared = ["vocab_size", "hidden_size", "num_attention_heads", "num_key_value_heads"]
     shared += ["rms_norm_eps", "rope_theta", "max_position_embeddings"]
-    config |= {key: getattr(target, key) for key in shared} | {
+    return {key: getattr(target, key) for key in shared} | {
+        "architectures": [architecture],
+        "model_type": model_type,
+        "num_hidden_layers": 1,
         "intermediate_size": 1024,
         "torch_dtype": "float32",
     }
 
-    # The tokens that the target used, then those that the tokenizer learnt first.
-    counts = torch.bincount(answers.tokens.flatten(), minlength=target.vocab_size)
-    vocabulary = counts.argsort(descending=True, stable=True)[:_VOCABULARY].sort().values
-    head = Eagle3Head(config, model.get_input_embeddings().weight.float(), vocabulary)
+
+def _eagle1_head(model: Any) -> Head:
+    embedding = model.get_input_embeddings().weight
+    config = _config(model.config, "Qwen2ForCausalLM", "qwen2")
+    return Eagle1Head(config, embedding * _inverse_size(embedding), model.lm_head.weight)
+
+
+def _eagle3_head(model: Any, vocabulary: Tensor) -> Head:
+    config = _config(model.config, "LlamaForCausalLM", "llama")
+    config["num_key_value_heads"] = config["num_attention_heads"]
+    head = Eagle3Head(config, model.get_input_embeddings().weight, vocabulary)
     # So the head has only to guess the target's final state.
     head.lm_head.weight.requires_grad_(False).copy_(model.lm_head.weight[vocabulary])
     head.norm.weight.data.copy_(model.model.norm.weight)
+    # The newest token reaches the head only through attention, so start by attending to it.
+    attention = head.layers[0].self_attn
+    attention.q_proj.weight.data.copy_(attention.k_proj.weight.data.mul_(2))
     return head
