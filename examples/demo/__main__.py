@@ -8,24 +8,11 @@ import textwrap
 from pathlib import Path
 
 from examples.demo import prompts
+from examples.demo.pairs import PAIRS, prepare
 from examples.demo.server import Exited, Server, serve
 
-_PROMPTS, _EPOCHS = 256, 8
+_PROMPTS, _EPOCHS = 128, 8
 _ENOUGH = 1.2
-
-
-def prepare(folder: Path) -> None:
-    done = folder / f"done-{_PROMPTS}-{_EPOCHS}"
-    if done.exists():
-        print(f"  cached in {folder}")
-        return
-    from examples.demo import target, training
-
-    model, tokenizer = target.load()
-    target.save_as_deepseek(model, tokenizer, folder / "target")
-    answers = training.answer(model, tokenizer, prompts.training(_PROMPTS))
-    training.fit(model, answers, _EPOCHS).save(folder / "head")
-    done.touch()
 
 
 def show_refusal(arguments: list[str], log: Path) -> None:
@@ -53,9 +40,10 @@ def chat(server: Server, prompt: str) -> None:
 
 def main(folder: Path) -> None:
     print("1. SmolLM2-135M-Instruct as a DeepseekV2ForCausalLM, and an EAGLE-3 head for it")
-    prepare(folder)
-    draft = {"method": "eagle3", "model": str(folder / "head"), "num_speculative_tokens": 2}
-    arguments = [str(folder / "target"), "--speculative-config", json.dumps(draft)]
+    prepare(folder, ["eagle3"], _PROMPTS, _EPOCHS)
+    target, head = (str(folder / name) for name in PAIRS["eagle3"])
+    draft = {"method": "eagle3", "model": head, "num_speculative_tokens": 2}
+    arguments = [target, "--speculative-config", json.dumps(draft)]
     arguments += ["--enforce-eager", "--dtype", "float32", "--max-model-len", "512"]
     arguments += ["--max-num-batched-tokens", "512", "--max-num-seqs", "4"]
 

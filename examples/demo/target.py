@@ -17,18 +17,21 @@ def load() -> tuple[Any, Any]:
     return model.eval().requires_grad_(False), AutoTokenizer.from_pretrained(MODEL)
 
 
-def save_as_deepseek(model: Any, tokenizer: Any, folder: Path) -> None:
-    """DeepSeek-V2 without latent attention and without experts is a Llama."""
-    config = json.loads(model.config.to_json_string()) | {
-        "architectures": ["DeepseekV2ForCausalLM"],
-        "model_type": "deepseek_v2",
-        "qk_nope_head_dim": 0,
-        "qk_rope_head_dim": 0,
-        "v_head_dim": 0,
-        "kv_lora_rank": None,
-        "q_lora_rank": None,
-        "first_k_dense_replace": model.config.num_hidden_layers,
-        "tie_word_embeddings": False,
-    }
+def save_as(architecture: str, model: Any, tokenizer: Any, folder: Path) -> None:
+    """``architecture`` is ``deepseek`` or ``qwen2``."""
+    config, tensors = json.loads(model.config.to_json_string()), model.state_dict()
+    config["tie_word_embeddings"] = False
+    if architecture == "deepseek":  # without latent attention and without experts, it is a Llama
+        config |= {"architectures": ["DeepseekV2ForCausalLM"], "model_type": "deepseek_v2"}
+        config |= {"qk_nope_head_dim": 0, "qk_rope_head_dim": 0, "v_head_dim": 0}
+        config |= {"kv_lora_rank": None, "q_lora_rank": None}
+        config["first_k_dense_replace"] = model.config.num_hidden_layers
+    else:  # and so is Qwen2 without biases
+        config |= {"architectures": ["Qwen2ForCausalLM"], "model_type": "qwen2"}
+        tensors |= {
+            name.replace("weight", "bias"): torch.zeros(len(weight))
+            for name, weight in tensors.items()
+            if name.endswith(("q_proj.weight", "k_proj.weight", "v_proj.weight"))
+        }
     tokenizer.save_pretrained(folder)
-    save_checkpoint(folder, config, {k: v.bfloat16() for k, v in model.state_dict().items()})
+    save_checkpoint(folder, config, {name: tensor.bfloat16() for name, tensor in tensors.items()})
