@@ -1,26 +1,15 @@
-"""Runs vLLM in a process of its own and reports what it generated and accepted.
+"""Runs vLLM on a pair, and reports what it generated and accepted."""
 
-Importing vLLM takes longer than a launch, so the processes are forked from one that has done it.
-"""
-
-import multiprocessing
-import os
-import re
-import signal
-import sys
-import tempfile
-import traceback
 from collections.abc import Callable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
-from multiprocessing.connection import Connection
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
+
+from eagle_patch_reference.process import Outcome, in_child
 
 if TYPE_CHECKING:
     from eagle_patch_reference.pairs import Pair
 
-_TIMEOUT, _GRACE = 600, 3
 _DEFAULTS = {
     "dtype": "float32",
     "enforce_eager": True,
@@ -32,36 +21,6 @@ _DEFAULTS = {
 }
 #: Kept to the end of the process, since shutting one down in order takes seconds.
 _engines: list[Any] = []
-_EXCEPTION = re.compile(r"(?:^|[\])] +)(?:[\w.]+\.)?(\w*(?:Error|Exception)\b(?::.*|$))", re.M)
-
-
-@dataclass(frozen=True)
-class Outcome:
-    #: What the function returned; None if it raised, or its process died.
-    value: Any
-    log: str
-
-    @property
-    def began_loading(self) -> bool:
-        """Whether it got as far as reading weights."""
-        return re.search(r"Loading (safetensors|pt|weights)", self.log) is not None
-
-    @property
-    def runner(self) -> str | None:
-        """``v1`` or ``v2``, if it got as far as a worker."""
-        found = re.search(r"reference worker uses model runner (\w+)", self.log)
-        return found[1] if found else None
-
-    @property
-    def error(self) -> str | None:
-        """The root cause, which an engine's own process leaves only in the log."""
-        if self.value is not None:
-            return None
-        if validation := re.search(r"Value error, (.*)", self.log):
-            return validation[1]
-        # vLLM logs a harmless traceback as a warning when there is no tokenizer.
-        first = _EXCEPTION.search(re.sub(r"(?m)^.*\bWARNING .*$", "", self.log))
-        return first[1] if first else "the process died"
 
 
 @dataclass(frozen=True)
@@ -72,7 +31,7 @@ class Generated:
     cached_tokens: int
     preemptions: int
     #: The round before, if the prompts were generated more than once.
-    previous: "Generated | None"
+    previous: "Generated | None" = None
 
 
 def arguments(pair: "Pair", **options: Any) -> dict[str, Any]:
@@ -109,29 +68,36 @@ def generate(
     rounds: int = 1,
     prepare: Callable[[], None] | None = None,
 ) -> Generated:
-    from vllm import LLM, SamplingParams
-
     if prepare:
         prepare()
-    llm = LLM(**options | _tokenizer_if_needed(options))
-    _engines.append(llm)
+    llm = start(options)
+    result = complete(llm, prompts, new_tokens)
+    for _ in range(rounds - 1):
+        result = replace(complete(llm, prompts, new_tokens), previous=result)
+    return result
+
+
+def start(options: dict[str, Any]) -> Any:
+    from vllm import LLM
+
+    _engines.append(LLM(**options | _tokenizer_if_needed(options)))
+    return _engines[-1]
+
+
+def complete(llm: Any, prompts: list[list[int]], new_tokens: int) -> Generated:
+    """Greedily, and all at once."""
+    from vllm import SamplingParams
+
     sampling = SamplingParams(temperature=0, max_tokens=new_tokens, detokenize=False)
     requests = [{"prompt_token_ids": prompt} for prompt in prompts]
-
-    def one_round(previous: Generated | None) -> Generated:
-        before = _counters(llm)
-        outputs = llm.generate(requests, sampling, use_tqdm=False)
-        preemptions, drafts, *accepted = (
-            now - then for now, then in zip(_counters(llm), before, strict=True)
-        )
-        completions = [list(output.outputs[0].token_ids) for output in outputs]
-        cached = sum(output.num_cached_tokens or 0 for output in outputs)
-        return Generated(completions, (drafts, accepted), cached, preemptions, previous)
-
-    result = one_round(None)
-    for _ in range(rounds - 1):
-        result = one_round(result)
-    return result
+    before = _counters(llm)
+    outputs = llm.generate(requests, sampling, use_tqdm=False)
+    preemptions, drafts, *accepted = (
+        now - then for now, then in zip(_counters(llm), before, strict=True)
+    )
+    completions = [list(output.outputs[0].token_ids) for output in outputs]
+    cached = sum(output.num_cached_tokens or 0 for output in outputs)
+    return Generated(completions, (drafts, accepted), cached, preemptions)
 
 
 def _tokenizer_if_needed(options: dict[str, Any]) -> dict[str, Any]:
@@ -159,54 +125,3 @@ def _counters(llm: Any) -> list[int]:
         metrics["num_drafts"].value,
         *metrics["num_accepted_tokens_per_pos"].values,
     ]
-
-
-def in_child(function: Callable[..., Any], *args: Any, env: Mapping[str, str]) -> Outcome:
-    """Call ``function`` where vLLM is imported and nothing is patched, with ``env`` added."""
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["eagle_patch_reference.warm"])
-    receiver, sender = context.Pipe(duplex=False)
-    with tempfile.NamedTemporaryFile(suffix=".log") as log:
-        child = context.Process(target=_child, args=(function, args, dict(env), log.name, sender))
-        child.start()
-        sender.close()
-        try:
-            value = receiver.recv() if _answers(receiver, Path(log.name)) else None
-        except EOFError:
-            value = None
-        finally:
-            # The child leads a process group, which holds its engine and workers too.
-            with suppress(ProcessLookupError):
-                os.killpg(cast(int, child.pid), signal.SIGKILL)
-            child.kill()
-            child.join()
-        return Outcome(value, Path(log.name).read_text(errors="replace"))
-
-
-def _answers(receiver: Connection, log: Path) -> bool:
-    """When one of several workers raises, the others may wait for it for ever."""
-    for _ in range(_TIMEOUT // _GRACE):
-        has_raised = b"WorkerProc hit an exception" in log.read_bytes()
-        if receiver.poll(_GRACE):
-            return True
-        if has_raised:
-            break
-    return False
-
-
-def _child(
-    function: Callable[..., Any], args: Any, env: dict[str, str], log: str, sender: Connection
-) -> None:
-    os.setsid()
-    os.environ.update(env)
-    with Path(log).open("a") as file:
-        os.dup2(file.fileno(), 1)
-        os.dup2(file.fileno(), 2)
-    value = None
-    try:
-        value = function(*args)
-    except Exception:
-        traceback.print_exc()
-    sys.stdout.flush()
-    sys.stderr.flush()
-    sender.send(value)

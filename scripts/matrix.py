@@ -28,7 +28,7 @@ _HEADER = """\
 #: What a result depends on.
 _CODE = (
     *("eagle_patch", "eagle_patch_reference", "_eagle_patch_boot.py", "csrc", "tests/support"),
-    *(":!eagle_patch/cli", ":!eagle_patch/drift"),
+    *(":!eagle_patch/cli", ":!eagle_patch/drift", ":!eagle_patch/trials"),
 )
 _EVERYWHERE = ("tests/lifecycle/test_records.py", "tests/engine/test_capabilities.py")
 #: One release for each way in which pipeline stages are relayed, and two for the V1 runner's.

@@ -5,11 +5,13 @@ import os
 import sys
 
 import eagle_patch
-from eagle_patch.cli import autostart, check, drift, matrix, status
+from eagle_patch.cli import autostart, bench, check, drift, matrix, status, verify
 
 _COMMANDS = {
     "status": status,
     "check": check,
+    "verify": verify,
+    "bench": bench,
     "autostart": autostart,
     "matrix": matrix,
     "drift": drift,
@@ -29,7 +31,11 @@ def main(argv: list[str] | None = None) -> int:
     commands = parser.add_subparsers(dest="command", required=True)
     for name, module in _COMMANDS.items():
         module.configure(commands.add_parser(name, help=module.__doc__, description=module.__doc__))
-    args = parser.parse_args(argv)
+    args, unknown = parser.parse_known_args(argv)
+    if "engine_options" in args:
+        args.engine_options = [word for word in unknown if word != "--"]
+    elif unknown:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
     try:
         code: int = _COMMANDS[args.command].run(args)
         sys.stdout.flush()

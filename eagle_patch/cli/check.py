@@ -5,7 +5,7 @@ import json
 import shlex
 from typing import Any
 
-from eagle_patch.cli.table import print_table
+from eagle_patch.cli.terminal import print_table
 
 _SPECULATIVE_TOKENS = 3
 
@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    report = _examine(args.target, args.draft)
+    report = examine(args.target, args.draft)
     if args.json:
         print(json.dumps(report, indent=2))
     else:
@@ -26,7 +26,7 @@ def run(args: argparse.Namespace) -> int:
     return 0 if report["fits"] else 1
 
 
-def _examine(target_location: str, draft_location: str) -> dict[str, Any]:
+def examine(target_location: str, draft_location: str) -> dict[str, Any]:
     from eagle_patch import matrix
     from eagle_patch.drafts import aux_layers, fit
     from eagle_patch.drafts.checkpoint import read_pair

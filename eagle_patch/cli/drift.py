@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from eagle_patch import EaglePatchError
-from eagle_patch.cli.table import print_table
+from eagle_patch.cli.terminal import print_table
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from eagle_patch import EaglePatchError
-from eagle_patch.cli.table import print_table
+from eagle_patch.cli.terminal import print_table
 
 if TYPE_CHECKING:
     from eagle_patch.matrix import Release

@@ -6,10 +6,9 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from typing import Any
 
-import eagle_patch
-from eagle_patch.cli.table import print_table
+from eagle_patch.cli.terminal import print_table
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,43 +16,28 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from eagle_patch import matrix
-    from eagle_patch.patches.catalogue import REGISTRY
+    from eagle_patch.trials.install import describe_patches
 
-    eagle_patch.status()  # loads the patches, unless EAGLE_PATCH=0
     with _stdout_to_stderr():
-        REGISTRY.load(REGISTRY.patches)
-        kernel = _kernel() if "vllm.platforms" in sys.modules else None
-    patches, install = eagle_patch.status(), REGISTRY.install
-    tested = matrix.was_tested(install)
-
+        report = describe_patches()
     if args.json:
-        report = {
-            "eagle_patch": eagle_patch.__version__,
-            "vllm": install.version if install.root else None,
-            "tested": tested,
-            "kernel": kernel,
-            "patches": [asdict(patch) for patch in patches],
-        }
         print(json.dumps(report, indent=2))
     else:
-        found = f"{install} ({'tested' if tested else 'not tested'})" if install.root else "no vLLM"
-        print(f"eagle-patch {eagle_patch.__version__} on {found}\n")
-        print_table([(patch.name, patch.state, patch.reason) for patch in patches])
-        if kernel:
-            print(f"\nThe next-token op's kernel is the {kernel} one.")
-    return int(any(patch.state == "failed" for patch in patches))
+        print(heading(report), end="\n\n")
+        print_table([(p["name"], p["state"], p["reason"]) for p in report["patches"]])
+        if report["kernel"]:
+            print(f"\nThe next-token op's kernel is the {report['kernel']} one.")
+    return int(any(patch["state"] == "failed" for patch in report["patches"]))
 
 
-def _kernel() -> str:
-    from vllm.platforms import current_platform
-
-    from eagle_patch.ops import live_kernel
-
-    try:
-        return live_kernel(current_platform.device_type or "cpu")
-    except (AssertionError, RuntimeError):  # torch cannot reach the device from here
-        return "portable"
+def heading(report: dict[str, Any]) -> str:
+    tested = "tested" if report["tested"] else "not tested"
+    found = (
+        "no vLLM"
+        if report["vllm"] is None
+        else f"vLLM {report['vllm'] or '(unknown version)'} ({tested})"
+    )
+    return f"eagle-patch {report['eagle_patch']} on {found}"
 
 
 @contextmanager

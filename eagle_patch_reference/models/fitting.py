@@ -21,6 +21,7 @@ _MARGIN = 2.0
 _ROUNDING = 5e-4
 _NARROW_LEAD = 0.05
 _ATTENTION_GAIN = 3.0
+_ONE_WRONG_IN = 5
 #: These releases' scheduler tests no draft token that would take a request past its ``max_tokens``.
 _TRIMS_LAST_DRAFT = version("vllm").startswith(("0.11.1", "0.11.2"))
 
@@ -76,9 +77,7 @@ def fit_with_attention(head: Head, trace: Trace, states: Tensor, steps: int, sha
     Stopping short of 1 leaves rejections for the engine to recover from. The guesses are so
     narrow that one key too many or too few in the draft's attention changes some.
     """
-    for layer in head.layers:
-        for parameter in layer.self_attn.parameters():
-            parameter.requires_grad_(False).mul_(_ATTENTION_GAIN)
+    _fix_loud_attention(head)
     mask = trace.drafting_positions()
     labels = _labels(head, trace, steps)[:, mask].flatten()
 
@@ -92,6 +91,26 @@ def fit_with_attention(head: Head, trace: Trace, states: Tensor, steps: int, sha
         return (lead - _NARROW_LEAD).square().mean()
 
     _minimise(head, loss)
+
+
+def fit_decisively(head: Head, trace: Trace, states: Tensor, steps: int) -> None:
+    """Likewise, but every guess, right or wrong, leads by enough for half precision."""
+    _fix_loud_attention(head)
+    mask = trace.drafting_positions()
+    labels = _labels(head, trace, steps)[:, mask].flatten()
+    labels[::_ONE_WRONG_IN] = next(i for i in range(len(head.vocabulary)) if i not in labels)
+
+    def loss() -> Tensor | None:
+        logits = head.logits(head(trace.tokens, states, steps)[:, mask]).flatten(0, 1)
+        return None if _lead(logits, labels).min() > _MARGIN else cross_entropy(logits, labels)
+
+    _minimise(head, loss)
+
+
+def _fix_loud_attention(head: Head) -> None:
+    for layer in head.layers:
+        for parameter in layer.self_attn.parameters():
+            parameter.requires_grad_(False).mul_(_ATTENTION_GAIN)
 
 
 @torch.no_grad()

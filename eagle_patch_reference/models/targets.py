@@ -1,5 +1,6 @@
 """Tiny random targets, and what Transformers computes for them."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -112,13 +113,14 @@ def save_target(
     folder: Path,
     *,
     decisive: bool = False,
+    same_experts: bool = False,
     silence: str | None = None,
     **overrides: Any,
 ) -> Trace:
     """Write a seeded random model of a family in ``FAMILIES`` to ``folder``, and trace it.
 
-    A ``decisive`` one picks the same tokens in half precision. Tensors whose names have
-    ``silence`` in them are zero.
+    A ``decisive`` one picks the same tokens in half precision. With ``same_experts`` it does not
+    matter which way rounding tips the router. Tensors whose names have ``silence`` in them are zero.
     """
     torch.manual_seed(0)
     config = AutoConfig.for_model(family, **(_COMMON | FAMILIES[family] | overrides))
@@ -129,6 +131,8 @@ def save_target(
             tensor.add_(torch.randn_like(tensor), alpha=0.1)
         if silence and silence in name:
             tensor.zero_()
+    if same_experts:
+        _copy_first_expert(model.state_dict())
     # A louder embedding keeps the model from repeating one token, which any draft would guess.
     embedding = model.get_input_embeddings()
     embedding.weight.mul_(2 if family.startswith("gemma") else 20)  # Gemma scales it up itself
@@ -139,6 +143,15 @@ def save_target(
         _widen_leads(trace)
     model.save_pretrained(folder)
     return trace
+
+
+def _copy_first_expert(tensors: dict[str, Tensor]) -> None:
+    for name, tensor in tensors.items():
+        if ".experts." in name:
+            first = tensors[re.sub(r"experts\.\d+", "experts.0", name)]
+            tensor.copy_(
+                first[0].clone() if first.ndim == 3 else first
+            )  # Transformers 5 stacks them
 
 
 def _widen_leads(trace: Trace) -> None:

@@ -16,7 +16,9 @@ def prepare(folder: Path, methods: Sequence[str], count: int, epochs: int) -> No
     """Whatever ``folder`` has from the same settings is kept."""
     stamps = {method: folder / PAIRS[method][1] / "fitted-with" for method in methods}
     settings = f"{count} prompts, {_NEW_TOKENS} tokens, {epochs} epochs\n"
-    missing = [m for m, stamp in stamps.items() if not stamp.exists() or stamp.read_text() != settings]
+    missing = [
+        m for m, stamp in stamps.items() if not stamp.exists() or stamp.read_text() != settings
+    ]
     if not missing:
         print(f"  cached in {folder}")
         return

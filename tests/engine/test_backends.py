@@ -8,7 +8,8 @@ import pytest
 
 from eagle_patch import EaglePatchError
 from eagle_patch.backends import DraftBackend, Phase, limitations, register_backend, use_backend
-from eagle_patch_reference.engine import arguments, in_child, launch
+from eagle_patch_reference.engine import arguments, launch
+from eagle_patch_reference.process import in_child
 from support import backend_scenarios, interpreter, release, vendors
 from support.capabilities import assert_right, fault
 from support.cases import CAPABILITIES

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 import torch
 
-from eagle_patch_reference.engine import arguments, in_child, launch
+from eagle_patch_reference.engine import arguments, launch
+from eagle_patch_reference.process import in_child
 from support import quantisation
 from support.capabilities import assert_right
 from support.cases import CAPABILITIES

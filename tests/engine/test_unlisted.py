@@ -6,7 +6,8 @@ from functools import partial
 
 import pytest
 
-from eagle_patch_reference.engine import Outcome, arguments, launch
+from eagle_patch_reference.engine import arguments, launch
+from eagle_patch_reference.process import Outcome
 from support import fork, interpreter, release
 from support.capabilities import assert_right
 from support.cases import CAPABILITIES

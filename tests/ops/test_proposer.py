@@ -4,7 +4,7 @@ import inspect
 
 import pytest
 
-from eagle_patch_reference.engine import in_child
+from eagle_patch_reference.process import in_child
 from support import release
 
 pytestmark = pytest.mark.skipif(

@@ -1,7 +1,7 @@
 """How the patch records say that each patch stands on the release under test."""
 
 from eagle_patch.patches.catalogue import PATCHES
-from eagle_patch_reference.engine import in_child
+from eagle_patch_reference.process import in_child
 from support.release import INSTALL
 
 

@@ -1,0 +1,1 @@
+"""Launches on the user's own machine: what ``verify`` and ``bench`` run."""
