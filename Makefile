@@ -2,11 +2,13 @@
 PYTHON ?= python3
 VLLM ?= 0.13.0
 ENV = $(PYTHON) scripts/environments.py
+ON_REFERENCE = OMP_NUM_THREADS=1 "$$bin/python" -m eagle_patch_reference "$$bin/python"
+GAIN = --speculative-tokens 1,2,3 --max-tokens 64 --dtype bfloat16 --max-model-len 512 $(ARGS)
 
 # vLLM imports three times slower without bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: test lint demo matrix drift docs bench
+.PHONY: test lint demo matrix drift docs gain cost load bench
 
 test:
 	bin=$$($(ENV) $(VLLM)) && "$$bin/python" -m pytest $(ARGS)
@@ -31,5 +33,17 @@ drift:
 docs:
 	bin=$$($(ENV) tools) && "$$bin/python" -m scripts.docs
 
+gain:
+	bin=$$($(ENV) 0.13.0) && "$$bin/python" -m examples.demo.pairs "$$bin/../../gain"
+	bin=$$($(ENV) 0.13.0) && cd "$$bin/../../gain" && export OMP_NUM_THREADS=1 && \
+	  "$$bin/eagle-patch" bench deepseek eagle3-head $(GAIN) && \
+	  "$$bin/eagle-patch" bench qwen2 eagle1-head $(GAIN)
+
+cost:
+	bin=$$($(ENV) 0.18.1) && $(ON_REFERENCE) -m benchmarks.cost
+
+load:
+	bin=$$($(ENV) $(VLLM)) && $(ON_REFERENCE) -m benchmarks.load $(ARGS)
+
 bench:
-	bin=$$($(ENV) $(VLLM)) && EAGLE_PATCH=1 VLLM_LOGGING_LEVEL=ERROR "$$bin/python" -m eagle_patch_reference "$$bin/python" -m benchmarks.next_token
+	bin=$$($(ENV) $(VLLM)) && EAGLE_PATCH=1 VLLM_LOGGING_LEVEL=ERROR $(ON_REFERENCE) -m benchmarks.next_token

@@ -28,3 +28,10 @@ def workshop(tmp_path_factory):
     from eagle_patch_reference.pairs import Workshop
 
     return Workshop(tmp_path_factory.mktemp("models"))
+
+
+@pytest.fixture
+def bare(monkeypatch):
+    """As on a machine with no accelerator, where nothing has selected the reference platform."""
+    for name in ("EAGLE_PATCH_REFERENCE", "TRITON_INTERPRET"):
+        monkeypatch.delenv(name)

@@ -144,9 +144,7 @@ def _kept(log: str) -> str:
 def _print(report: dict[str, Any], host: "Host") -> None:
     prompts, runs = report["prompts"], report["runs"]
     print(f"vLLM {report['vllm']} on {host}")
-    print(
-        f"{prompts} prompts, {report['batch_size']} at a time, up to {report['max_tokens']} tokens each\n"
-    )
+    print("{prompts} prompts, {batch_size} at a time, up to {max_tokens} tokens\n".format(**report))
     rows = [
         ["draft tokens", "accepted at each", "tokens/step", "tokens/s", "speed-up", "same output"],
         ["none", "", "1.00", f"{report['plain_tokens_per_second']:.1f}", "1.00", ""],

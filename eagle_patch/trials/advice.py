@@ -7,7 +7,7 @@ from eagle_patch.trials.timing import Run
 
 #: A smaller speed-up is within the noise between two launches.
 _PAYS = 1.05
-#: Of speed-ups this close to the best, the one with fewest tokens wins: it degrades least under load.
+#: This close to the best, fewer tokens win: they waste less under load.
 _AS_GOOD = 0.98
 #: How many more tokens one reading of the aux ids must have accepted, as a factor and a number.
 _CLEARLY, _AT_LEAST = 1.05, 10

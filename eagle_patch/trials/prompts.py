@@ -41,7 +41,7 @@ def read(location: str) -> list[Prompt]:
         raise EaglePatchError(f"{location} has no prompts. Write one on each line.")
     if Path(location).suffix.lower() not in _JSON_SUFFIXES and not _looks_like_json(text):
         return [line for _, line in lines]
-    if isinstance(whole := _json_or_none(text), list) and whole:
+    if isinstance(whole := _json_or_none(text), list) and not all(map(_is_message, whole)):
         return [_prompt(item, f"{location}, item {n}") for n, item in enumerate(whole, 1)]
     return [_prompt(_parsed(x, f"{location}, line {n}"), f"{location}, line {n}") for n, x in lines]
 

@@ -120,7 +120,7 @@ def save_target(
     """Write a seeded random model of a family in ``FAMILIES`` to ``folder``, and trace it.
 
     A ``decisive`` one picks the same tokens in half precision. With ``same_experts`` it does not
-    matter which way rounding tips the router. Tensors whose names have ``silence`` in them are zero.
+    matter which way rounding tips the router. Tensors with ``silence`` in their names are zero.
     """
     torch.manual_seed(0)
     config = AutoConfig.for_model(family, **(_COMMON | FAMILIES[family] | overrides))

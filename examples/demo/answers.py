@@ -1,6 +1,5 @@
 """A target's own greedy answers, with the hidden states that a head learns from."""
 
-import os
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,7 +35,9 @@ def answer(model: Any, tokenizer: Any, prompts: list[str], new_tokens: int) -> A
     AttentionInterface.register("grouped", _grouped_attention)
     model.set_attn_implementation("grouped")
     states = torch.zeros(*tokens.shape, 4 * model.config.hidden_size, dtype=torch.bfloat16)
-    shared = len(os.path.commonprefix(rows))  # the system prompt
+    shared = int(
+        (tokens == tokens[0]).all(0).cumprod(0)[: lengths.min()].sum()
+    )  # the system prompt
     for start in range(0, len(rows), _BATCH):
         batch = slice(start, start + _BATCH)
         _continue(model, tokens[batch], lengths[batch], states[batch], shared)

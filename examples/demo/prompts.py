@@ -45,7 +45,8 @@ _TOPICS = """
     antibiotics, negotiation, geometry, mythology, bridges, fashion, unemployment, cats, chemistry,
     web design, memory, volunteering, the Moon, advertising, wine, dinosaurs, radio, privacy,
     mountains, grammar, banking, pottery, the immune system, remote work, cloud computing, dance,
-    ancient Egypt, customer service, light, habits, birds, woodworking, supply chains, science fiction
+    ancient Egypt, customer service, light, habits, birds, woodworking, supply chains,
+    science fiction
 """
 
 UNSEEN = (

@@ -25,33 +25,31 @@ class Exited(Exception):
 
 
 class Server:
-    def __init__(self, port: int) -> None:
-        self.url = f"http://127.0.0.1:{port}"
+    def __init__(self, port: int, pid: int) -> None:
+        self.url, self.pid = f"http://127.0.0.1:{port}", pid
 
     def get(self, path: str) -> str:
         with _NO_PROXY.open(self.url + path, timeout=60) as response:
             return str(response.read().decode())
 
     def post(self, path: str, body: Mapping[str, Any]) -> Any:
+        with self.open(path, body) as response:
+            return json.load(response)
+
+    def open(self, path: str, body: Mapping[str, Any]) -> Any:
+        """The response to a POST, unread."""
         headers = {"Content-Type": "application/json"}
         request = urllib.request.Request(self.url + path, json.dumps(body).encode(), headers)
-        with _NO_PROXY.open(request, timeout=600) as response:
-            return json.load(response)
+        return _NO_PROXY.open(request, timeout=600)
+
+    def metrics(self, *names: str) -> list[float]:
+        text = self.get("/metrics")
+        return [sum(map(float, re.findall(rf"(?m)^vllm:{x}{{.*}} (\S+)", text))) for x in names]
 
     def counts(self) -> tuple[int, int]:
         """Drafts made and tokens accepted so far."""
-        metrics = self.get("/metrics")
-        drafts, accepted = (
-            int(
-                sum(
-                    map(
-                        float,
-                        re.findall(rf"^vllm:spec_decode_num_{name}_total\S* (\S+)", metrics, re.M),
-                    )
-                )
-            )
-            for name in ("drafts", "accepted_tokens")
-        )
+        names = "spec_decode_num_drafts_total", "spec_decode_num_accepted_tokens_total"
+        drafts, accepted = map(int, self.metrics(*names))
         return drafts, accepted
 
 
@@ -71,7 +69,7 @@ def serve(arguments: list[str], env: Mapping[str, str], log: Path) -> Iterator[S
             start_new_session=True,
         )
     try:
-        server, deadline = Server(port), time.monotonic() + _START_TIMEOUT
+        server, deadline = Server(port, process.pid), time.monotonic() + _START_TIMEOUT
         while not _is_up(server):
             if process.poll() is not None or time.monotonic() > deadline:
                 raise Exited(log.read_text())

@@ -52,3 +52,9 @@ def test_bad_ids_stop_the_launch_before_weights_load(workshop, ids):
 def test_a_launch_without_speculation(workshop):
     pair = replace(keyed(workshop, hardest_family(), EDGE_IDS), counts=(0, []))
     assert_right(launch(pair, patched=True, speculative_config=None), pair)
+
+
+def test_capture_holds_one_tensor_for_each_aux_layer_and_none_between_steps(workshop):
+    pair = keyed(workshop, hardest_family(), EDGE_IDS)
+    outcome = in_child(cost.tensors_held, pair, env=cost.IN_PROCESS)
+    assert outcome.value == (len(EDGE_IDS), 0), outcome.log

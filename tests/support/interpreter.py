@@ -2,9 +2,11 @@
 
 import json
 import os
+import pty
 import subprocess
 import sys
 import textwrap
+from contextlib import suppress
 from pathlib import Path
 
 TESTS = Path(__file__).parent.parent
@@ -37,3 +39,18 @@ def reported(process):
 
 def cli(*arguments, **options):
     return run("-m", "eagle_patch.cli", *arguments, check=False, **options)
+
+
+def on_a_terminal(*arguments, env):
+    """The command's exit code, and all that it wrote to the screen."""
+    screen, terminal = pty.openpty()
+    env = os.environ | {"TERM": "xterm", "NO_COLOR": ""} | env
+    command = [sys.executable, "-m", "eagle_patch.cli", *arguments]
+    process = subprocess.Popen(command, env=env, stdout=terminal, stderr=terminal)
+    os.close(terminal)
+    written = b""
+    with suppress(OSError):  # which is how a terminal ends
+        while chunk := os.read(screen, 4096):
+            written += chunk
+    os.close(screen)
+    return process.wait(), written.decode()

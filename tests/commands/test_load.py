@@ -1,0 +1,63 @@
+"""The short form of ``make load``, and that sampling keeps the target's distribution."""
+
+import pytest
+import torch
+
+from benchmarks import general_pair, load
+from eagle_patch_reference import engine
+from eagle_patch_reference.process import in_child
+
+PROMPT, SAMPLES, NEW_TOKENS, TEMPERATURE = [5, 6, 7], 192, 8, 0.06
+
+
+@pytest.fixture(scope="module")
+def pair(workshop):
+    return general_pair.build(workshop, "deepseek_v3", load.context(1))
+
+
+def test_a_mixed_load_with_too_little_cache(pair, tmp_path):
+    report = load.run(pair, count=160, scale=1, logs=tmp_path)
+    assert report.errors == []
+    assert (report.different, report.left_over) == (0, 0)
+    assert report.compared > 70
+    assert report.preemptions > 0
+    assert min(report.tokens_per_step[:-1]) > 1.3  # the last may have finished before its turn
+    assert report.megabytes[-1] < 1.05 * report.megabytes[1]
+
+
+def sample(target, speculative_config):
+    from vllm import SamplingParams
+
+    options = {"dtype": "float32", "enforce_eager": True, "max_num_seqs": 64}
+    options |= {"speculative_config": speculative_config, "disable_log_stats": False}
+    llm = engine.start(options | {"model": str(target)})
+    settings = [
+        SamplingParams(temperature=TEMPERATURE, max_tokens=NEW_TOKENS, seed=seed)
+        for seed in range(SAMPLES)
+    ]
+    outputs = llm.generate([{"prompt_token_ids": PROMPT}] * SAMPLES, settings, use_tqdm=False)
+    counts = {m.name: m.value for m in llm.get_metrics() if hasattr(m, "value")}
+    share = (
+        counts["vllm:spec_decode_num_accepted_tokens"] / counts["vllm:spec_decode_num_draft_tokens"]
+    )
+    return [PROMPT + list(output.outputs[0].token_ids) for output in outputs], share
+
+
+def deviation(logits, chosen, temperature):
+    """In standard deviations: how often the likeliest, second and third token were chosen."""
+    top = (logits / temperature).softmax(-1).flatten(0, 1).topk(3)
+    surplus = (top.indices == chosen.flatten()[:, None]).sum(0) - top.values.sum(0)
+    return (surplus.abs() / (top.values * (1 - top.values)).sum(0).sqrt()).max()
+
+
+def test_sampled_tokens_keep_the_targets_distribution(pair):
+    outcome = in_child(sample, pair.target, pair.speculative_config, env={"EAGLE_PATCH": "1"})
+    assert outcome.error is None, outcome.log
+    rows, accepted_share = outcome.value
+    assert 0.1 < accepted_share < 0.8, "it must both accept and reject"
+    # The first token comes from the prompt's step, with no draft.
+    logits = pair.logits(rows)[:, len(PROMPT) : -1]
+    chosen = torch.tensor(rows)[:, len(PROMPT) + 1 :]
+    assert deviation(logits, chosen, TEMPERATURE) < 3.5
+    for wrong in (0.7, 1.4):
+        assert deviation(logits, chosen, wrong * TEMPERATURE) > 3.5, "the test has no power"

@@ -1,0 +1,77 @@
+"""``eagle-patch verify``, and that its checks can fail."""
+
+import json
+
+from eagle_patch.backends import register_backend
+from eagle_patch.trials import tiny_pairs
+from eagle_patch.trials.checks import CHECKS
+from eagle_patch_reference.engine import launch
+from support import release
+from support.backend_scenarios import Vandal
+from support.compiling import DYNAMO
+from support.interpreter import cli, on_a_terminal
+
+#: The matrix's names for the checks that some releases are refused.
+REFUSABLE = {
+    "eagle3-deepseek": "eagle3-deepseek-v3",
+    "three-draft-tokens": "eagle3-deepseek-v3",
+    "pipeline": "pipeline-deepseek",
+}
+
+
+def test_every_check(bare):
+    process = cli("verify", "--json", env={"VLLM_API_KEY": "hunter2", "VLLM_NO_DEPRECATION": "1"})
+    assert (process.returncode, process.stderr) == (0, ""), process.stdout
+    report = json.loads(process.stdout)
+    refused = {name for name, x in REFUSABLE.items() if release.cell(x).result == "refused"}
+    results = {check["name"]: check["result"] for check in report["checks"]}
+    assert results == {name: "skipped" if name in refused else "pass" for name in CHECKS}
+    assert report["passed"] and report["host"]["is_fallback"]
+    assert report["vllm"] == release.INSTALL.version
+    assert "torch" in report["packages"] and "VLLM_NO_DEPRECATION" in report["variables"]
+    assert "hunter2" not in process.stdout
+
+
+def test_stock_vllm_fails_and_a_terminal_gets_progress_and_colour(bare):
+    only = "--only", "eagle1-qwen2", "layout-specforge"
+    code, screen = on_a_terminal("verify", *only, env={"EAGLE_PATCH": "0"})
+    assert code == 1
+    assert "[2/2]" in screen and screen.count("\033[31mfail\033[0m") == 2
+    assert "0 passed, 2 failed" in screen and "without the patches" in screen
+
+
+def test_a_platform_plugin_is_used_as_it_is_and_compiled(tmp_path):
+    options = "--only", "edge-ids", "--compilation-config", json.dumps(DYNAMO)
+    process = cli("verify", *options, env={"VLLM_CACHE_ROOT": str(tmp_path)})
+    assert process.returncode == 0, process.stdout + process.stderr
+    assert "on ReferencePlatform (cpu)" in process.stdout
+    assert "\033" not in process.stdout + process.stderr
+    assert list(tmp_path.rglob("computation_graph.py"))
+
+
+def test_it_does_not_pass_if_no_engine_could_run(bare):
+    process = cli("verify", "--only", "eagle3-qwen2", "next-token-op", "--max-model-len=99999")
+    assert process.returncode == 1
+    assert "skipped  stock vLLM fails even without a draft" in process.stdout
+
+
+def test_a_mistyped_option(bare):
+    process = cli("verify", "--dtypo", "half")
+    assert process.returncode == 2
+    assert "unrecognized arguments: --dtypo half" in process.stderr
+    assert "Traceback" not in process.stderr
+
+
+def break_the_drafts_attention():
+    register_backend(Vandal())
+
+
+def test_the_pairs_notice_wrong_states_and_wrong_attention(workshop):
+    for pair, fault in (
+        (tiny_pairs.keyed(workshop, "qwen2"), {"env": {"EAGLE_PATCH_AUX_LAYERS": "2,4,6"}}),
+        (tiny_pairs.attentive(workshop, "qwen2"), {"prepare": break_the_drafts_attention}),
+    ):
+        outcome = launch(pair, patched=True, dtype="bfloat16", **fault)
+        assert outcome.error is None, outcome.log
+        assert outcome.value.completions == pair.completions
+        assert sum(outcome.value.counts[1]) < sum(pair.counts[1]) / 2

@@ -1,0 +1,92 @@
+"""What ``bench`` reads and concludes, and that the command starts without the heavy imports."""
+
+import json
+
+import pytest
+
+from eagle_patch import EaglePatchError
+from eagle_patch.trials import advice, prompts
+from eagle_patch.trials.timing import Run
+from support.interpreter import run
+
+TWO = ["Why is the sky blue?", "Écris « bonjour »,\u2028s'il te plaît."]
+CHAT = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Hi"}]
+
+
+def lines(*records):
+    return "\n".join(json.dumps(record, ensure_ascii=False) for record in records)
+
+
+def read(tmp_path, name, data):
+    (tmp_path / name).write_bytes(data if isinstance(data, bytes) else data.encode())
+    return prompts.read(str(tmp_path / name))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "\n \n"])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", "\n".join(TWO)),
+        ("a.jsonl", lines(*TWO)),
+        ("a.txt", lines(*({"id": 1, "prompt": x} for x in TWO))),
+        ("a.JSONL", lines(*({"turns": [x, "And then?"]} for x in TWO))),
+        ("a.json", json.dumps([{"question": x} for x in TWO], indent=1)),
+    ],
+)
+def test_forms_of_a_file(tmp_path, name, text, encoding, newline):
+    assert read(tmp_path, name, f"{text}\n".replace("\n", newline).encode(encoding)) == TWO
+
+
+def test_a_conversation_loses_its_answer(tmp_path):
+    answered = [*CHAT, {"role": "assistant", "content": "Hello"}]
+    for records in ([{"messages": CHAT}, {"messages": answered}], [CHAT, answered]):
+        assert read(tmp_path, "a.jsonl", lines(*records)) == [CHAT, CHAT]
+    assert read(tmp_path, "a.jsonl", lines(CHAT)) == [CHAT]
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "message"),
+    [
+        ("a.txt", " \n", "has no prompts"),
+        ("a.txt", "fine\ncafé".encode("cp1252"), "line 2 is not UTF-8"),
+        ("a.txt", "wide".encode("utf-16-le"), "line 1 is not UTF-8"),
+        ("a.jsonl", '{"prompt": "a"}\n\n{"prompt": "b', "line 3 is not JSON"),
+        ("a.jsonl", '{"input": "a"}', "line 1 has no prompt"),
+        ("a.jsonl", '{"prompt": [1, 2]}', "line 1 has no prompt"),
+        ("a.json", '["a", null]', "item 2 has no prompt"),
+    ],
+)
+def test_faults_of_a_file(tmp_path, name, data, message):
+    with pytest.raises(EaglePatchError, match=message):
+        read(tmp_path, name, data)
+
+
+def timed(seconds, accepted=50, drafts=100):
+    return Run([[0] * 100], seconds, drafts, [accepted])
+
+
+@pytest.mark.parametrize(
+    ("seconds", "best"),
+    [((8, 5, 6), 2), ((8, 5.05, 5), 2), ((9.8, 11, 12), None), ((9.6, 9.5, 12), 2)],
+)
+def test_recommendation(seconds, best):
+    assert advice.recommend(dict(enumerate(map(timed, seconds), 1)), timed(10)) == best
+
+
+def test_speed_without_acceptance_is_noise():
+    assert advice.recommend({1: timed(5, accepted=0)}, timed(10)) is None
+
+
+def test_a_reading_wins_only_by_more_than_chance():
+    assert advice.is_clearly_better(timed(1, 70), timed(1, 50))
+    assert not advice.is_clearly_better(timed(1, 5), timed(1, 1))
+    assert not advice.is_clearly_better(timed(1, 5100, 10_000), timed(1, 5000, 10_000))
+
+
+@pytest.mark.parametrize("words", [["--help"], ["--version"], ["verify", "-h"], ["bench", "-h"]])
+def test_help_imports_nothing_heavy(words):
+    process = run("-X", "importtime", "-m", "eagle_patch.cli", *words)
+    imported = {line.rpartition("| ")[2].strip() for line in process.stderr.splitlines()}
+    assert "argparse" in imported
+    assert not imported & {"vllm", "torch", "transformers", "wrapt", "yaml"}
