@@ -4,6 +4,7 @@ from eagle_patch.patches import (
     allow_list,
     aux_ids,
     backend_dispatch,
+    cache_groups,
     capture,
     draft_classes,
     draft_config,
@@ -18,6 +19,7 @@ from eagle_patch.patches import (
     preflight,
     rejected_tokens,
     shared_weights,
+    text_only_draft,
     wrong_states,
 )
 from eagle_patch.patches.process import REGISTRY
@@ -55,6 +57,8 @@ PATCHES = (
     head_options.UNUSED_D2T,
     shared_weights.V1,
     shared_weights.V2,
+    text_only_draft.PATCH,
+    cache_groups.PATCH,
     rejected_tokens.PATCH,
     later_steps.PATCH,
     in_process.PATCH,

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from benchmarks import cost
 from eagle_patch_reference.engine import launch
+from eagle_patch_reference.process import in_child
 from support.capabilities import assert_right
 from support.checkpoints import with_draft
 from support.pairs import hardest_family, supported
