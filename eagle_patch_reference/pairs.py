@@ -17,7 +17,7 @@ _H = TypeVar("_H", bound=Head)
 #: vLLM's default for the targets' eight layers.
 DEFAULT_IDS = (2, 4, 5)
 #: Enough for a head that is accepted every time or never, and three times as quick as the trace.
-_SHORT_RUN = 9
+SHORT_RUN = 9
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Target:
     trace: Trace
 
     def shortened(self) -> "Target":
-        return replace(self, trace=replace(self.trace, new_tokens=_SHORT_RUN))
+        return replace(self, trace=replace(self.trace, new_tokens=SHORT_RUN))
 
     def eagle3_head(
         self, num_aux: int = 3, embedding: Tensor | None = None, **config: Any

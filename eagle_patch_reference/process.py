@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import pickle
 import re
 import signal
 import sys
@@ -12,6 +13,7 @@ import traceback
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
@@ -66,9 +68,14 @@ def in_child(
     """
     context: Any = multiprocessing.get_context("forkserver" if warm else "spawn")
     context.set_forkserver_preload(["eagle_patch_reference.warm"])
+    # It removes the shared memory of killed engines, which is no cause for a warning.
+    with mock.patch.dict(os.environ, PYTHONWARNINGS="ignore"):
+        resource_tracker.ensure_running()
     receiver, sender = context.Pipe(duplex=False)
     with tempfile.NamedTemporaryFile(suffix=".log") as log:
-        child = context.Process(target=_child, args=(function, args, dict(env), log.name, sender))
+        # As bytes, so that whatever their imports print goes to the log.
+        call = pickle.dumps((function, args))
+        child = context.Process(target=_child, args=(call, dict(env), log.name, sender))
         with mock.patch.dict(os.environ, {"EAGLE_PATCH": "0"} if warm else env):
             child.start()
         try:
@@ -111,9 +118,7 @@ def _end(leader: int) -> None:
                 time.sleep(0.01)
 
 
-def _child(
-    function: Callable[..., Any], args: Any, env: dict[str, str], log: str, sender: Connection
-) -> None:
+def _child(call: bytes, env: dict[str, str], log: str, sender: Connection) -> None:
     os.setsid()
     threading.Thread(target=_die_with_parent, daemon=True).start()
     os.environ.update(env)
@@ -122,6 +127,7 @@ def _child(
         os.dup2(file.fileno(), 2)
     value = None
     try:
+        function, args = pickle.loads(call)
         value = function(*args)
     except Exception:
         traceback.print_exc()

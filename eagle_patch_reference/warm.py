@@ -7,6 +7,9 @@ from contextlib import suppress
 
 # A launch that wants the patches asks for them itself.
 os.environ["EAGLE_PATCH"] = "0"
+# This process shares the caller's terminal. Each launch has a log of its own.
+for _stream in (1, 2):
+    os.dup2(os.open(os.devnull, os.O_WRONLY), _stream)
 
 _MODULES = (
     "vllm.entrypoints.llm",
@@ -20,7 +23,7 @@ _MODULES = (
     "vllm.model_executor.models.transformers",
 )
 for _module in _MODULES:
-    with suppress(ImportError):  # not every release has every one
+    with suppress(Exception):  # it may not exist, and a launch that needs it will say why not
         importlib.import_module(_module)
 
 
@@ -31,6 +34,7 @@ def _inspect_in_process() -> None:
     registry._run_in_subprocess = lambda inspect: inspect()
 
 
-_inspect_in_process()
+with suppress(Exception):
+    _inspect_in_process()
 # vLLM collects garbage a dozen times as it starts. Without this, each takes half a second.
 gc.freeze()

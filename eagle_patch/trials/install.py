@@ -19,6 +19,7 @@ _SETTING = re.compile(r"(VLLM_|EAGLE_PATCH)(?!.*(KEY|TOKEN$|SECRET|PASSWORD|IP$|
 
 def describe_patches() -> dict[str, Any]:
     """This imports vLLM, so that no patch is left waiting."""
+    eagle_patch.activate()
     eagle_patch.status()  # loads the patches, unless EAGLE_PATCH=0
     REGISTRY.load(REGISTRY.patches)
     install = REGISTRY.install

@@ -7,7 +7,7 @@ or a head picks leads by far more than bfloat16 rounds away.
 from typing import Any
 
 from eagle_patch_reference.models import fitting
-from eagle_patch_reference.pairs import DEFAULT_IDS, Pair, Target, Workshop
+from eagle_patch_reference.pairs import DEFAULT_IDS, SHORT_RUN, Pair, Target, Workshop
 
 #: Two heads of 128.
 _DENSE = {"num_attention_heads": 2, "num_key_value_heads": 2, "intermediate_size": 256}
@@ -38,7 +38,7 @@ def specforge(workshop: Workshop) -> Pair:
 
 def attentive(workshop: Workshop, family: str, method: str = "eagle3") -> Pair:
     """Three draft tokens, from a head that needs its attention and is sometimes wrong."""
-    target = _target(workshop, family).shortened()
+    target = _target(workshop, family)
     head = target.eagle3_head(**_DENSE) if method == "eagle3" else target.eagle1_head(_DENSE)
     states = target.trace.aux(DEFAULT_IDS) if method == "eagle3" else target.trace.final
     fitting.fit_decisively(head, target.trace, states, steps=3)
@@ -47,4 +47,4 @@ def attentive(workshop: Workshop, family: str, method: str = "eagle3") -> Pair:
 
 def _target(workshop: Workshop, family: str) -> Target:
     shape = _DENSE | {"hidden_size": 256, "initializer_range": 0.05} | _SHAPES[family]
-    return workshop.target(family, decisive=True, **shape)
+    return workshop.target(family, new_tokens=SHORT_RUN, decisive=True, **shape)

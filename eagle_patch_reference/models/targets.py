@@ -1,7 +1,7 @@
 """Tiny random targets, and what Transformers computes for them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ PROMPT_LENGTHS = (2, 5, 19, 41)
 NEW_TOKENS = 24
 #: Tokens traced past the end, which the last drafts of a request are checked against.
 LOOKAHEAD = 4
-_WIDENING_STEPS = 200
+_LEAD, _MAX_WIDENING_STEPS = 3.0, 2000
 
 _COMMON = {
     "vocab_size": 512,
@@ -88,7 +88,7 @@ class Trace:
     embedding: Tensor
     lm_head: Tensor
     #: How many tokens an engine is asked for.
-    new_tokens: int = NEW_TOKENS
+    new_tokens: int
 
     @property
     def prompts(self) -> list[list[int]]:
@@ -112,6 +112,7 @@ def save_target(
     family: str,
     folder: Path,
     *,
+    new_tokens: int = NEW_TOKENS,
     decisive: bool = False,
     same_experts: bool = False,
     silence: str | None = None,
@@ -138,7 +139,7 @@ def save_target(
     embedding.weight.mul_(2 if family.startswith("gemma") else 20)  # Gemma scales it up itself
     if config.tie_word_embeddings:  # or each token would predict itself
         model.model.norm.weight.normal_(std=3)
-    trace = _trace(model)
+    trace = _trace(model, new_tokens)
     if decisive:
         _widen_leads(trace)
     model.save_pretrained(folder)
@@ -156,18 +157,23 @@ def _copy_first_expert(tensors: dict[str, Tensor]) -> None:
 
 def _widen_leads(trace: Trace) -> None:
     """Change the head, in place, until each greedy token is far ahead of the runner-up."""
-    mask = trace.drafting_positions()
+    mask = replace(trace, new_tokens=trace.new_tokens + LOOKAHEAD).drafting_positions()
     states, chosen = trace.final[mask], trace.tokens.roll(-1, dims=1)[mask]
-    wanted = torch.nn.functional.one_hot(chosen, len(trace.lm_head))
-    for _ in range(_WIDENING_STEPS):
-        errors = wanted - (states @ trace.lm_head.T).softmax(-1)
-        trace.lm_head += errors.T @ states / len(states)
+    is_chosen = torch.nn.functional.one_hot(chosen, len(trace.lm_head)).bool()
+    optimiser = torch.optim.Adam([trace.lm_head], lr=1e-2)
+    for _ in range(_MAX_WIDENING_STEPS):
+        logits = states @ trace.lm_head.T
+        if (logits[is_chosen] - logits.masked_fill(is_chosen, -torch.inf).amax(-1)).min() > _LEAD:
+            return
+        trace.lm_head.grad = (logits.softmax(-1) - is_chosen.float()).T @ states
+        optimiser.step()
+    raise RuntimeError("the target's leads could not be widened")
 
 
-def _trace(model: Any) -> Trace:
+def _trace(model: Any, new_tokens: int) -> Trace:
     lengths = torch.tensor(PROMPT_LENGTHS)
     rows = torch.arange(len(lengths))
-    steps = NEW_TOKENS + LOOKAHEAD
+    steps = new_tokens + LOOKAHEAD
     tokens = torch.randint(model.config.vocab_size, (len(rows), max(PROMPT_LENGTHS) + steps))
     for step in range(steps):
         logits = model(tokens, use_cache=False).logits
@@ -184,4 +190,5 @@ def _trace(model: Any) -> Trace:
         final=final,
         embedding=model.get_input_embeddings().weight.data,
         lm_head=model.get_output_embeddings().weight.data,
+        new_tokens=new_tokens,
     )
