@@ -36,7 +36,7 @@ class Host:
         if Install.find().root is None:
             raise EaglePatchError("vLLM is not installed. Run this in the environment that has it.")
         os.environ.update(_NO_STATISTICS)
-        host = cls("", "", 0).ask(_probe)
+        host: Host = cls("", "", 0).ask(_probe)
         if host.platform == "UnspecifiedPlatform" or (
             host.platform == "CpuPlatform" and not accept_cpu
         ):
@@ -88,7 +88,7 @@ def _probe() -> Host:
 
     device, count = current_platform.device_type, 1
     with suppress(Exception):  # a platform need not implement these
-        count = os.cpu_count() if device == "cpu" else getattr(torch, device).device_count()
+        count = (os.cpu_count() or 1) if device == "cpu" else getattr(torch, device).device_count()
         device = current_platform.get_device_name()
     return Host(type(current_platform).__name__, device, count or 1)
 
@@ -108,7 +108,7 @@ def _parse(words: Sequence[str]) -> dict[str, Any]:
     for action in parser._actions:
         action.default = argparse.SUPPRESS
     parser.error = _refuse
-    return vars(parser.parse_args(list(words)))
+    return dict(vars(parser.parse_args(list(words))))
 
 
 def _refuse(message: str) -> NoReturn:

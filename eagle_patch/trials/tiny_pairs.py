@@ -10,7 +10,11 @@ from eagle_patch_reference.models import fitting
 from eagle_patch_reference.pairs import DEFAULT_IDS, SHORT_RUN, Pair, Target, Workshop
 
 #: Two heads of 128.
-_DENSE = {"num_attention_heads": 2, "num_key_value_heads": 2, "intermediate_size": 256}
+_DENSE: dict[str, Any] = {
+    "num_attention_heads": 2,
+    "num_key_value_heads": 2,
+    "intermediate_size": 256,
+}
 _EXPERTS = {"moe_intermediate_size": 128, "same_experts": True}
 _SHAPES: dict[str, dict[str, Any]] = {
     "qwen2": {},
@@ -25,15 +29,15 @@ _SHAPES: dict[str, dict[str, Any]] = {
 
 
 def keyed(workshop: Workshop, family: str, ids: tuple[int, ...] = DEFAULT_IDS) -> Pair:
-    config = {"eagle_aux_hidden_state_layer_ids": list(ids)}
-    return workshop.keyed(_target(workshop, family), ids, **_DENSE, **config)
+    config = _DENSE | {"eagle_aux_hidden_state_layer_ids": list(ids)}
+    return workshop.keyed(_target(workshop, family), ids, **config)
 
 
 def specforge(workshop: Workshop) -> Pair:
     """Its ids are nested, count layer outputs, and are not the default."""
     nested = {"eagle_aux_hidden_state_layer_ids": [0, 2, 6], "use_aux_hidden_state": True}
-    config = {"architectures": ["LlamaForCausalLMEagle3"], "eagle_config": nested}
-    return workshop.keyed(_target(workshop, "qwen2"), (1, 3, 7), **_DENSE, **config)
+    config = _DENSE | {"architectures": ["LlamaForCausalLMEagle3"], "eagle_config": nested}
+    return workshop.keyed(_target(workshop, "qwen2"), (1, 3, 7), **config)
 
 
 def attentive(workshop: Workshop, family: str, method: str = "eagle3") -> Pair:

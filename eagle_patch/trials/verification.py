@@ -117,7 +117,7 @@ def _try_op() -> Verdict:
     sampled = torch.randint(vocab_size, (rows, 4), dtype=torch.int32)
     sampled[torch.arange(4) >= torch.randint(5, (rows, 1))] = -1
     discard, backup = torch.rand(rows) < 0.2, torch.arange(rows, dtype=torch.int32)
-    valid = [
+    valid: list[list[int]] = [
         [] if gone else row[row >= 0].tolist() for row, gone in zip(sampled, discard, strict=True)
     ]
     wanted = [[row[-1] if row else i for i, row in enumerate(valid)], list(map(len, valid))]
