@@ -14,7 +14,9 @@ _FORWARD = f"{MODELS}.llama_eagle3:Eagle3LlamaForCausalLM.forward"
 def _load_model(wrapped: Any, proposer: Any, args: Any, kwargs: Any) -> Any:
     result = wrapped(*args, **kwargs)
     if manifest.launch_of(proposer.vllm_config):
-        proposer.is_multimodal_model &= hasattr(proposer.model, "get_input_embeddings")
+        # Every head inherits the method, but only some have the decoder's that it calls.
+        decoder = getattr(proposer.model, "model", proposer.model)
+        proposer.is_multimodal_model &= hasattr(decoder, "get_input_embeddings")
     return result
 
 
