@@ -6,18 +6,338 @@ op_kernels: {cpu: tested, cuda: 'compiled, not run', portable: tested on a CPU}
 releases:
   0.10.0:
     install: {torch: 2.7.1, exclude_newer: '2025-08-01'}
+    measured_at: e18b838
+    capabilities:
+      attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
+      aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
+      backend-metadata: {result: patched, stock: AssertionError, runner: v1}
+      config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)', runner: v1}
+      deepseek-float16: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.0. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
+      deepseek-v32-sparse-attention: {result: not applicable, reason: vLLM has the option from 0.11.0.}
+      eagle1-qwen2-home-made: {result: patched, stock: 'ValueError: Cannot find model module', runner: v1}
+      eagle1-qwen2-official: {result: refused, reason: 'A draft whose KV heads differ in number or size from its target''s needs vLLM 0.11.0 or later, and this is vLLM 0.10.0. Upgrade, or use a head with the target''s KV shape: this release''s allocator has one page size.'}
+      eagle1-qwen2: {result: patched, stock: 'ValueError: Cannot find model module', runner: v1}
+      eagle3-cohere: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
+      eagle3-deepseek-v2: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.0. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      eagle3-deepseek-v3: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.0. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      eagle3-gemma2: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
+      eagle3-gemma3: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
+      eagle3-glm4-moe: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
+      eagle3-internlm2: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
+      eagle3-kimi-k2: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.0. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      eagle3-mistral: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
+      eagle3-mixtral: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
+      eagle3-multimodal: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
+      eagle3-phi3: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
+      eagle3-qwen2-moe: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
+      eagle3-qwen2: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
+      eagle3-qwen3-moe: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
+      eagle3-qwen3: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
+      edge-ids-deepseek-v3: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.0. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      edge-ids-qwen2-moe: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
+      edge-ids-qwen2: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
+      every-head-option: {result: refused, reason: 'An EAGLE-3 head in speculators'' format, or with norm_before_residual, needs vLLM 0.10.1 or later, and this is vLLM 0.10.0. Upgrade, or use another head.'}
+      fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
+      four-aux-layers: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 512])) into parameter (torch.Size([128, 384]))', runner: v1}
+      in-process-engine: {result: native, runner: v1}
+      layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.10.0. Upgrade, or use a head with a Llama layer.'}
+      layout-eagle-authors: {result: native, runner: v1}
+      layout-modelopt-no-aux: {result: patched, stock: 'ValueError: Cannot find model module', runner: v1}
+      layout-modelopt: {result: patched, stock: 'ValueError: Cannot find model module', runner: v1}
+      layout-specforge: {result: patched, stock: 'ValueError: Cannot find model module', runner: v1}
+      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head in speculators'' format, or with norm_before_residual, needs vLLM 0.10.1 or later, and this is vLLM 0.10.0. Upgrade, or use another head. An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.10.0. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators: {result: refused, reason: 'An EAGLE-3 head in speculators'' format, or with norm_before_residual, needs vLLM 0.10.1 or later, and this is vLLM 0.10.0. Upgrade, or use another head.'}
+      layout-torchspec-mla: {result: refused, reason: 'An EAGLE-3 head with latent attention (Eagle3DeepseekV2ForCausalLM) needs vLLM 0.18.0 or later, and this is vLLM 0.10.0. Upgrade, or use a head with a Llama layer.'}
+      layout-torchspec: {result: patched, stock: 'ValueError: Cannot find model module', runner: v1}
+      mla-forced-backend: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.0. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      mla-packed-cache: {result: not applicable, reason: vLLM has the option from 0.11.1.}
+      mla-sliding-window-draft: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.0. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      narrow-head: {result: native, runner: v1}
+      norm-before-fc: {result: patched, stock: 'KeyError: ''input_norm.weight''', runner: v1}
+      norm-before-residual: {result: refused, reason: 'An EAGLE-3 head in speculators'' format, or with norm_before_residual, needs vLLM 0.10.1 or later, and this is vLLM 0.10.0. Upgrade, or use another head.'}
+      norm-output: {result: patched, stock: AssertionError, runner: v1}
+      own-embedding-and-head: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      own-kv-heads: {result: refused, reason: 'A draft whose KV heads differ in number or size from its target''s needs vLLM 0.11.0 or later, and this is vLLM 0.10.0. Upgrade, or use a head with the target''s KV shape: this release''s allocator has one page size.'}
+      pipeline-deepseek: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.0. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp"). EAGLE with pipeline stages needs vLLM 0.11.1 or later, and this is vLLM 0.10.0. Upgrade, or use one stage. Without eagle-patch, it first works on vLLM 0.30.0.'}
+      quantised-target: {result: native, runner: v1}
+      short-rotary-table: {result: patched, stock: 'IndexError: index out of range in self', runner: v1}
+      sliding-window-target: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
+      three-draft-tokens: {result: patched, stock: AssertionError, runner: v1}
+      two-layer-head: {result: refused, reason: 'An EAGLE-3 head of more than one layer needs vLLM 0.11.1 or later, and this is vLLM 0.10.0. Upgrade, or use another head.'}
+      v1-runner-qwen2-moe: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
+      v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
+      v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
+      v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
   0.10.1.1:
     install: {torch: 2.7.1, exclude_newer: '2025-08-30'}
+    measured_at: e18b838
+    capabilities:
+      attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
+      aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
+      backend-metadata: {result: patched, stock: AssertionError, runner: v1}
+      config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)', runner: v1}
+      deepseek-float16: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.1.1. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
+      deepseek-v32-sparse-attention: {result: not applicable, reason: vLLM has the option from 0.11.0.}
+      eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v1}
+      eagle1-qwen2-official: {result: refused, reason: 'A draft whose KV heads differ in number or size from its target''s needs vLLM 0.11.0 or later, and this is vLLM 0.10.1.1. Upgrade, or use a head with the target''s KV shape: this release''s allocator has one page size.'}
+      eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
+      eagle3-cohere: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models', runner: v1}
+      eagle3-deepseek-v2: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.1.1. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      eagle3-deepseek-v3: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.1.1. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      eagle3-gemma2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models', runner: v1}
+      eagle3-gemma3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models', runner: v1}
+      eagle3-glm4-moe: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models', runner: v1}
+      eagle3-internlm2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models', runner: v1}
+      eagle3-kimi-k2: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.1.1. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      eagle3-mistral: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models', runner: v1}
+      eagle3-mixtral: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models', runner: v1}
+      eagle3-multimodal: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models', runner: v1}
+      eagle3-phi3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models', runner: v1}
+      eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      eagle3-qwen2: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      eagle3-qwen3-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      eagle3-qwen3: {result: native, runner: v1}
+      edge-ids-deepseek-v3: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.1.1. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      edge-ids-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      edge-ids-qwen2: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      every-head-option: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
+      fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
+      four-aux-layers: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 512])) into parameter (torch.Size([128, 384]))', runner: v1}
+      in-process-engine: {result: native, runner: v1}
+      layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.10.1.1. Upgrade, or use a head with a Llama layer.'}
+      layout-eagle-authors: {result: native, runner: v1}
+      layout-modelopt-no-aux: {result: patched, stock: 'Model architectures [''LlamaForCausalLMEagle3''] are not supported for now', runner: v1}
+      layout-modelopt: {result: patched, stock: 'Model architectures [''LlamaForCausalLMEagle3''] are not supported for now', runner: v1}
+      layout-specforge: {result: patched, stock: 'Model architectures [''LlamaForCausalLMEagle3''] are not supported for now', runner: v1}
+      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.10.1.1. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 512])) into parameter (torch.Size([128, 384]))', runner: v1}
+      layout-torchspec-mla: {result: refused, reason: 'An EAGLE-3 head with latent attention (Eagle3DeepseekV2ForCausalLM) needs vLLM 0.18.0 or later, and this is vLLM 0.10.1.1. Upgrade, or use a head with a Llama layer.'}
+      layout-torchspec: {result: patched, stock: 'Model architectures [''LlamaForCausalLMEagle3''] are not supported for now', runner: v1}
+      mla-forced-backend: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.1.1. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      mla-packed-cache: {result: not applicable, reason: vLLM has the option from 0.11.1.}
+      mla-sliding-window-draft: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.1.1. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      narrow-head: {result: native, runner: v1}
+      norm-before-fc: {result: patched, stock: 'KeyError: ''input_norm.weight''', runner: v1}
+      norm-before-residual: {result: native, runner: v1}
+      norm-output: {result: patched, stock: AssertionError, runner: v1}
+      own-embedding-and-head: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      own-kv-heads: {result: refused, reason: 'A draft whose KV heads differ in number or size from its target''s needs vLLM 0.11.0 or later, and this is vLLM 0.10.1.1. Upgrade, or use a head with the target''s KV shape: this release''s allocator has one page size.'}
+      pipeline-deepseek: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.1.1. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp"). EAGLE with pipeline stages needs vLLM 0.11.1 or later, and this is vLLM 0.10.1.1. Upgrade, or use one stage. Without eagle-patch, it first works on vLLM 0.30.0.'}
+      quantised-target: {result: native, runner: v1}
+      short-rotary-table: {result: patched, stock: 'IndexError: index out of range in self', runner: v1}
+      sliding-window-target: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models', runner: v1}
+      three-draft-tokens: {result: patched, stock: AssertionError, runner: v1}
+      two-layer-head: {result: refused, reason: 'An EAGLE-3 head of more than one layer needs vLLM 0.11.1 or later, and this is vLLM 0.10.1.1. Upgrade, or use another head.'}
+      v1-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
+      v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
+      v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
   0.10.2:
     install: {torch: 2.8.0, exclude_newer: '2025-09-23'}
+    measured_at: e18b838
+    capabilities:
+      attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
+      aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
+      backend-metadata: {result: patched, stock: AssertionError, runner: v1}
+      config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)', runner: v1}
+      deepseek-float16: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.2. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
+      deepseek-v32-sparse-attention: {result: not applicable, reason: vLLM has the option from 0.11.0.}
+      eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v1}
+      eagle1-qwen2-official: {result: refused, reason: 'A draft whose KV heads differ in number or size from its target''s needs vLLM 0.11.0 or later, and this is vLLM 0.10.2. Upgrade, or use a head with the target''s KV shape: this release''s allocator has one page size.'}
+      eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
+      eagle3-cohere: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models', runner: v1}
+      eagle3-deepseek-v2: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.2. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      eagle3-deepseek-v3: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.2. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      eagle3-gemma2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models', runner: v1}
+      eagle3-gemma3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models', runner: v1}
+      eagle3-glm4-moe: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models', runner: v1}
+      eagle3-internlm2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models', runner: v1}
+      eagle3-kimi-k2: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.2. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      eagle3-mistral: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models', runner: v1}
+      eagle3-mixtral: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models', runner: v1}
+      eagle3-multimodal: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models', runner: v1}
+      eagle3-phi3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models', runner: v1}
+      eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      eagle3-qwen2: {result: native, runner: v1}
+      eagle3-qwen3-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      eagle3-qwen3: {result: native, runner: v1}
+      edge-ids-deepseek-v3: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.2. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      edge-ids-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      edge-ids-qwen2: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      every-head-option: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
+      fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
+      four-aux-layers: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 512])) into parameter (torch.Size([128, 384]))', runner: v1}
+      in-process-engine: {result: patched, stock: 'no drafts, silently', runner: v1}
+      layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.10.2. Upgrade, or use a head with a Llama layer.'}
+      layout-eagle-authors: {result: native, runner: v1}
+      layout-modelopt-no-aux: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      layout-modelopt: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.10.2. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 512])) into parameter (torch.Size([128, 384]))', runner: v1}
+      layout-torchspec-mla: {result: refused, reason: 'An EAGLE-3 head with latent attention (Eagle3DeepseekV2ForCausalLM) needs vLLM 0.18.0 or later, and this is vLLM 0.10.2. Upgrade, or use a head with a Llama layer.'}
+      layout-torchspec: {result: patched, stock: 'AttributeError: ''EAGLEConfig'' object has no attribute ''draft_vocab_size''', runner: v1}
+      mla-forced-backend: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.2. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      mla-packed-cache: {result: not applicable, reason: vLLM has the option from 0.11.1.}
+      mla-sliding-window-draft: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.2. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      narrow-head: {result: native, runner: v1}
+      norm-before-fc: {result: patched, stock: 'KeyError: ''input_norm.weight''', runner: v1}
+      norm-before-residual: {result: native, runner: v1}
+      norm-output: {result: patched, stock: AssertionError, runner: v1}
+      own-embedding-and-head: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      own-kv-heads: {result: refused, reason: 'A draft whose KV heads differ in number or size from its target''s needs vLLM 0.11.0 or later, and this is vLLM 0.10.2. Upgrade, or use a head with the target''s KV shape: this release''s allocator has one page size.'}
+      pipeline-deepseek: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.2. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp"). EAGLE with pipeline stages needs vLLM 0.11.1 or later, and this is vLLM 0.10.2. Upgrade, or use one stage. Without eagle-patch, it first works on vLLM 0.30.0.'}
+      quantised-target: {result: native, runner: v1}
+      short-rotary-table: {result: patched, stock: 'IndexError: index out of range in self', runner: v1}
+      sliding-window-target: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models', runner: v1}
+      three-draft-tokens: {result: patched, stock: AssertionError, runner: v1}
+      two-layer-head: {result: refused, reason: 'An EAGLE-3 head of more than one layer needs vLLM 0.11.1 or later, and this is vLLM 0.10.2. Upgrade, or use another head.'}
+      v1-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
+      v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
+      v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
   0.11.0:
     install: {torch: 2.8.0, exclude_newer: '2025-10-20'}
+    measured_at: e18b838
+    capabilities:
+      attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
+      aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
+      backend-metadata: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)', runner: v1}
+      deepseek-float16: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
+      deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v1}
+      eagle1-qwen2-official: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
+      eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
+      eagle3-cohere: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-deepseek-v2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-gemma2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-gemma3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-glm4-moe: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-internlm2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-kimi-k2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-mistral: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-mixtral: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-multimodal: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-phi3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      eagle3-qwen2: {result: native, runner: v1}
+      eagle3-qwen3-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      eagle3-qwen3: {result: native, runner: v1}
+      edge-ids-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      edge-ids-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      edge-ids-qwen2: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      every-head-option: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
+      fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
+      four-aux-layers: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 512])) into parameter (torch.Size([128, 384]))', runner: v1}
+      in-process-engine: {result: patched, stock: 'no drafts, silently', runner: v1}
+      layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.11.0. Upgrade, or use a head with a Llama layer.'}
+      layout-eagle-authors: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      layout-modelopt-no-aux: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      layout-modelopt: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.11.0. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 512])) into parameter (torch.Size([128, 384]))', runner: v1}
+      layout-torchspec-mla: {result: refused, reason: 'An EAGLE-3 head with latent attention (Eagle3DeepseekV2ForCausalLM) needs vLLM 0.18.0 or later, and this is vLLM 0.11.0. Upgrade, or use a head with a Llama layer.'}
+      layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
+      mla-forced-backend: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      mla-packed-cache: {result: not applicable, reason: vLLM has the option from 0.11.1.}
+      mla-sliding-window-draft: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      narrow-head: {result: native, runner: v1}
+      norm-before-fc: {result: patched, stock: 'KeyError: ''input_norm.weight''', runner: v1}
+      norm-before-residual: {result: native, runner: v1}
+      norm-output: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      own-embedding-and-head: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      own-kv-heads: {result: native, runner: v1}
+      pipeline-deepseek: {result: refused, reason: 'EAGLE with pipeline stages needs vLLM 0.11.1 or later, and this is vLLM 0.11.0. Upgrade, or use one stage. Without eagle-patch, it first works on vLLM 0.30.0.'}
+      quantised-target: {result: patched, stock: 'KeyError: ''layers.0.mlp.down_proj.weight''', runner: v1}
+      short-rotary-table: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      sliding-window-target: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      three-draft-tokens: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      two-layer-head: {result: refused, reason: 'An EAGLE-3 head of more than one layer needs vLLM 0.11.1 or later, and this is vLLM 0.11.0. Upgrade, or use another head.'}
+      v1-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
+      v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
+      v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
   0.11.2:
     install: {torch: 2.9.0, exclude_newer: '2025-11-27'}
   0.12.0:
     install: {torch: 2.9.0, exclude_newer: '2025-12-10'}
   0.13.0:
     install: {torch: 2.9.0, exclude_newer: '2026-01-10'}
+    measured_at: e18b838
+    capabilities:
+      attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
+      aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
+      backend-metadata: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)', runner: v1}
+      deepseek-float16: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
+      deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v1}
+      eagle1-qwen2-official: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
+      eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
+      eagle3-cohere: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-deepseek-v2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-gemma2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-gemma3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-glm4-moe: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-internlm2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-kimi-k2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-mistral: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-mixtral: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-multimodal: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-phi3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      eagle3-qwen2: {result: native, runner: v1}
+      eagle3-qwen3-moe: {result: native, runner: v1}
+      eagle3-qwen3: {result: native, runner: v1}
+      edge-ids-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      edge-ids-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      edge-ids-qwen2: {result: patched, stock: 'TypeError: unsupported operand type(s) for +: ''Tensor'' and ''NoneType''', runner: v1}
+      every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
+      fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
+      four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
+      in-process-engine: {result: patched, stock: 'no drafts, silently', runner: v1}
+      layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.13.0. Upgrade, or use a head with a Llama layer.'}
+      layout-eagle-authors: {result: native, runner: v1}
+      layout-modelopt-no-aux: {result: native, runner: v1}
+      layout-modelopt: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.13.0. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
+      layout-torchspec-mla: {result: refused, reason: 'An EAGLE-3 head with latent attention (Eagle3DeepseekV2ForCausalLM) needs vLLM 0.18.0 or later, and this is vLLM 0.13.0. Upgrade, or use a head with a Llama layer.'}
+      layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
+      mla-forced-backend: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      mla-packed-cache: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      mla-sliding-window-draft: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      narrow-head: {result: native, runner: v1}
+      norm-before-fc: {result: patched, stock: 'KeyError: ''input_norm.weight''', runner: v1}
+      norm-before-residual: {result: native, runner: v1}
+      norm-output: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      own-embedding-and-head: {result: native, runner: v1}
+      own-kv-heads: {result: native, runner: v1}
+      pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
+      quantised-target: {result: native, runner: v1}
+      short-rotary-table: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      sliding-window-target: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      three-draft-tokens: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      two-layer-head: {result: native, runner: v1}
+      v1-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      v2-runner-deepseek: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.13.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER. On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.13.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
+      v2-runner-qwen2-eagle1: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
+      v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.13.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
   0.14.1:
     install: {torch: 2.9.1, exclude_newer: '2026-01-31'}
   0.15.1:
