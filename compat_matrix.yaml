@@ -600,8 +600,136 @@ releases:
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.15.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
   0.16.0:
     install: {torch: 2.9.1, exclude_newer: '2026-03-05'}
+    measured_at: e18b838
+    capabilities:
+      attention-bias: {result: native, runner: v1}
+      aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
+      backend-metadata: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)', runner: v1}
+      deepseek-float16: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models', runner: v1}
+      deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
+      deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v1}
+      eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
+      eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
+      eagle3-cohere: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models', runner: v1}
+      eagle3-deepseek-v2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models', runner: v1}
+      eagle3-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models', runner: v1}
+      eagle3-gemma2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models', runner: v1}
+      eagle3-gemma3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models', runner: v1}
+      eagle3-glm4-moe: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models', runner: v1}
+      eagle3-internlm2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models', runner: v1}
+      eagle3-kimi-k2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models', runner: v1}
+      eagle3-mistral: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models', runner: v1}
+      eagle3-mixtral: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models', runner: v1}
+      eagle3-multimodal: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models', runner: v1}
+      eagle3-phi3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models', runner: v1}
+      eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      eagle3-qwen2: {result: native, runner: v1}
+      eagle3-qwen3-moe: {result: native, runner: v1}
+      eagle3-qwen3: {result: native, runner: v1}
+      edge-ids-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models', runner: v1}
+      edge-ids-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      edge-ids-qwen2: {result: patched, stock: 'TypeError: unsupported operand type(s) for +: ''Tensor'' and ''NoneType''', runner: v1}
+      every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
+      fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
+      four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
+      in-process-engine: {result: native, runner: v1}
+      layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.16.0. Upgrade, or use a head with a Llama layer.'}
+      layout-eagle-authors: {result: native, runner: v1}
+      layout-modelopt-no-aux: {result: native, runner: v1}
+      layout-modelopt: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.16.0. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
+      layout-torchspec-mla: {result: refused, reason: 'An EAGLE-3 head with latent attention (Eagle3DeepseekV2ForCausalLM) needs vLLM 0.18.0 or later, and this is vLLM 0.16.0. Upgrade, or use a head with a Llama layer.'}
+      layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
+      mla-forced-backend: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models', runner: v1}
+      mla-packed-cache: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models', runner: v1}
+      mla-sliding-window-draft: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models', runner: v1}
+      narrow-head: {result: native, runner: v1}
+      norm-before-fc: {result: patched, stock: 'KeyError: ''input_norm.weight''', runner: v1}
+      norm-before-residual: {result: native, runner: v1}
+      norm-output: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      own-embedding-and-head: {result: native, runner: v1}
+      own-kv-heads: {result: native, runner: v1}
+      pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
+      quantised-target: {result: native, runner: v1}
+      short-rotary-table: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      sliding-window-target: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models', runner: v1}
+      three-draft-tokens: {result: native, runner: v1}
+      two-layer-head: {result: native, runner: v1}
+      v1-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      v2-runner-deepseek: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.16.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER. On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.16.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
+      v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
+      v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.16.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
   0.17.1:
     install: {torch: 2.10.0, exclude_newer: '2026-03-18'}
+    measured_at: e18b838
+    capabilities:
+      attention-bias: {result: native, runner: v1}
+      aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
+      backend-metadata: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)', runner: v1}
+      deepseek-float16: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models', runner: v1}
+      deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
+      deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v1}
+      eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
+      eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
+      eagle3-cohere: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models', runner: v1}
+      eagle3-deepseek-v2: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models', runner: v1}
+      eagle3-deepseek-v3: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models', runner: v1}
+      eagle3-gemma2: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models', runner: v1}
+      eagle3-gemma3: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models', runner: v1}
+      eagle3-glm4-moe: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models', runner: v1}
+      eagle3-internlm2: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models', runner: v1}
+      eagle3-kimi-k2: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models', runner: v1}
+      eagle3-mistral: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models', runner: v1}
+      eagle3-mixtral: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models', runner: v1}
+      eagle3-multimodal: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models', runner: v1}
+      eagle3-phi3: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models', runner: v1}
+      eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      eagle3-qwen2: {result: native, runner: v1}
+      eagle3-qwen3-moe: {result: native, runner: v1}
+      eagle3-qwen3: {result: native, runner: v1}
+      edge-ids-deepseek-v3: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models', runner: v1}
+      edge-ids-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      edge-ids-qwen2: {result: patched, stock: 'TypeError: unsupported operand type(s) for +: ''Tensor'' and ''NoneType''', runner: v1}
+      every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
+      fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
+      four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
+      in-process-engine: {result: native, runner: v1}
+      layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.17.1. Upgrade, or use a head with a Llama layer.'}
+      layout-eagle-authors: {result: native, runner: v1}
+      layout-modelopt-no-aux: {result: native, runner: v1}
+      layout-modelopt: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.17.1. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
+      layout-torchspec-mla: {result: refused, reason: 'An EAGLE-3 head with latent attention (Eagle3DeepseekV2ForCausalLM) needs vLLM 0.18.0 or later, and this is vLLM 0.17.1. Upgrade, or use a head with a Llama layer.'}
+      layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
+      mla-forced-backend: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models', runner: v1}
+      mla-packed-cache: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models', runner: v1}
+      mla-sliding-window-draft: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models', runner: v1}
+      narrow-head: {result: native, runner: v1}
+      norm-before-fc: {result: patched, stock: 'KeyError: ''input_norm.weight''', runner: v1}
+      norm-before-residual: {result: native, runner: v1}
+      norm-output: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      own-embedding-and-head: {result: native, runner: v1}
+      own-kv-heads: {result: native, runner: v1}
+      pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
+      quantised-target: {result: native, runner: v1}
+      short-rotary-table: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      sliding-window-target: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models', runner: v1}
+      three-draft-tokens: {result: native, runner: v1}
+      two-layer-head: {result: native, runner: v1}
+      v1-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      v2-runner-deepseek: {result: refused, reason: 'On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.17.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
+      v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
+      v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
   0.18.1:
     install: {torch: 2.10.0, exclude_newer: '2026-04-07'}
     measured_at: e18b838
