@@ -1,7 +1,7 @@
 """A plain-PyTorch vLLM platform and tiny models, for checking speculation without an accelerator.
 
 This is a package of its own because importing ``eagle_patch`` activates the patches, and stock
-vLLM has to run here too. Neither package imports the other.
+vLLM has to run here too. It never imports ``eagle_patch``.
 """
 
 import logging
