@@ -35,7 +35,8 @@ docs:
 
 gain:
 	bin=$$($(ENV) 0.13.0) && "$$bin/python" -m examples.demo.pairs "$$bin/../../gain"
-	bin=$$($(ENV) 0.13.0) && cd "$$bin/../../gain" && export OMP_NUM_THREADS=1 && \
+	bin=$$($(ENV) 0.13.0) && cd "$$bin/../../gain" && \
+	  export OMP_NUM_THREADS=1 PYTHONPATH="$(CURDIR)" && \
 	  "$$bin/eagle-patch" bench deepseek eagle3-head $(GAIN) && \
 	  "$$bin/eagle-patch" bench qwen2 eagle1-head $(GAIN)
 

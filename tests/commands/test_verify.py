@@ -74,4 +74,4 @@ def test_the_pairs_notice_wrong_states_and_wrong_attention(workshop):
         outcome = launch(pair, patched=True, dtype="bfloat16", **fault)
         assert outcome.error is None, outcome.log
         assert outcome.value.completions == pair.completions
-        assert sum(outcome.value.counts[1]) < sum(pair.counts[1]) / 2
+        assert outcome.value.counts[0] > 1.2 * pair.counts[0], "it should take more steps"

@@ -29,7 +29,8 @@ class Recorder(DraftBackend):
 class Vandal(DraftBackend):
     def build(self, step):
         metadata = step.build()
-        metadata.lengths = metadata.lengths * 0
+        if metadata is not None:  # as it is in a dummy run
+            metadata.lengths = metadata.lengths * 0
         return metadata
 
 
