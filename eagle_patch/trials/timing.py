@@ -84,8 +84,8 @@ def measure(
 ) -> Run:
     options = host.options({"model": workload.target, "speculative_config": speculative})
     llm, size = engine.start(options), workload.batch_size
-    # Backwards, so that it leaves nothing of use in the prefix cache.
-    engine.complete(llm, [row[::-1] for row in rows[:size]], _WARM_UP_TOKENS)
+    engine.complete(llm, rows[:size], _WARM_UP_TOKENS)
+    llm.reset_prefix_cache()
     started = time.perf_counter()
     batches = [
         engine.complete(llm, rows[first : first + size], workload.max_tokens)
