@@ -3,7 +3,8 @@ PYTHON ?= python3
 VLLM ?= 0.13.0
 ENV = $(PYTHON) scripts/environments.py
 ON_REFERENCE = OMP_NUM_THREADS=1 "$$bin/python" -m eagle_patch_reference "$$bin/python"
-GAIN = --speculative-tokens 1,2,3 --max-tokens 64 --dtype bfloat16 --max-model-len 512 $(ARGS)
+GAIN = --speculative-tokens 2,3,4 --dtype bfloat16 \
+  --max-model-len 256 --max-num-batched-tokens 128 --max-num-seqs 4 $(ARGS)
 
 # vLLM imports three times slower without bytecode.
 unexport PYTHONDONTWRITEBYTECODE

@@ -18,7 +18,7 @@ from vllm.model_executor.layers.vocab_parallel_embedding import UnquantizedEmbed
 
 from eagle_patch_reference.platform.worker import ReferenceWorker
 
-_MOST_ROWS = 4
+_MOST_ROWS = 5
 _FLAGS = "-std=c++20", "-O3", "-march=native", "-ffast-math", "-shared", "-fPIC"
 
 
@@ -30,10 +30,11 @@ class Worker(ReferenceWorker):
 
 def _apply(method: Any, layer: Any, x: Tensor, bias: Tensor | None = None) -> Tensor:
     weight, rows = layer.weight, x.shape[0]
-    if not (x.dtype == torch.bfloat16 and x.ndim == 2 and 0 < rows <= _MOST_ROWS):
-        return torch.nn.functional.linear(x, weight, bias)
-    x, output = x.contiguous(), x.new_empty(rows, weight.shape[0])
-    _kernel()(x.data_ptr(), weight.data_ptr(), output.data_ptr(), rows, *weight.shape)
+    if x.dtype == torch.bfloat16 and x.ndim == 2 and 0 < rows <= _MOST_ROWS:
+        x, output = x.contiguous(), x.new_empty(rows, weight.shape[0])
+        _kernel()(x.data_ptr(), weight.data_ptr(), output.data_ptr(), rows, *weight.shape)
+    else:
+        output = (x.float() @ weight.float().T).to(x.dtype)
     return output if bias is None else output + bias
 
 
