@@ -1,10 +1,8 @@
 """Our capture against vLLM's own, on a release that has one for DeepSeek: ``make cost``."""
 
-import json
 import os
 import re
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -20,12 +18,8 @@ from eagle_patch_reference.process import Outcome, in_child
 
 #: DeepSeek-V2-Lite's depth, and vLLM's default ids for it.
 _LAYERS, _IDS = 27, (2, 13, 24)
-_STEP_ROUNDS, _START_ROUNDS = 150, 5
+_STEP_ROUNDS = 150
 IN_PROCESS = {"EAGLE_PATCH": "1", "VLLM_ENABLE_V1_MULTIPROCESSING": "0"}
-_START = """
-import json, os, sys, vllm
-vllm.LLM(**json.loads(sys.argv[1]))
-os._exit(0)"""
 
 
 def force_our_capture() -> None:
@@ -99,15 +93,23 @@ def tensors_held(pair: Pair) -> tuple[int, int]:
 
 
 def start_times(pair: Pair) -> dict[str, float]:
-    """From a fresh interpreter to a ready engine. The best of each, in seconds."""
-    command = sys.executable, "-c", _START, json.dumps(engine.arguments(pair))
-    times: dict[str, list[float]] = {"0": [], "1": []}
-    for _ in range(_START_ROUNDS):
-        for switch, taken in times.items():
-            env, started = os.environ | IN_PROCESS | {"EAGLE_PATCH": switch}, time.perf_counter()
-            subprocess.run(command, env=env, check=True, capture_output=True)
-            taken.append(time.perf_counter() - started)
-    return {"stock": min(times["0"]), "patched": min(times["1"])}
+    """In a fresh, stock interpreter: start an engine, and then do all that activation adds.
+
+    Two whole start-ups differ by more than that, by chance alone.
+    """
+    started = time.perf_counter()
+    engine.start(engine.arguments(pair))
+    stock = time.perf_counter() - started
+
+    os.environ["EAGLE_PATCH"] = "1"
+    from eagle_patch.cli.check import examine
+    from eagle_patch.patches.catalogue import REGISTRY
+
+    needed = examine(str(pair.target), str(pair.draft))["patches"]
+    REGISTRY.load(patch for patch in REGISTRY.patches if patch.name in needed)
+    if {status.state for status in REGISTRY.status() if status.name in needed} != {"applied"}:
+        raise RuntimeError("the patches were not applied")
+    return {"stock": stock, "with activation": time.perf_counter() - started}
 
 
 def _value(outcome: Outcome) -> Any:
@@ -136,7 +138,8 @@ def main(folder: Path) -> None:
     held, kept = _value(in_child(tensors_held, pair, env=IN_PROCESS))
     print(f"Tensors held for {len(_IDS)} aux layers: {held} in a step, {kept} after it")
     print("An eager step:", _side_by_side(_value(in_child(step_times, pair, env=IN_PROCESS)), "ms"))
-    print("Start-up:", _side_by_side(start_times(pair), "s"))
+    fresh = in_child(start_times, pair, env=IN_PROCESS | {"EAGLE_PATCH": "0"}, warm=False)
+    print("Start-up:", _side_by_side(_value(fresh), "s"))
 
 
 if __name__ == "__main__":
