@@ -98,7 +98,7 @@ def context(scale: int) -> int:
 def run(pair: GeneralPair, count: int, scale: int, logs: Path) -> Report:
     command = [str(pair.target), "--enforce-eager", "--dtype=float32"]
     command += [f"--max-model-len={context(scale)}", f"--max-num-seqs={CONCURRENCY}"]
-    command += ["--max-num-batched-tokens=256"]
+    command += [f"--max-num-batched-tokens={256 * scale}"]
     # Room for about half of the requests in flight.
     blocks = CONCURRENCY // 2 * (_LONGEST_PROMPT * scale + _LONGEST_ANSWER) // 2 // _BLOCK
     speculating = [*command, f"--num-gpu-blocks-override={blocks}"]
