@@ -29,14 +29,17 @@ _SHAPES: dict[str, dict[str, Any]] = {
 
 
 def keyed(workshop: Workshop, family: str, ids: tuple[int, ...] = DEFAULT_IDS) -> Pair:
-    config = _DENSE | {"eagle_aux_hidden_state_layer_ids": list(ids)}
+    config: dict[str, Any] = _DENSE | {"eagle_aux_hidden_state_layer_ids": list(ids)}
     return workshop.keyed(_target(workshop, family), ids, **config)
 
 
 def specforge(workshop: Workshop) -> Pair:
     """Its ids are nested, count layer outputs, and are not the default."""
     nested = {"eagle_aux_hidden_state_layer_ids": [0, 2, 6], "use_aux_hidden_state": True}
-    config = _DENSE | {"architectures": ["LlamaForCausalLMEagle3"], "eagle_config": nested}
+    config: dict[str, Any] = _DENSE | {
+        "architectures": ["LlamaForCausalLMEagle3"],
+        "eagle_config": nested,
+    }
     return workshop.keyed(_target(workshop, "qwen2"), (1, 3, 7), **config)
 
 
