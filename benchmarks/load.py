@@ -98,7 +98,7 @@ def context(scale: int) -> int:
 def run(pair: GeneralPair, count: int, scale: int, logs: Path) -> Report:
     command = [str(pair.target), "--enforce-eager", "--dtype=float32"]
     command += [f"--max-model-len={context(scale)}", f"--max-num-seqs={CONCURRENCY}"]
-    command += [f"--max-num-batched-tokens={256 * scale}"]
+    command += [f"--max-num-batched-tokens={256 * scale}", f"--block-size={_BLOCK}"]
     # Room for about half of the requests in flight.
     blocks = CONCURRENCY // 2 * (_LONGEST_PROMPT * scale + _LONGEST_ANSWER) // 2 // _BLOCK
     speculating = [*command, f"--num-gpu-blocks-override={blocks}"]
