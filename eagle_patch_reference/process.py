@@ -121,13 +121,14 @@ def _end(leader: int) -> None:
 def _child(call: bytes, env: dict[str, str], log: str, sender: Connection) -> None:
     os.setsid()
     threading.Thread(target=_die_with_parent, daemon=True).start()
-    os.environ.update(env)
     with Path(log).open("a") as file:
         os.dup2(file.fileno(), 1)
         os.dup2(file.fileno(), 2)
     value = None
     try:
         function, args = pickle.loads(call)
+        # Only now, or those imports would switch the patches on before the function's first line.
+        os.environ.update(env)
         value = function(*args)
     except Exception:
         traceback.print_exc()

@@ -49,7 +49,8 @@ def register_wrongly():
 @pytest.mark.skipif(not release.before("0.24.0"), reason="vLLM has EAGLE-3 for Granite")
 class TestAnUnknownFamily:
     @pytest.fixture(scope="class")
-    def pair(self, workshop):
+    @classmethod
+    def pair(cls, workshop):
         return keyed(workshop, "granite", EDGE_IDS)
 
     def test_is_refused(self, pair):
