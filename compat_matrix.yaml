@@ -1326,7 +1326,7 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
   0.27.1:
     install: {torch: 2.13.0, exclude_newer: '2026-08-18'}
-    measured_at: 24cb53c
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1392,7 +1392,7 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
   0.28.0:
     install: {torch: 2.13.0, exclude_newer: '2026-09-02'}
-    measured_at: 24cb53c
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1461,7 +1461,7 @@ releases:
       torch: 2.13.0
       exclude_newer: '2026-09-16'
       with: [transformers==5.15.0]
-    measured_at: 24cb53c
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1530,7 +1530,7 @@ releases:
       torch: 2.13.0
       exclude_newer: '2026-09-29'
       with: [transformers==5.16.1]
-    measured_at: 24cb53c
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1596,7 +1596,7 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
   0.31.0:
     install: {torch: 2.13.0, exclude_newer: '2026-10-12'}
-    measured_at: 24cb53c
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1662,7 +1662,7 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
   0.32.0:
     install: {torch: 2.13.0, exclude_newer: '2026-10-25'}
-    measured_at: 24cb53c
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1794,7 +1794,7 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
   0.34.0:
     install: {torch: 2.14.0, exclude_newer: '2026-11-23'}
-    measured_at: 24cb53c
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
