@@ -930,7 +930,7 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
   0.21.0:
     install: {torch: 2.11.0, exclude_newer: '2026-05-22'}
-    measured_at: 24cb53c
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -996,7 +996,7 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
   0.22.1:
     install: {torch: 2.11.0, exclude_newer: '2026-06-12'}
-    measured_at: 24cb53c
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -1062,7 +1062,7 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
   0.23.0:
     install: {torch: 2.11.0, exclude_newer: '2026-06-25'}
-    measured_at: e18b838
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1128,7 +1128,7 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
   0.24.0:
     install: {torch: 2.11.0, exclude_newer: '2026-07-07'}
-    measured_at: 24cb53c
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1194,7 +1194,7 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
   0.25.1:
     install: {torch: 2.11.0, exclude_newer: '2026-07-21'}
-    measured_at: 24cb53c
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1260,7 +1260,7 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
   0.26.0:
     install: {torch: 2.11.0, exclude_newer: '2026-08-01'}
-    measured_at: 24cb53c
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1728,7 +1728,7 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
   0.33.0:
     install: {torch: 2.14.0, exclude_newer: '2026-11-09'}
-    measured_at: 24cb53c
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1863,7 +1863,7 @@ releases:
       torch: 2.14.0
       exclude_newer: '2026-12-24'
       with: [ray]
-    measured_at: 24cb53c
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
