@@ -6,7 +6,7 @@ op_kernels: {cpu: tested, cuda: 'compiled, not run', portable: tested on a CPU}
 releases:
   0.10.0:
     install: {torch: 2.7.1, exclude_newer: '2025-08-01'}
-    measured_at: e18b838
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
@@ -72,7 +72,7 @@ releases:
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
   0.10.1.1:
     install: {torch: 2.7.1, exclude_newer: '2025-08-30'}
-    measured_at: e18b838
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
@@ -138,7 +138,7 @@ releases:
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
   0.10.2:
     install: {torch: 2.8.0, exclude_newer: '2025-09-23'}
-    measured_at: e18b838
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
@@ -204,7 +204,7 @@ releases:
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
   0.11.0:
     install: {torch: 2.8.0, exclude_newer: '2025-10-20'}
-    measured_at: e18b838
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
@@ -270,7 +270,7 @@ releases:
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
   0.11.2:
     install: {torch: 2.9.0, exclude_newer: '2025-11-27'}
-    measured_at: e18b838
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -336,7 +336,7 @@ releases:
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
   0.12.0:
     install: {torch: 2.9.0, exclude_newer: '2025-12-10'}
-    measured_at: e18b838
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -402,7 +402,7 @@ releases:
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.12.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
   0.13.0:
     install: {torch: 2.9.0, exclude_newer: '2026-01-10'}
-    measured_at: e18b838
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -468,7 +468,7 @@ releases:
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.13.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
   0.14.1:
     install: {torch: 2.9.1, exclude_newer: '2026-01-31'}
-    measured_at: e18b838
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -534,7 +534,7 @@ releases:
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.14.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
   0.15.1:
     install: {torch: 2.9.1, exclude_newer: '2026-02-12'}
-    measured_at: e18b838
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -600,7 +600,7 @@ releases:
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.15.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
   0.16.0:
     install: {torch: 2.9.1, exclude_newer: '2026-03-05'}
-    measured_at: e18b838
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -666,7 +666,7 @@ releases:
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.16.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
   0.17.1:
     install: {torch: 2.10.0, exclude_newer: '2026-03-18'}
-    measured_at: e18b838
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -732,7 +732,7 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
   0.18.1:
     install: {torch: 2.10.0, exclude_newer: '2026-04-07'}
-    measured_at: e18b838
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -798,7 +798,7 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
   0.19.1:
     install: {torch: 2.10.0, exclude_newer: '2026-04-25'}
-    measured_at: e18b838
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -864,7 +864,7 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
   0.20.2:
     install: {torch: 2.11.0, exclude_newer: '2026-05-17'}
-    measured_at: e18b838
+    measured_at: ffa4a8a
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
