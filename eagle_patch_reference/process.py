@@ -43,6 +43,16 @@ class Outcome:
         return found[1] if found else None
 
     @property
+    def replayed(self) -> set[str]:
+        """Which of ``target`` and ``draft`` were served from emulated graphs."""
+        return set(re.findall(r"replays emulated graphs for the (\w+)", self.log))
+
+    @property
+    def backends(self) -> set[str]:
+        """Those of vLLM's own attention backends that ran."""
+        return set(re.findall(r"reference worker runs vLLM's (\w+)Backend", self.log))
+
+    @property
     def error(self) -> str | None:
         """The root cause, which an engine's own process leaves only in the log."""
         if self.value is not None:

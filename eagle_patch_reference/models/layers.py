@@ -18,14 +18,14 @@ class Attention(nn.Module):
     def __init__(self, config: dict[str, Any], input_size: int, qkv_bias: bool, o_bias: bool):
         super().__init__()
         hidden, self.heads = config["hidden_size"], config["num_attention_heads"]
-        self.size = hidden // self.heads
+        self.size = config.get("head_dim") or hidden // self.heads
         self.window = config.get("sliding_window") or 1 << 30
         self.theta = config["rope_theta"]
         kv_size = config["num_key_value_heads"] * self.size
-        self.q_proj = nn.Linear(input_size, hidden, bias=qkv_bias)
+        self.q_proj = nn.Linear(input_size, self.heads * self.size, bias=qkv_bias)
         self.k_proj = nn.Linear(input_size, kv_size, bias=qkv_bias)
         self.v_proj = nn.Linear(input_size, kv_size, bias=qkv_bias)
-        self.o_proj = nn.Linear(hidden, hidden, bias=o_bias)
+        self.o_proj = nn.Linear(self.heads * self.size, hidden, bias=o_bias)
 
     def forward(self, x: Tensor, cache: Cache) -> Tensor:
         length = x.shape[1]

@@ -25,6 +25,13 @@ _Impl = upstream.find("AttentionImpl", *_MODULES)
 _Builder = upstream.find("AttentionMetadataBuilder", *reversed(_MODULES))
 
 
+def _full_graphs() -> Any:
+    """As FlashAttention 2 has them: for batches whose queries are all of one length."""
+    if vllm.__version_tuple__ < (0, 10, 1):
+        return None
+    return upstream.find("AttentionCGSupport", *_MODULES).UNIFORM_BATCH
+
+
 @dataclass
 class DenseMetadata(paged.Batch):
     pass
@@ -53,6 +60,8 @@ class DenseBuilder(_Builder):  # type: ignore[misc,valid-type]
     metadata_type: ClassVar[type[paged.Batch]] = DenseMetadata
     # The two differ, as FlashInfer's and an MLA backend's do.
     reorder_batch_threshold = 1
+    # The metadata holds only views of the runner's buffers, which is all that a full graph needs.
+    cudagraph_support = _cudagraph_support = _full_graphs()
 
     def __init__(self, kv_cache_spec: Any, *args: Any, **kwargs: Any) -> None:
         super().__init__(kv_cache_spec, *args, **kwargs)

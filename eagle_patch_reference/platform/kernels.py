@@ -11,7 +11,9 @@ from vllm import _custom_ops
 from vllm.model_executor.layers.layernorm import RMSNorm
 from vllm.v1.sample.ops import topk_topp_sampler
 
-from eagle_patch_reference.platform import moe, paged, upstream
+from eagle_patch_reference.platform import gpu, moe, paged, upstream
+
+_MLA_BACKENDS = "vllm.v1.attention.backends.mla"
 
 
 def install() -> None:
@@ -21,7 +23,7 @@ def install() -> None:
     moe.install()
     _normalise_in_place()
     _separate_device_buffers()
-    _skip_mla_prefill()
+    _choose_mla_prefill()
     # On 0.16 the latent layer calls this kernel itself, and not through its backend.
     _custom_ops.concat_and_cache_mla = lambda *args, **quantisation: paged.write_latent(*args)
     _hasten_interpreter()
@@ -62,13 +64,17 @@ def _separate_device_buffers() -> None:
     buffer_class.__init__ = init_with_copy
 
 
-def _skip_mla_prefill() -> None:
+def _choose_mla_prefill() -> None:
     """Newer latent layers ask for a prefill kernel. Our builder calls every token a decode."""
+
+    def choose(*args: Any) -> Any:
+        if not gpu.capability():
+            return lambda **sizes: None
+        return upstream.find("FlashAttnPrefillBackend", f"{_MLA_BACKENDS}.prefill.flash_attn")
+
     name = "vllm.model_executor.layers.attention.mla_attention"
     if upstream.has_module(name):
-        vars(importlib.import_module(name))["get_mla_prefill_backend"] = lambda *args: (
-            lambda **sizes: None
-        )
+        vars(importlib.import_module(name))["get_mla_prefill_backend"] = choose
 
 
 def _hasten_interpreter() -> None:

@@ -1,6 +1,7 @@
 """Attention over a paged cache, one request at a time."""
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import torch
@@ -27,8 +28,12 @@ class Batch:
         for i, length in enumerate(self.lengths.tolist()):
             rows = slice(*starts[i : i + 2])
             if length and rows.stop > rows.start:
-                pages = self.pages[i, : -(-length // cache.shape[1])]
-                yield rows, cache[pages].flatten(0, 1)[:length]
+                yield rows, read(cache, self.pages[i], length)
+
+
+def read(cache: Tensor, pages: Tensor, length: int) -> Tensor:
+    """A request's first ``length`` cached tokens."""
+    return cache[pages[: -(-length // cache.shape[1])]].flatten(0, 1)[:length]
 
 
 def write(cache: Tensor, slots: Tensor, values: Tensor) -> None:
@@ -48,12 +53,43 @@ def attend(
     query: Tensor, key: Tensor, value: Tensor, scale: float, window: int | None = None
 ) -> Tensor:
     """Causal attention of a sequence's last tokens. All are ``[tokens, heads, size]``."""
-    distance = torch.arange(len(key) - len(query), len(key))[:, None] - torch.arange(len(key))
-    visible = (distance >= 0) & (distance < (window or len(key)))
     output = torch.nn.functional.scaled_dot_product_attention(
         *(x.transpose(0, 1)[None] for x in (query, key, value)),
-        attn_mask=visible,
+        attn_mask=_visible(len(query), len(key), window),
         scale=scale,
         enable_gqa=True,
     )
     return output[0].transpose(0, 1)
+
+
+def attend_each(
+    query: Tensor,
+    query_starts: Tensor,
+    cached: Iterable[tuple[Tensor, Tensor]],
+    output: Tensor,
+    scale: float,
+    window: int | None = None,
+    causal: bool = True,
+) -> Tensor:
+    """Fill ``output`` from each request's keys and values.
+
+    Returns the logarithms of the softmax sums, by which partial results are merged.
+    """
+    output.zero_()
+    log_sums = torch.full((query.shape[1], len(query)), -torch.inf)
+    bounds = itertools.pairwise(query_starts.tolist())
+    for (begin, end), (key, value) in zip(bounds, cached, strict=False):
+        if end > begin and len(key):
+            grouped = query[begin:end].float().unflatten(1, (key.shape[1], -1))
+            scores = torch.einsum("qhgd,khd->hgqk", grouped, key.float()) * scale
+            if causal:
+                scores.masked_fill_(~_visible(end - begin, len(key), window), -torch.inf)
+            log_sums[:, begin:end] = scores.logsumexp(-1).flatten(0, 1)
+            mixed = torch.einsum("hgqk,khd->qhgd", scores.softmax(-1).nan_to_num(), value.float())
+            output[begin:end] = mixed.flatten(1, 2)
+    return log_sums
+
+
+def _visible(queries: int, keys: int, window: int | None) -> Tensor:
+    distance = torch.arange(keys - queries, keys)[:, None] - torch.arange(keys)
+    return (distance >= 0) & (distance < (window or keys))

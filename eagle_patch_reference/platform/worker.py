@@ -9,11 +9,13 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import torch
+from vllm.distributed import get_tp_group
 from vllm.v1.worker.gpu_worker import Worker, init_worker_distributed_environment
 
-from eagle_patch_reference.platform import kernels, upstream
+from eagle_patch_reference.platform import graphs, kernels, upstream
 
 _DEFAULT_KV_CACHE_BYTES = 128 << 20
+_WORKSPACE = "vllm.v1.worker.workspace"
 
 logger = logging.getLogger("vllm.eagle_patch")
 
@@ -27,13 +29,24 @@ class ReferenceWorker(Worker):
         init_worker_distributed_environment(
             self.vllm_config, self.rank, self.distributed_init_method, self.local_rank, "gloo"
         )
+        if self._uses_graphs():
+            graphs.install()
+            # As on CUDA, each collective is then one operation, which a graph can repeat.
+            get_tp_group().use_custom_op_call = True
+        if upstream.has_module(_WORKSPACE):
+            importlib.import_module(_WORKSPACE).init_workspace_manager(self.device)
         torch.manual_seed(self.model_config.seed or 0)
         self.model_runner = self._runner_class()(self.vllm_config, self.device)
         on_v2 = type(self.model_runner).__module__.startswith("vllm.")
         logger.info("The reference worker uses model runner %s.", "v2" if on_v2 else "v1")
         drafter: Any = getattr(self.model_runner, "drafter", None)
-        if getattr(drafter, "use_cuda_graph", False):  # old ones take compiling to mean graphs
+        # Old ones take compiling to mean graphs.
+        if getattr(drafter, "use_cuda_graph", False) and not self._uses_graphs():
             drafter.use_cuda_graph = False
+
+    def _uses_graphs(self) -> bool:
+        mode = getattr(self.vllm_config.compilation_config, "cudagraph_mode", None)
+        return mode is not None and mode.name != "NONE"
 
     def _runner_class(self) -> Any:
         has_v1 = upstream.has_module("vllm.v1.worker.gpu_model_runner")
@@ -62,7 +75,10 @@ class ReferenceWorker(Worker):
         return getattr(self.cache_config, "kv_cache_memory_bytes", None) or _DEFAULT_KV_CACHE_BYTES
 
     def compile_or_warm_up_model(self) -> Any:
-        """There are no graphs to capture and no kernels to tune."""
+        """There are no kernels to tune."""
+        if self._uses_graphs():
+            self.model_runner.capture_model()
+            graphs.report_replays()
         times = getattr(importlib.import_module(Worker.__module__), "CompilationTimes", None)
         seconds = self.vllm_config.compilation_config.compilation_time
         return times(language_model=seconds, encoder=0.0) if times else seconds
