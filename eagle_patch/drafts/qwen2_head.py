@@ -29,7 +29,9 @@ from eagle_patch.drafts.weights import FUSED, Weights
 _OPTIONAL = ("bias", "model.norm.weight", "embed_tokens.weight", "lm_head.weight")
 
 
-@support_torch_compile(dynamic_arg_dims={"embeds": 0, "positions": -1, "hidden_states": 0})
+@support_torch_compile(
+    dynamic_arg_dims={"input_ids": 0, "positions": -1, "hidden_states": 0, "inputs_embeds": 0}
+)
 class Qwen2HeadModel(nn.Module):
     def __init__(self, *, vllm_config: VllmConfig, prefix: str = "", quant_config: Any) -> None:
         super().__init__()
@@ -52,8 +54,14 @@ class Qwen2HeadModel(nn.Module):
         self.has_norm = False
 
     def forward(
-        self, embeds: torch.Tensor, positions: torch.Tensor, hidden_states: torch.Tensor
+        self,
+        input_ids: torch.Tensor | None,
+        positions: torch.Tensor,
+        hidden_states: torch.Tensor,
+        inputs_embeds: torch.Tensor | None,
     ) -> torch.Tensor:
+        # In here, because a CUDA graph reads only the buffers that it was captured with.
+        embeds = self.embed_tokens(input_ids) if inputs_embeds is None else inputs_embeds
         stream, residual = self.fc(torch.cat([embeds, hidden_states], dim=-1)), None
         for layer in self.layers:
             stream, residual = layer(positions, stream, residual)
@@ -100,15 +108,14 @@ class EagleQwen2ForCausalLM(nn.Module, SupportsLoRA):
         hidden_states: torch.Tensor,
         inputs_embeds: torch.Tensor | None = None,
     ) -> tuple[torch.Tensor, torch.Tensor]:
-        embeds = self.embed_input_ids(input_ids) if inputs_embeds is None else inputs_embeds
-        output = self.model(embeds, positions, hidden_states)
+        output = self.model(input_ids, positions, hidden_states, inputs_embeds)
         return output, output
 
     def compute_logits(self, hidden_states: torch.Tensor, *sampling_metadata: Any) -> Any:
         return self.logits_processor(self.lm_head, hidden_states, *sampling_metadata)
 
     def load_weights(self, weights: Iterable[tuple[str, torch.Tensor]]) -> set[str]:
-        loaded = self._weights.load(weights, quantised=self.quant_config is not None)
+        loaded = self._weights.load(self, weights, quantised=self.quant_config is not None)
         self.model.has_norm = "model.norm.weight" in loaded
         self.has_own_embed_tokens = "model.embed_tokens.weight" in loaded
         self.has_own_lm_head = "lm_head.weight" in loaded

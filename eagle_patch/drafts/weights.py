@@ -18,34 +18,40 @@ FUSED: dict[str, dict[str, Any]] = {
 class Weights:
     """Keeps optional parameters out of the model until their tensors arrive.
 
-    vLLM lists a model's parameters before loading, and insists on every one.
+    vLLM lists a model's parameters before loading, and insists on every one. This knows them only
+    by name, so that an embedding which vLLM replaces with the target's is freed.
     """
 
     def __init__(self, model: Any, location: str, optional: tuple[str, ...]) -> None:
         self._location = location
-        #: By tensor name: the parameter's name, the parameter, and its shard id if it is fused.
-        self._destinations: dict[str, tuple[str, Any, tuple[Any, ...]]] = {}
-        self._optional: dict[str, Any] = {}
+        #: By tensor name: the parameter's name, and its shard id if it is fused.
+        self._destinations: dict[str, tuple[str, tuple[Any, ...]]] = {}
+        self._optional: set[str] = set()
         for name, parameter in dict(model.named_parameters()).items():
             path, _, leaf = name.rpartition(".")
             layer = path.rpartition(".")[2]
             for part, shard in FUSED.get(layer, {layer: None}).items():
                 tensor = canonical_name(f"{path.removesuffix(layer)}{part}.{leaf}")
-                self._destinations[tensor] = name, parameter, () if shard is None else (shard,)
+                self._destinations[tensor] = name, () if shard is None else (shard,)
             if name.endswith(optional):
-                owner = self._optional[name] = model.get_submodule(path)
+                self._optional.add(name)
+                owner = model.get_submodule(path)
                 delattr(owner, leaf)
+                vars(owner)[f"_unloaded_{leaf}"] = parameter
                 # vLLM looks at an embedding's shape even when it is about to replace it.
                 vars(owner)[leaf] = None if leaf == "bias" else parameter
 
-    def load(self, weights: Iterable[tuple[str, Any]], quantised: bool) -> set[str]:
+    def load(self, model: Any, weights: Iterable[tuple[str, Any]], quantised: bool) -> set[str]:
         """Returns the names of the parameters that were loaded."""
         seen, unused = set(), []
         for written, tensor in weights:
             if (key := canonical_name(written)) in self._destinations:
-                name, parameter, shard = self._destinations[key]
-                if name in self._optional:
-                    setattr(self._optional[name], name.rpartition(".")[2], parameter)
+                name, shard = self._destinations[key]
+                path, _, leaf = name.rpartition(".")
+                owner = model.get_submodule(path)
+                if f"_unloaded_{leaf}" in vars(owner):
+                    setattr(owner, leaf, vars(owner).pop(f"_unloaded_{leaf}"))
+                parameter = getattr(owner, leaf)
                 getattr(parameter, "weight_loader", default_weight_loader)(
                     parameter, tensor, *shard
                 )
@@ -57,7 +63,7 @@ class Weights:
         layers = {key.rpartition(".")[0] for key in seen}
         missing = [
             key
-            for key, (name, _, _) in self._destinations.items()
+            for key, (name, _) in self._destinations.items()
             if key not in seen
             and (name in loaded or name not in self._optional)
             # A quantisation method adds parameters that checkpoints need not have.
