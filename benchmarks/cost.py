@@ -85,7 +85,7 @@ def tensors_held(pair: Pair) -> tuple[int, int]:
     steps: list[list[Any]] = []
 
     def note(*_: Any) -> None:
-        steps.append([weakref.ref(x) for slot in slots for x in slot if x is not None])
+        steps.append([weakref.ref(x) for slot in slots for x in slot.by_thread.values()])
 
     model.register_forward_hook(note, prepend=True)
     engine.complete(llm, pair.prompts, len(pair.completions[0]))

@@ -38,12 +38,17 @@ def runs_on_transformers(model: Any) -> bool:
     return any(cls.__module__.startswith(backend) for cls in type(language_model(model)).__mro__)
 
 
+def parameters_of(layer: Any) -> list[str]:
+    """From its class, since weight offloading puts a ``(*args, **kwargs)`` on the instance."""
+    return list(inspect.signature(type(layer).forward).parameters)[1:]
+
+
 def layers_of(model: Any, family: Family) -> Any:
     """The decoder layers, if they are of the kind that the family's row describes."""
     layers = part(model, family.layers)
     needed = family.stream.split(" + ")
     local = [layer for layer in layers if is_here(layer)] if hasattr(layers, "__iter__") else []
-    fits = all({*needed} <= {*inspect.signature(layer.forward).parameters} for layer in local)
+    fits = all({*needed} <= {*parameters_of(layer)} for layer in local)
     if not (local and fits) or runs_on_transformers(model):
         cls = type(model)
         raise EaglePatchError(

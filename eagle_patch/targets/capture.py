@@ -7,6 +7,7 @@ hook on the whole model runs outside that graph and empties the slots.
 Aux id ``k`` is the residual stream after ``k`` layers, counted over all pipeline stages.
 """
 
+import threading
 from collections.abc import Iterable
 from typing import Any
 
@@ -17,6 +18,35 @@ from eagle_patch.targets.relay import relay_of
 from eagle_patch.targets.streams import reader_of
 
 
+class Slot:
+    """Holds one state from its layer to the end of the model's call.
+
+    With ``--enable-dbo``, threads take turns inside the model, so each has its own place. A
+    compiled graph needs only one: it hands its states over as it returns, within one turn.
+    """
+
+    def __init__(self) -> None:
+        self.traced: list[Any] = [None]
+        self.by_thread: dict[int, Any] = {}
+
+    def put(self, state: Any) -> None:
+        import torch
+
+        if torch.compiler.is_compiling():
+            self.traced[0] = state
+        else:
+            self.by_thread[threading.get_ident()] = state
+
+    def take(self) -> Any:
+        state, self.traced[0] = self.by_thread.pop(threading.get_ident(), self.traced[0]), None
+        if state is None:
+            raise EaglePatchError(
+                "An aux hidden state was not captured: the model was compiled before its aux "
+                "layers were set, or it skips its layers' hooks. Try --enforce-eager."
+            )
+        return state
+
+
 def capture(model: Any, family: Family, ids: Iterable[int]) -> None:
     """Capture these ids from now on. Call it before the model's first, compiling, call."""
     layers = layers_of(model, family)
@@ -24,14 +54,14 @@ def capture(model: Any, family: Family, ids: Iterable[int]) -> None:
     for handle in vars(model).pop("_aux_hooks", ()):
         handle.remove()
     handles: list[Any] = []
-    slots: list[list[Any]] = []
+    slots: list[Slot] = []
     for aux_id in sorted(ids):
         number = max(aux_id - 1, 0)
         if number not in local:
             continue
         layer = layers[number]
         layer._aux_reader = reader_of(layer, family)
-        slots.append([None])
+        slots.append(Slot())
         if aux_id == 0:
             layer._aux_input = slots[-1]
             handles.append(layer.register_forward_pre_hook(_record_input, with_kwargs=True))
@@ -41,7 +71,7 @@ def capture(model: Any, family: Family, ids: Iterable[int]) -> None:
 
     def append_states(model: Any, args: Any, kwargs: Any, output: Any) -> Any:
         tokens = len(output["hidden_states"] if hasattr(output, "tensors") else output)
-        states = [_take(slot)[:tokens] for slot in slots]
+        states = [slot.take()[:tokens] for slot in slots]
         if len(local) == len(layers):
             return output, states
         received = next((x for x in (*args, *kwargs.values()) if hasattr(x, "tensors")), None)
@@ -58,18 +88,8 @@ def capture(model: Any, family: Family, ids: Iterable[int]) -> None:
 
 
 def _record_input(layer: Any, args: Any, kwargs: Any) -> None:
-    layer._aux_input[0] = layer._aux_reader.entering(args, kwargs)
+    layer._aux_input.put(layer._aux_reader.entering(args, kwargs))
 
 
 def _record_output(layer: Any, args: Any, output: Any) -> None:
-    layer._aux_output[0] = layer._aux_reader.leaving(output)
-
-
-def _take(slot: list[Any]) -> Any:
-    state, slot[0] = slot[0], None
-    if state is None:
-        raise EaglePatchError(
-            "An aux hidden state was not captured: the model was compiled before its aux layers "
-            "were set, or it skips its layers' hooks. Try --enforce-eager."
-        )
-    return state
+    layer._aux_output.put(layer._aux_reader.leaving(output))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 
 from eagle_patch import EaglePatchError
-from eagle_patch.targets.anatomy import is_here, language_model, part
+from eagle_patch.targets.anatomy import is_here, part
 from eagle_patch.targets.families import Family
 
 
@@ -60,6 +60,7 @@ class WholeRelay:
 
 def provide_embedding(model: Any, family: Family, vllm_config: Any) -> None:
     """Have the target load its embedding on this stage too. Call it before its weights load."""
+    import torch
     from vllm.model_executor.layers.vocab_parallel_embedding import VocabParallelEmbedding
 
     placeholder = part(model, family.embedding)
@@ -67,7 +68,8 @@ def provide_embedding(model: Any, family: Family, vllm_config: Any) -> None:
         return
     config = vllm_config.model_config.hf_text_config
     path = next(name for name, module in model.named_modules() if module is placeholder)
-    with next(language_model(model).parameters()).device:
+    # Not where the other weights are: until they load, online quantisation keeps them on `meta`.
+    with torch.device(vllm_config.load_config.device or vllm_config.device_config.device):
         embedding = VocabParallelEmbedding(
             config.vocab_size,
             config.hidden_size,

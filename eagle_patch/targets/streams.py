@@ -7,6 +7,7 @@ import inspect
 from dataclasses import dataclass
 from typing import Any
 
+from eagle_patch.targets.anatomy import parameters_of
 from eagle_patch.targets.families import DEEPSEEK, Family
 
 
@@ -44,7 +45,7 @@ _FLOAT16_MAX = 65504.0
 
 
 def reader_of(layer: Any, family: Family) -> Reader:
-    position = list(inspect.signature(layer.forward).parameters).index("hidden_states")
+    position = parameters_of(layer).index("hidden_states")
     adds_residual = family.stream != "hidden_states"
     if family != DEEPSEEK:
         return Reader(position, adds_residual)
