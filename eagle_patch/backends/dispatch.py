@@ -93,6 +93,11 @@ class Dispatcher:
         return wrapper
 
 
+def is_in_round() -> bool:
+    """Whether a backend is in charge of the draft that this thread is running."""
+    return _round.get() is not None
+
+
 def _plain_build(builder: Any) -> Build:
     return lambda batch: builder.build(common_prefix_len=0, common_attn_metadata=batch)
 

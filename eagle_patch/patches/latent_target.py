@@ -1,21 +1,20 @@
 """A dense draft beside a latent-attention (MLA) target is in several places taken for latent."""
 
 import re
-from types import SimpleNamespace
 from typing import Any
 
 import wrapt
 
-from eagle_patch.backends import attention_group, draft_layers, is_latent
+from eagle_patch.backends import draft_layers, is_latent
 from eagle_patch.patches import manifest
 from eagle_patch.patches.launch import Launch
 from eagle_patch.patches.loading import LOAD_MODEL
-from eagle_patch.patches.v1_proposer import PROPOSER, RUNNER
+from eagle_patch.patches.v1_proposer import RUNNER
 from eagle_patch.patching.hooks import Wrap, argument, mentions
 from eagle_patch.patching.install import Install
 from eagle_patch.patching.patch import Patch
 
-_LOADING = ("vllm_config", "model_config")
+LOADING = ("vllm_config", "model_config")
 
 
 def _is_mixed(vllm_config: Any) -> bool:
@@ -23,9 +22,9 @@ def _is_mixed(vllm_config: Any) -> bool:
     return launch is not None and launch.mixes_attention
 
 
-def _loads_dense_draft(wrapped: Any, args: Any, kwargs: Any) -> Any:
+def loads_dense_draft(wrapped: Any, args: Any, kwargs: Any) -> Any:
     """The engine's config if this call of the loader is for such a draft, else None."""
-    vllm_config, model_config = (argument(name, wrapped, args, kwargs) for name in _LOADING)
+    vllm_config, model_config = (argument(name, wrapped, args, kwargs) for name in LOADING)
     is_draft = (
         _is_mixed(vllm_config) and model_config is vllm_config.speculative_config.draft_model_config
     )
@@ -40,8 +39,10 @@ def _get_kv_cache_spec(wrapped: Any, runner: Any, args: Any, kwargs: Any) -> Any
         for layer in draft_layers(runner):
             if not is_latent(runner, layer):
                 old = specs[layer]
+                is_packed = runner.cache_config.cache_dtype.endswith("_mla")
+                dtype = runner.dtype if is_packed else old.dtype
                 specs[layer] = FullAttentionSpec(
-                    old.block_size, old.num_kv_heads, old.head_size, old.dtype
+                    old.block_size, old.num_kv_heads, old.head_size, dtype
                 )
     return specs
 
@@ -56,33 +57,12 @@ def _agree_on_threshold(wrapped: Any, runner: Any, args: Any, kwargs: Any) -> An
     return None
 
 
-def _propose_with_own_builder(wrapped: Any, proposer: Any, args: Any, kwargs: Any) -> Any:
-    if not _is_mixed(proposer.vllm_config):
-        return wrapped(*args, **kwargs)
-    runner = proposer.runner
-    # The proposer takes the runner's first group, so it is shown a runner with only its own.
-    proposer.runner = _WithGroups(runner, [[attention_group(runner, proposer.attn_layer_names[0])]])
-    try:
-        return wrapped(*args, **kwargs)
-    finally:
-        proposer.runner = runner
-
-
-class _WithGroups(SimpleNamespace):
-    def __init__(self, runner: Any, attn_groups: Any) -> None:
-        super().__init__(_runner=runner, attn_groups=attn_groups)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._runner, name)
-
-
 OWN_CACHE = Patch(
     name="dense-draft-cache",
-    gives="a dense draft with its own builder, cache spec and page size beside an MLA target",
+    gives="a dense draft with its own cache spec and page size beside an MLA target",
     hooks=(
         Wrap(f"{RUNNER}.get_kv_cache_spec", _get_kv_cache_spec),
         Wrap(f"{RUNNER}.calculate_reorder_batch_threshold", _agree_on_threshold),
-        Wrap(f"{PROPOSER}.propose", _propose_with_own_builder),
     ),
     needed_by=lambda launch: launch.mixes_attention,
     since="0.11.0",
@@ -93,7 +73,7 @@ OWN_CACHE = Patch(
 
 def _cache_whole_sequence(wrapped: Any, loader: Any, args: Any, kwargs: Any) -> Any:
     model = wrapped(*args, **kwargs)
-    if _loads_dense_draft(wrapped, args, kwargs):
+    if loads_dense_draft(wrapped, args, kwargs):
         for layer in model.modules():
             if hasattr(layer, "impl"):
                 # This decides only what is cached. The kernel was given the window already.
@@ -118,7 +98,7 @@ def _asserts_on_window() -> bool:
 SLIDING_WINDOW = Patch(
     name="dense-draft-window",
     gives="a sliding-window draft beside an MLA target",
-    hooks=(Wrap(LOAD_MODEL, _cache_whole_sequence, parameters=_LOADING),),
+    hooks=(Wrap(LOAD_MODEL, _cache_whole_sequence, parameters=LOADING),),
     needed_by=_has_window,
     since="0.11.0",
     until="0.26.0",
@@ -132,7 +112,7 @@ def _ignore_forced_mla(wrapped: Any, platform: Any, args: Any, kwargs: Any) -> A
 
 
 def _load_with_own_settings(wrapped: Any, loader: Any, args: Any, kwargs: Any) -> Any:
-    if not (vllm_config := _loads_dense_draft(wrapped, args, kwargs)):
+    if not (vllm_config := loads_dense_draft(wrapped, args, kwargs)):
         return wrapped(*args, **kwargs)
     from vllm.platforms import current_platform
 
@@ -152,7 +132,7 @@ def _load_with_own_settings(wrapped: Any, loader: Any, args: Any, kwargs: Any) -
 OWN_SETTINGS = Patch(
     name="dense-draft-settings",
     gives="a dense draft that does not inherit a forced MLA backend or an MLA-only KV cache dtype",
-    hooks=(Wrap(LOAD_MODEL, _load_with_own_settings, parameters=_LOADING),),
+    hooks=(Wrap(LOAD_MODEL, _load_with_own_settings, parameters=LOADING),),
     needed_by=lambda launch: launch.mixes_attention,
     upstream="https://github.com/vllm-project/vllm/pull/39930",
 )

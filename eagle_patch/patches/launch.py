@@ -24,6 +24,8 @@ class Launch:
     tensor_parallel_size: int = 1
     pipeline_parallel_size: int = 1
     dtype: str = "auto"
+    #: Whether a batch may be split over threads (``--enable-dbo``).
+    has_microbatches: bool = False
     #: What ``register_backend`` was given in the front end.
     backend: DraftBackend | None = None
     #: Looked up once, in the front end, which alone knows what ``register_target`` was given.
@@ -41,6 +43,12 @@ class Launch:
     def mixes_attention(self) -> bool:
         """Whether a latent-attention (MLA) target has a dense draft."""
         return self.target.is_latent and not self.draft.is_latent
+
+    @property
+    def has_other_cache_shape(self) -> bool:
+        """Whether a token takes another shape in the draft's KV cache than in the target's."""
+        shapes = {(model.kv_heads, model.head_size) for model in (self.target, self.draft)}
+        return self.mixes_attention or (len(shapes) > 1 and not self.draft.is_latent)
 
     def captures(self, family: Family) -> bool:
         return self.family == family and bool(self.aux_ids)

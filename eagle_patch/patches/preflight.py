@@ -86,6 +86,10 @@ def _checked_launch(config: Any, draft: Draft) -> Launch:
         tensor_parallel_size=config.target_parallel_config.tensor_parallel_size,
         pipeline_parallel_size=config.target_parallel_config.pipeline_parallel_size,
         dtype=str(model.dtype).removeprefix("torch."),
+        has_microbatches=any(
+            getattr(config.target_parallel_config, key, False)
+            for key in ("enable_dbo", "use_ubatching")
+        ),
         backend=selection.registered(),
     )
     if found := _problems(launch):

@@ -1,8 +1,11 @@
 """Padded drafting counts rejected tokens in ``seq_lens``, so later draft steps attend to them."""
 
+import copy
 import functools
+from collections.abc import Callable
 from typing import Any
 
+from eagle_patch.backends import dispatch
 from eagle_patch.patches import manifest
 from eagle_patch.patches.launch import drafts_several
 from eagle_patch.patches.v1_proposer import PROPOSER, intercept_builds
@@ -18,34 +21,68 @@ def _propose(wrapped: Any, proposer: Any, args: Any, kwargs: Any) -> Any:
     ends = argument("common_attn_metadata", wrapped, args, kwargs).query_start_loc[1:]
     rejected = (ends[: len(last_kept)] - 1 - last_kept).to(ends.dtype)
 
-    def on_build(build: Any, common: Any, draft_index: int) -> Any:
-        return build(_without(common, rejected) if draft_index else common, draft_index)
-
-    with intercept_builds(proposer, on_build):
+    with intercept_builds(proposer, _Round(rejected, proposer.max_model_len).build):
         return wrapped(*args, **kwargs)
 
 
-def _without(common: Any, rejected: Any) -> Any:
-    """A corrected copy: the original shares its tensors with the runner."""
-    corrected: Any = object.__new__(_with_lazy_cpu_lengths(common.__class__))
+class _Round:
+    """Corrects the lengths for each later step, on the device.
+
+    Only the device knows what was rejected. A builder that plans from lengths on the host waits
+    for it once a round, and no other builder waits at all.
+    """
+
+    def __init__(self, rejected: Any, max_length: int) -> None:
+        self._rejected, self._max_length = rejected, max_length
+        self._ignores_host = False
+        #: The lengths on the host less the step's number, once a builder has asked for them.
+        self._on_host: Any = None
+
+    def build(self, build: Any, common: Any, draft_index: int) -> Any:
+        if not draft_index:
+            metadata = build(common, 0)
+            # A registered backend may read them itself.
+            self._ignores_host = _ignores_host_lengths(metadata) and not dispatch.is_in_round()
+            return metadata
+        corrected = copy.copy(common)  # the original shares its tensors with the runner
+        corrected.seq_lens = lengths = common.seq_lens.clone()
+        # A request at the length limit has been set to 1.
+        lengths[: len(self._rejected)].sub_(self._rejected).clamp_(min=1)
+        if self._ignores_host and _ignores_host_lengths(metadata := build(corrected, draft_index)):
+            return metadata
+
+        def on_host() -> Any:
+            if self._on_host is None:
+                self._on_host = lengths.cpu() - draft_index
+            return (self._on_host + draft_index).clamp(max=self._max_length)
+
+        return build(_with_host_lengths(corrected, on_host), draft_index)
+
+
+def _ignores_host_lengths(metadata: Any) -> bool:
+    """These builders fetch them, but nothing that their kernels read is made from them."""
+    if type(metadata).__name__ in ("FlashAttentionMetadata", "TritonAttentionMetadata"):
+        return getattr(metadata, "dcp_context_kv_lens", None) is None
+    return bool(getattr(metadata, "decode_use_trtllm", False))  # FlashInfer, on Blackwell
+
+
+def _with_host_lengths(common: Any, on_host: Callable[[], Any]) -> Any:
+    """A copy that calls ``on_host`` only if it is asked for them."""
+    lazy: Any = object.__new__(_lazy_class(common.__class__))
     stale = ("seq_lens_cpu", "num_computed_tokens_cpu")
-    vars(corrected).update(
+    vars(lazy).update(
         (k, None if k[1:] in stale else v) for k, v in vars(common).items() if k not in stale
     )
-    corrected.seq_lens = common.seq_lens.clone()
-    # A request at the length limit has been set to 1.
-    corrected.seq_lens[: len(rejected)].sub_(rejected).clamp_(min=1)
-    return corrected
+    lazy.on_host = on_host
+    return lazy
 
 
 @functools.cache
-def _with_lazy_cpu_lengths(base: Any) -> type:
-    """Only the device knows what was rejected, so only a builder that asks waits for it."""
-
+def _lazy_class(base: Any) -> type:
     class Corrected(base):
         @functools.cached_property
         def seq_lens_cpu(self) -> Any:
-            return self.seq_lens.cpu()
+            return self.on_host()
 
         @functools.cached_property
         def num_computed_tokens_cpu(self) -> Any:
