@@ -9,10 +9,14 @@ GAIN = --speculative-tokens 2,3,4 --dtype bfloat16 \
 # vLLM imports three times slower without bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: test lint demo matrix drift docs gain cost load bench
+.PHONY: test test-gpu lint demo demo-graphs matrix drift docs gain cost load bench
 
 test:
 	bin=$$($(ENV) $(VLLM)) && "$$bin/python" -m pytest $(ARGS)
+
+# In the Python that has your vLLM, and not in a cached environment.
+test-gpu:
+	$(PYTHON) -m scripts.gpu
 
 lint:
 	bin=$$($(ENV) tools) && "$$bin/ruff" check && "$$bin/ruff" format --check && "$$bin/mypy"
@@ -20,6 +24,9 @@ lint:
 
 demo:
 	bin=$$($(ENV) 0.13.0) && "$$bin/python" -m examples.demo "$$bin/../../demo"
+
+demo-graphs:
+	bin=$$($(ENV) 0.13.0) && $(ON_REFERENCE) -m examples.demo.graphs "$$bin/../../demo"
 
 # These two take every release, or those in VLLM="...".
 CHOSEN = $(if $(filter file,$(origin VLLM)),,$(VLLM))

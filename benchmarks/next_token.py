@@ -7,8 +7,6 @@ from typing import Any
 
 import torch
 
-from eagle_patch_reference.proposer_inputs import VOCAB_SIZE, ProposerStep
-
 SIZES = (1, 32, 256, 1024)
 _ROUNDS, _SECONDS = 100, 0.005
 
@@ -34,6 +32,8 @@ def race(*calls: Callable[[], Any]) -> list[float]:
 
 def measure(size: int) -> list[float]:
     from vllm.v1.spec_decode.eagle import EagleProposer
+
+    from eagle_patch_reference.proposer_inputs import VOCAB_SIZE, ProposerStep
 
     step = ProposerStep(size, columns=4, seed=0, prefilling=0.05)
     patched = EagleProposer.prepare_next_token_ids_padded

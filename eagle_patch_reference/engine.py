@@ -1,9 +1,13 @@
 """Runs vLLM on a pair, and reports what it generated and accepted."""
 
+import tempfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from packaging.version import Version
 
 from eagle_patch_reference.process import Outcome, in_child
 
@@ -42,6 +46,13 @@ def arguments(pair: "Pair", **options: Any) -> dict[str, Any]:
     return _DEFAULTS | {"model": str(pair.target), "speculative_config": speculative} | options
 
 
+def with_graphs(**compilation: Any) -> dict[str, Any]:
+    """Options for vLLM's default launch, but without Inductor, which takes a CPU minutes."""
+    is_old = Version(version("vllm")).release < (0, 11, 1)
+    dynamo = {"use_inductor": False} if is_old else {"backend": "eager"}
+    return {"enforce_eager": False, "compilation_config": dynamo | compilation}
+
+
 def launch(
     pair: "Pair",
     *,
@@ -55,10 +66,11 @@ def launch(
 
     ``prepare`` is called in the engine's process first, as another plugin would be.
     """
-    env = {"EAGLE_PATCH": str(int(patched)), **(env or {})}
     new_tokens = len(pair.completions[0])
     work = arguments(pair, **options), pair.prompts, new_tokens, rounds, prepare
-    return in_child(generate, *work, env=env)
+    with tempfile.TemporaryDirectory() as cache:
+        defaults = {"EAGLE_PATCH": str(int(patched)), "VLLM_CACHE_ROOT": cache}
+        return in_child(generate, *work, env={**defaults, **(env or {})})
 
 
 def generate(

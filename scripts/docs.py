@@ -1,16 +1,19 @@
 """Writes the generated parts of the docs. With ``--check``, fails if they are stale."""
 
 import itertools
+import json
 import operator
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import TypeVar
 
 from eagle_patch import matrix
 from eagle_patch.patches.catalogue import PATCHES
 from eagle_patch.patching.patch import Patch
 from scripts.environments import ROOT
+from scripts.gpu import REPORTS
 
 _K = TypeVar("_K")
 
@@ -63,11 +66,37 @@ def _patches() -> str:
     return _table(["Patch", "Gives", "Releases", "Attaches to"], rows)
 
 
+def hardware(folder: Path) -> str:
+    """One row for each report of ``make test-gpu``."""
+    rows = []
+    for path in sorted(folder.glob("*.json")):
+        report = json.loads(path.read_text())
+        if report["host"]["is_fallback"]:
+            sys.exit(f"{path} is not from a GPU.")
+        results = [check["result"] for check in report["checks"].values()]
+        passed, failed, skipped = map(results.count, ("pass", "fail", "skipped"))
+        times = (report["op"]["benchmark"] or {}).get("microseconds", ())
+        rows.append(
+            [
+                *(report[key] for key in ("card", "vllm", "date")),
+                report["packages"]["torch"],
+                f"{passed} passed, {failed} failed, {skipped} skipped",
+                report["op"]["tests"]["summary"],
+                "".join(f"{x['torch_chain'] / x['op']:.1f}" for x in times if x["requests"] == 256),
+            ]
+        )
+    if not rows:
+        return "**Nothing has run on a GPU yet:** there is no report.\n"
+    head = "Card", "vLLM", "Date", "torch", "`verify`", "The op's tests", "Its speed-up at 256"
+    return _table(head, rows)
+
+
 def main(check: bool) -> int:
     parts = {
         "README.md": _overview(),
         "docs/compatibility.md": _capabilities(),
         "docs/patches.md": _patches(),
+        "docs/hardware.md": hardware(REPORTS),
     }
     stale = []
     for name, part in parts.items():

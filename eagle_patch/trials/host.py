@@ -73,8 +73,8 @@ class Host:
         if speculative := ours.get("speculative_config"):
             speculative = theirs.get("speculative_config", {}) | speculative
         fixed = {"speculative_config": speculative, "disable_log_stats": False}
-        # Compiling for a CPU takes minutes, and a C++ compiler.
-        return ours | {"enforce_eager": self.is_fallback} | theirs | fixed
+        # Inductor takes a CPU minutes, and a C++ compiler.
+        return {"enforce_eager": self.is_fallback} | ours | theirs | fixed
 
     def __str__(self) -> str:
         if self.is_fallback:

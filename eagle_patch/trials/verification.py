@@ -1,6 +1,7 @@
 """Runs one of ``verify``'s checks, and judges it."""
 
 import functools
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +18,7 @@ from eagle_patch_reference import engine
 from eagle_patch_reference.pairs import Pair, Workshop
 
 #: The share of memory is small, so that the device need not be empty.
-_OPTIONS = {"dtype": "bfloat16", "gpu_memory_utilization": 0.25}
+_OPTIONS = {"dtype": "bfloat16", "enforce_eager": False, "gpu_memory_utilization": 0.25}
 _TIMEOUT = 1800
 _LOG_LINES = 200
 _BACKEND_CALLED = "verify's backend was asked for a step's metadata"
@@ -46,7 +47,7 @@ def run(check: Check, host: Host, workshop: Workshop) -> Verdict:
     if host.devices < (needed := check.options.get("pipeline_parallel_size", 1)):
         return Verdict("skipped", f"it needs {needed} devices")
     pair = check.build(tiny_pairs, workshop)
-    options = _OPTIONS | check.options
+    options = _OPTIONS | (engine.with_graphs() if host.is_fallback else {}) | check.options
     outcome = host.run(_generate, host, pair, options, check.with_backend, timeout=_TIMEOUT)
 
     if refusal := re.search(r"cannot draft for \S+ (.*needs vLLM .*)", outcome.error or ""):
@@ -61,7 +62,8 @@ def run(check: Check, host: Host, workshop: Workshop) -> Verdict:
         return Verdict("fail", fault, _tail(outcome))
     if check.with_backend and _BACKEND_CALLED not in outcome.log:
         return Verdict("fail", "this platform's drafter never calls a backend", _tail(outcome))
-    return Verdict("pass", _counted(pair.counts))
+    emulation = ", with emulated graphs" if outcome.replayed else ""
+    return Verdict("pass", _counted(pair.counts) + emulation)
 
 
 def _fault(outcome: Any, pair: Pair, drafting: bool = True) -> str | None:
@@ -85,6 +87,8 @@ def _tail(outcome: Any) -> str:
 def _generate(
     host: Host, pair: Pair, options: dict[str, Any], with_backend: bool = False
 ) -> engine.Generated:
+    if host.is_fallback:  # so that nothing compiled for it is left in vLLM's own cache
+        os.environ.setdefault("VLLM_CACHE_ROOT", str(pair.draft.with_suffix(".cache")))
     if with_backend:
         register_backend(_Witness())
     llm = engine.start(host.options(engine.arguments(pair, **options)))

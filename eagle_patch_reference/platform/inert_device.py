@@ -27,6 +27,22 @@ class _Finished:
     def query(self) -> bool:
         return True
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Finished)
+
+    def __hash__(self) -> int:
+        return 0
+
+
+class WithoutCuda(torch.overrides.TorchFunctionMode):
+    """For code that asks for pinned or CUDA memory outright. The latter gets no storage."""
+
+    def __torch_function__(self, function: Any, types: Any, args: Any, kwargs: Any = None) -> Any:
+        kwargs = {key: value for key, value in (kwargs or {}).items() if key != "pin_memory"}
+        if str(kwargs.get("device")).startswith("cuda"):
+            kwargs["device"] = "meta"
+        return function(*args, **kwargs)
+
 
 def _memory_info(device: Any = None) -> tuple[int, int]:
     memory = psutil.virtual_memory()
@@ -40,6 +56,7 @@ def make_inert() -> None:
     torch.Event = torch.Stream = torch.cuda.Event = torch.cuda.Stream = _Finished
     torch.cuda.stream = lambda stream: nullcontext()
     torch.cuda.default_stream = lambda device=None: _Finished()
+    torch.cuda.is_current_stream_capturing = lambda: False
     torch.cuda.mem_get_info = torch.accelerator.get_memory_info = _memory_info
     for device in (torch.cuda, torch.accelerator):
         # Dynamo keys its handlers by function, so no two may be the same object.

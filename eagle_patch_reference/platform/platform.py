@@ -29,6 +29,11 @@ class ReferencePlatform(Platform):
     ray_device_key = "NPU"
 
     @classmethod
+    def pre_register_and_update(cls, parser: Any = None) -> None:
+        if gpu.capability():
+            _gpu_selection().flashinfer.pass_for_installed()
+
+    @classmethod
     def check_and_update_config(cls, vllm_config: Any) -> None:
         if os.environ.get("TRITON_INTERPRET") != ENVIRONMENT["TRITON_INTERPRET"]:
             raise RuntimeError(

@@ -11,7 +11,7 @@ from examples.demo import prompts
 from examples.demo.pairs import PAIRS, prepare
 from examples.demo.server import Exited, Server, serve
 
-_PROMPTS, _EPOCHS = 128, 8
+PROMPTS, EPOCHS = 128, 8
 _ENOUGH = 1.2
 
 
@@ -40,7 +40,7 @@ def chat(server: Server, prompt: str) -> None:
 
 def main(folder: Path) -> None:
     print("1. SmolLM2-135M-Instruct as a DeepseekV2ForCausalLM, and an EAGLE-3 head for it")
-    prepare(folder, ["eagle3"], _PROMPTS, _EPOCHS)
+    prepare(folder, ["eagle3"], PROMPTS, EPOCHS)
     target, head = (str(folder / name) for name in PAIRS["eagle3"])
     draft = {"method": "eagle3", "model": head, "num_speculative_tokens": 2}
     arguments = [target, "--speculative-config", json.dumps(draft)]

@@ -26,6 +26,8 @@ def test_every_check(bare):
     refused = {name for name, x in REFUSABLE.items() if release.cell(x).result == "refused"}
     results = {check["name"]: check["result"] for check in report["checks"]}
     assert results == {name: "skipped" if name in refused else "pass" for name in CHECKS}
+    launched = [c for c in report["checks"] if c["result"] == "pass" and CHECKS[c["name"]].build]
+    assert {"emulated graphs" in check["reason"] for check in launched} == {bool(release.REPLAYED)}
     assert report["passed"] and report["host"]["is_fallback"]
     assert report["vllm"] == release.INSTALL.version
     assert "torch" in report["packages"] and "VLLM_NO_DEPRECATION" in report["variables"]

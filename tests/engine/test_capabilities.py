@@ -34,6 +34,8 @@ def measure(capability, workshop, log):
         assert stock_fault, "refused, although stock vLLM can do it"
         return Cell("refused", reason=refusal[1])
     assert_right(patched, pair)
+    if capability.options.get("enforce_eager") is False:
+        assert patched.replayed == release.REPLAYED
     if stock_fault:
         return Cell("patched", stock=_gist(stock_fault), runner=patched.runner)
     return Cell("native", runner=patched.runner)

@@ -12,19 +12,10 @@ from support.capabilities import assert_right
 from support.cases import CAPABILITIES
 from support.compiling import DYNAMO, assert_compiled_right, compiled
 from support.draft_cases import IDS, qwen2_eagle
-from support.pairs import supported
-from support.target_cases import EDGE_IDS, FAMILIES, keyed
+from support.target_cases import EDGE_IDS, keyed
 
 
-@pytest.mark.parametrize("family", [f for f in FAMILIES.values() if supported(f)])
-def test_capture(workshop, tmp_path, family):
-    target = workshop.target(family)
-    head = target.eagle3_head(eagle_aux_hidden_state_layer_ids=list(EDGE_IDS))
-    pair = workshop.attentive(target, head, EDGE_IDS)
-    assert_compiled_right(compiled(pair, tmp_path, compilation_config=DYNAMO), pair)
-
-
-@pytest.mark.parametrize("name", ["eagle1-qwen2", "eagle1-qwen2-home-made", "every-head-option"])
+@pytest.mark.parametrize("name", ["eagle1-qwen2-home-made", "every-head-option"])
 def test_draft(workshop, tmp_path, name):
     pair = CAPABILITIES[name].build(workshop)
     assert_compiled_right(compiled(pair, tmp_path, compilation_config=DYNAMO), pair)

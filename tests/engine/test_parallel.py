@@ -10,6 +10,7 @@ from support.capabilities import assert_right, fault
 from support.compiling import DYNAMO, assert_compiled_right, compiled
 from support.draft_cases import IDS, qwen2_eagle, unnamed
 from support.family_cases import MODELS, Model
+from support.marks import needs, slow
 from support.parallel_cases import (
     STAGE_IDS,
     as_v32,
@@ -18,12 +19,7 @@ from support.parallel_cases import (
 )
 from support.target_cases import EDGE_IDS, attentive, keyed
 
-slow = pytest.mark.slow
 DEEPSEEK = "deepseek_v3"
-
-
-def needs(version):
-    return pytest.mark.skipif(release.before(version), reason=f"only from vLLM {version}")
 
 
 def split(layers):

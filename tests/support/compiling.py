@@ -1,11 +1,11 @@
-"""Launches under vLLM's torch.compile."""
+"""Launches as vLLM makes them by default: compiled, and with (emulated) CUDA graphs."""
 
-from eagle_patch_reference.engine import launch
+from eagle_patch_reference.engine import launch, with_graphs
 from support import release
 from support.capabilities import assert_right
 
 #: Dynamo and the piecewise split, without Inductor's minute of compiling C++.
-DYNAMO = {"use_inductor": False} if release.before("0.11.1") else {"backend": "eager"}
+DYNAMO = with_graphs()["compilation_config"]
 
 
 def compiled(pair, cache, patched=True, env=(), **options):
@@ -16,3 +16,4 @@ def compiled(pair, cache, patched=True, env=(), **options):
 def assert_compiled_right(outcome, pair):
     assert_right(outcome, pair)
     assert "Dynamo bytecode transform" in outcome.log
+    assert outcome.replayed == release.REPLAYED - (set() if pair.counts[0] else {"draft"})

@@ -65,3 +65,11 @@ def force_sequence_parallelism():
     from vllm.config import ParallelConfig
 
     ParallelConfig.use_sequence_parallel_moe = True
+
+
+def weaken_the_drafts_graph_support():
+    """As FlashInfer's builder without TensorRT-LLM's kernels, beside Hopper's MLA builder."""
+    from eagle_patch_reference.platform.attention import DenseBuilder, LatentBuilder
+
+    full = LatentBuilder._cudagraph_support = DenseBuilder._cudagraph_support
+    DenseBuilder._cudagraph_support = type(full).UNIFORM_SINGLE_TOKEN_DECODE

@@ -21,3 +21,9 @@ RUNNERS = {
     **({"v1": {"VLLM_USE_V2_MODEL_RUNNER": "0"}} if before("0.34.0") else {}),
     **({} if before("0.12.0") else {"v2": {"VLLM_USE_V2_MODEL_RUNNER": "1"}}),
 }
+#: The one that has pipeline stages.
+STAGED_RUNNER = RUNNERS["v1" if before("0.30.0") else "v2"]
+#: Whose graphs are replayed in a default launch. At first, the drafter never asks for any.
+REPLAYED = {
+    model for model, since in (("target", "0.10.1"), ("draft", "0.11.1")) if not before(since)
+}

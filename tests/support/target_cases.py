@@ -22,9 +22,11 @@ def keyed(workshop, family, ids=DEFAULT_IDS, **config):
     return workshop.keyed(workshop.target(family), ids, **config)
 
 
-def attentive(workshop, family, **config):
+def attentive(workshop, family, ids=DEFAULT_IDS, steps=3, **config):
+    if ids != DEFAULT_IDS:
+        config = {"eagle_aux_hidden_state_layer_ids": list(ids)} | config
     target = workshop.target(family)
-    return workshop.attentive(target, target.eagle3_head(**config))
+    return workshop.attentive(target, target.eagle3_head(**config), ids, steps)
 
 
 for name, family in FAMILIES.items():

@@ -1,4 +1,4 @@
-"""vLLM's own attention backends, chosen as on an NVIDIA GPU. Only their kernels are stood in for."""
+"""vLLM's own attention backends, chosen as on an NVIDIA GPU. Their kernels are stand-ins."""
 
 import os
 

@@ -11,6 +11,7 @@ from torch import Tensor
 
 from eagle_patch_reference.platform import paged, upstream
 from eagle_patch_reference.platform.gpu import cache_kernels
+from eagle_patch_reference.platform.inert_device import WithoutCuda
 
 _PACKAGE = "vllm.vllm_flash_attn"
 _BACKEND = "vllm.v1.attention.backends.flash_attn"
@@ -80,6 +81,17 @@ def flash_attn_varlen_func(
     return (out, log_sums) if wants_sums else out
 
 
+def _adapt_latent_builder(cls: Any) -> None:
+    build = cls.build
+
+    def build_without_cuda(builder: Any, *args: Any, **kwargs: Any) -> Any:
+        builder.page_size = builder.kv_cache_spec.block_size  # which it keeps only on CUDA
+        with WithoutCuda():
+            return build(builder, *args, **kwargs)
+
+    cls.build = build_without_cuda
+
+
 def install(capability: int) -> None:
     for version in (2, 3):
         name = f"{_PACKAGE}._vllm_fa{version}_C"
@@ -97,16 +109,7 @@ def install(capability: int) -> None:
             is_vllm_fa=True,
         )
 
-    # The latent builders keep their page size only on CUDA, where version 3 needs it.
-    latent = upstream.find("MLACommonMetadataBuilder", *_CALLERS)
-    init = latent.__init__
-
-    def init_with_page_size(builder: Any, *args: Any, **kwargs: Any) -> None:
-        init(builder, *args, **kwargs)
-        builder.page_size = builder.kv_cache_spec.block_size
-
-    latent.__init__ = init_with_page_size
-
+    _adapt_latent_builder(upstream.find("MLACommonMetadataBuilder", *_CALLERS))
     if capability == 9:  # the builder settled this as it was imported, without version 3
         dense = upstream.find("FlashAttentionMetadataBuilder", _BACKEND)
         for name in {"cudagraph_support", "_cudagraph_support"} & vars(dense).keys():

@@ -1,6 +1,6 @@
 """Stands in for FlashInfer, the kernel library, under vLLM's own FlashInfer backend."""
 
-import importlib
+import importlib.util
 import itertools
 import sys
 from collections.abc import Iterator
@@ -142,6 +142,15 @@ def importable() -> Iterator[None]:
         for name in _MODULES:
             del sys.modules[name]
         sys.modules.update(real)
+
+
+def pass_for_installed() -> None:
+    """Old releases refuse a launch that names this backend unless they find the package."""
+    from vllm.config import ModelConfig
+
+    config = vars(sys.modules[ModelConfig.__module__])
+    if "find_spec" in config:
+        config["find_spec"] = lambda name: name == "flashinfer" or importlib.util.find_spec(name)
 
 
 def install(capability: int) -> None:

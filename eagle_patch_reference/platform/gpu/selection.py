@@ -16,6 +16,7 @@ from vllm.platforms import current_platform
 
 from eagle_patch_reference.platform import attention, upstream
 from eagle_patch_reference.platform.gpu import cache_kernels, flash_attention, flashinfer
+from eagle_patch_reference.platform.inert_device import WithoutCuda
 
 logger = logging.getLogger("vllm.eagle_patch")
 
@@ -88,18 +89,8 @@ def _imitation(real: Any) -> type:
     return type(real.__name__, (base,), own | {"__module__": __name__})
 
 
-class _CudaAsMeta(torch.overrides.TorchFunctionMode):
-    def __torch_function__(
-        self, function: Any, types: Any, args: Any = (), kwargs: Any = None
-    ) -> Any:
-        kwargs = kwargs or {}
-        if str(kwargs.get("device")).startswith("cuda"):
-            kwargs = kwargs | {"device": "meta"}
-        return function(*args, **kwargs)
-
-
 @contextmanager
 def _importing_without_a_device() -> Iterator[None]:
     """Choosing imports every candidate, and some allocate a workspace as they are imported."""
-    with flashinfer.importable(), _CudaAsMeta(), mock.patch("torch.cuda.get_device_properties"):
+    with flashinfer.importable(), WithoutCuda(), mock.patch("torch.cuda.get_device_properties"):
         yield

@@ -1,0 +1,37 @@
+"""The patches add no wait for the device to a step, but for the one that the docs name."""
+
+import pytest
+
+from eagle_patch_reference.engine import arguments
+from eagle_patch_reference.process import in_child
+from support import host_reads, release
+from support.attention_cases import dense_pair, on
+from support.marks import needs, slow
+
+IN_PROCESS = {"VLLM_ENABLE_V1_MULTIPROCESSING": "0"}
+
+
+def reads(pair, patched, options):
+    options = dict(options)
+    env = options.pop("env") | IN_PROCESS | {"EAGLE_PATCH": str(int(patched))}
+    work = arguments(pair, **options), pair, not patched and release.before("0.14.0")
+    outcome = in_child(host_reads.per_step, *work, env=env)
+    assert outcome.error is None, outcome.log
+    return outcome.value
+
+
+@needs("0.11.0")
+@pytest.mark.parametrize(
+    ("gpu", "backend"),
+    [("hopper", None), ("ampere", "FLASHINFER"), pytest.param("blackwell", None, marks=slow)],
+)
+def test_reads_in_a_decode_step(workshop, gpu, backend):
+    pair = dense_pair(workshop)
+    stock, patched = (reads(pair, x, on(gpu, backend)) for x in (False, True))
+    plans_on_host = backend == "FLASHINFER" and release.before("0.14.0")
+    for theirs, ours in zip(stock, patched, strict=True):
+        assert theirs or not release.before("0.14.0"), "a synchronous step reads its tokens"
+        added = ours - theirs
+        assert [place.rpartition(".")[2] for place in added.elements()] == [
+            "on_host"
+        ] * plans_on_host

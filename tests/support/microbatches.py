@@ -1,0 +1,60 @@
+"""vLLM's own microbatch threads on a loaded target. A whole launch of them needs DeepEP."""
+
+import threading
+from unittest import mock
+
+import torch
+
+from eagle_patch_reference import engine
+
+
+def _two_microbatches(runner, barrier, tokens):
+    from vllm.forward_context import get_forward_context, set_forward_context
+    from vllm.v1.worker.gpu_ubatch_wrapper import UbatchMetadata
+    from vllm.v1.worker.ubatching import make_ubatch_contexts
+
+    contexts = []
+    for _ in range(2):
+        with set_forward_context(None, runner.vllm_config):
+            contexts.append(get_forward_context())
+    stream = torch.cuda.Stream()
+    turns = make_ubatch_contexts(2, stream, stream, contexts, barrier)
+    return [
+        UbatchMetadata(turn, half, half * 0, None, None, len(half))
+        for turn, half in zip(turns, tokens.chunk(2), strict=True)
+    ]
+
+
+@torch.inference_mode()
+def differences(options):
+    """How far the threads' states are from one whole batch's: when run, and when captured."""
+    from vllm.forward_context import set_forward_context
+    from vllm.v1.worker.gpu_ubatch_wrapper import UBatchWrapper
+    from vllm.v1.worker.ubatching import dbo_yield
+
+    from eagle_patch_reference.platform import graphs
+
+    runner = engine.start(options).collective_rpc(lambda worker: worker.model_runner)[0]
+    model, tokens = runner.get_model(), torch.arange(8)
+    with set_forward_context(None, runner.vllm_config):
+        hidden_states, aux_states = model(input_ids=tokens, positions=tokens * 0)
+    whole = torch.stack([hidden_states, *aux_states])
+
+    for layer in model.model.layers:  # as the exchange between experts does, in every layer
+        layer.self_attn.register_forward_hook(lambda *_: dbo_yield())
+    wrapper = object.__new__(UBatchWrapper)
+    vars(wrapper).update(
+        vllm_config=runner.vllm_config,
+        runnable=model,
+        device=runner.device,
+        ready_barrier=threading.Barrier(3),
+        cudagraphs={},
+        graph_pool=None,
+    )
+    graphs.install()
+    torch.cuda.set_device = torch.accelerator.set_device_index = mock.Mock()
+    torch.cuda.current_blas_handle = mock.Mock()
+    run = wrapper._run_ubatches(_two_microbatches(runner, wrapper.ready_barrier, tokens), model)
+    wrapper._capture_ubatches(_two_microbatches(runner, wrapper.ready_barrier, tokens), model)
+    (graph,) = wrapper.cudagraphs.values()
+    return [float((torch.stack([x, *aux]) - whole).abs().max()) for x, aux in (run, graph.outputs)]
