@@ -15,6 +15,8 @@ def on(gpu, backend=None, **env):
         options["env"]["VLLM_ATTENTION_BACKEND"] = backend
     elif backend:
         options["attention_config"] = {"backend": backend}
+        if "MLA" not in backend and not release.before("0.21.0"):  # which no draft inherits
+            options["speculative_config"] = {"attention_backend": backend}
     return options
 
 

@@ -49,6 +49,7 @@ def differences(options):
         device=runner.device,
         ready_barrier=threading.Barrier(3),
         cudagraphs={},
+        cudagraph_wrapper=None,
         graph_pool=None,
     )
     graphs.install()
