@@ -23,7 +23,7 @@ IN_PROCESS = {"EAGLE_PATCH": "1", "VLLM_ENABLE_V1_MULTIPROCESSING": "0"}
 
 
 def force_our_capture() -> None:
-    from eagle_patch.patches import capture
+    from eagle_patch.patches.targets import capture
 
     capture._captures = lambda model, launch: False
 
@@ -102,11 +102,11 @@ def start_times(pair: Pair) -> dict[str, float]:
     stock = time.perf_counter() - started
 
     os.environ["EAGLE_PATCH"] = "1"
-    from eagle_patch.cli.check import examine
-    from eagle_patch.patches.catalogue import REGISTRY
+    from eagle_patch.evaluation.pair import examine
+    from eagle_patch.runtime.process import REGISTRY
 
-    needed = examine(str(pair.target), str(pair.draft))["patches"]
-    REGISTRY.load(patch for patch in REGISTRY.patches if patch.name in needed)
+    needed = examine(str(pair.target), str(pair.draft)).patches
+    REGISTRY.load(needed)
     if {status.state for status in REGISTRY.status() if status.name in needed} != {"applied"}:
         raise RuntimeError("the patches were not applied")
     return {"stock": stock, "with activation": time.perf_counter() - started}

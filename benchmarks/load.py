@@ -17,7 +17,7 @@ import psutil
 from benchmarks import general_pair
 from benchmarks.general_pair import VOCAB_SIZE, GeneralPair
 from eagle_patch_reference.pairs import Workshop
-from examples.demo.server import Server, serve
+from eagle_patch_reference.server import Server, serve
 
 CONCURRENCY = 32
 _LONGEST_PROMPT, _LONGEST_ANSWER, _BLOCK, _PARTS = 48, 32, 16, 5

@@ -33,7 +33,7 @@ def race(*calls: Callable[[], Any]) -> list[float]:
 def measure(size: int) -> list[float]:
     from vllm.v1.spec_decode.eagle import EagleProposer
 
-    from eagle_patch_reference.proposer_inputs import VOCAB_SIZE, ProposerStep
+    from benchmarks.proposer_inputs import VOCAB_SIZE, ProposerStep
 
     step = ProposerStep(size, columns=4, seed=0, prefilling=0.05)
     patched = EagleProposer.prepare_next_token_ids_padded

@@ -12,7 +12,7 @@ import time
 import traceback
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -30,6 +30,8 @@ class Outcome:
     #: What the function returned; None if it raised, or its process died.
     value: Any
     log: str
+    #: By code, the texts of the problems for which eagle-patch refused a launch.
+    problems: dict[str, str] = field(default_factory=dict)
 
     @property
     def began_loading(self) -> bool:
@@ -88,15 +90,16 @@ def in_child(
         child = context.Process(target=_child, args=(call, dict(env), log.name, sender))
         with mock.patch.dict(os.environ, {"EAGLE_PATCH": "0"} if warm else env):
             child.start()
+        value, problems = None, {}
         try:
             sender.close()
-            value = receiver.recv() if _answers(receiver, Path(log.name), timeout) else None
-        except EOFError:
-            value = None
+            with suppress(EOFError):
+                if _answers(receiver, Path(log.name), timeout):
+                    value, problems = receiver.recv()
         finally:
             _end(child.pid)
             child.join()
-        return Outcome(value, Path(log.name).read_text(errors="replace"))
+        return Outcome(value, Path(log.name).read_text(errors="replace"), problems)
 
 
 def _answers(receiver: Connection, log: Path, timeout: float) -> bool:
@@ -135,16 +138,19 @@ def _child(call: bytes, env: dict[str, str], log: str, sender: Connection) -> No
         os.dup2(file.fileno(), 1)
         os.dup2(file.fileno(), 2)
     value = None
+    problems: dict[str, str] = {}
     try:
         function, args = pickle.loads(call)
         # Only now, or those imports would switch the patches on before the function's first line.
         os.environ.update(env)
         value = function(*args)
-    except Exception:
+    except Exception as error:
         traceback.print_exc()
+        for code, text in getattr(error, "problems", ()):
+            problems[code] = f"{problems.get(code, '')} {text}".lstrip()
     sys.stdout.flush()
     sys.stderr.flush()
-    sender.send(value)
+    sender.send((value, problems))
     signal.pause()  # so that the parent can still find the engine's processes
 
 

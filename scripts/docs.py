@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from eagle_patch import matrix
-from eagle_patch.patches.catalogue import PATCHES
-from eagle_patch.patching.patch import Patch
+from eagle_patch.launch.plan import Patch
+from eagle_patch.runtime.process import PATCHES
 from scripts.environments import ROOT
 from scripts.gpu import REPORTS
 
@@ -57,13 +57,14 @@ def _patches() -> str:
     rows = (
         [
             f"`{patch.name}`",
-            patch.gives + (f" ([upstream]({patch.upstream}))" if patch.upstream else ""),
+            patch.gives,
             _releases(patch),
             ", ".join(dict.fromkeys(f"`{hook.path.partition('.')[0]}`" for hook in patch.hooks)),
+            f"[link]({patch.upstream})" if patch.upstream.startswith("https:") else patch.upstream,
         ]
         for patch in PATCHES
     )
-    return _table(["Patch", "Gives", "Releases", "Attaches to"], rows)
+    return _table(["Patch", "Gives", "Releases", "Attaches to", "Upstream"], rows)
 
 
 def hardware(folder: Path) -> str:

@@ -115,11 +115,12 @@ def _card() -> str:
 def main() -> int:
     card = _card()
     os.environ.pop("EAGLE_PATCH_REFERENCE", None)
+    from eagle_patch.evaluation.checks import CHECKS
     from eagle_patch.patching.install import Install
-    from eagle_patch.trials.checks import CHECKS
+    from eagle_patch.patching.probes import Contains
 
     install = Install.find()
-    can_share = "kv_cache_memory_bytes" in install.source("vllm.config.cache")
+    can_share = Contains("vllm.config:CacheConfig", "kv_cache_memory_bytes").is_in(install.code)
     lanes, options = (_LANES, _CACHE) if can_share else (1, ())
     found = report(Run(_SECONDS), "cuda", list(CHECKS), lanes, *options)
     found["card"] = card

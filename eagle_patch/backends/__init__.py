@@ -1,9 +1,9 @@
 """One way for a hardware backend to supply the draft's attention metadata, on every release."""
 
 from eagle_patch.backends.lookup import attention_group, draft_layers, is_latent, metadata_builder
-from eagle_patch.backends.reach import limitations
 from eagle_patch.backends.selection import register_backend, swap_build_attn_metadata, use_backend
 from eagle_patch.backends.step import DraftBackend, Phase, Step
+from eagle_patch.backends.unreachable_phases import limitations
 
 __all__ = [
     "DraftBackend",

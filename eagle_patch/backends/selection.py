@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import importlib_metadata
 
 from eagle_patch import EaglePatchError
-from eagle_patch.backends import reach
+from eagle_patch.backends import unreachable_phases
 from eagle_patch.backends.step import DraftBackend
 
 ENTRY_POINTS = "eagle_patch.backends"
@@ -29,7 +29,7 @@ def use_backend(backend: DraftBackend) -> AbstractContextManager[DraftBackend]:
 
 def swap_build_attn_metadata(function: Callable[..., Any]) -> AbstractContextManager[Any]:
     """Have V2's decode steps call ``function`` in place of ``build_attn_metadata``."""
-    if not reach.has_v2_runner():
+    if not unreachable_phases.has_v2_runner():
         raise EaglePatchError(
             "This vLLM has no V2 model runner, and so no build_attn_metadata. Use use_backend."
         )
@@ -89,5 +89,5 @@ def _accepted(backend: Any) -> DraftBackend:
 
 @functools.cache
 def _say_limitations(name: str) -> None:
-    for text in reach.limitations():
+    for text in unreachable_phases.limitations():
         logging.getLogger("vllm.eagle_patch").warning("Draft backend %s: %s", name, text)

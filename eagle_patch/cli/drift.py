@@ -17,16 +17,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from eagle_patch.drift.findings import examine
-    from eagle_patch.drift.sources import Sources
-    from eagle_patch.patches.catalogue import PATCHES
+    from eagle_patch.patching.drift import examine
     from eagle_patch.patching.install import Install
+    from eagle_patch.patching.sources import Sources
+    from eagle_patch.runtime.process import PATCHES
 
     if args.release is not None and Install(None, args.release).release is None:
         raise EaglePatchError(f"{args.release!r} is not a vLLM release. Give one such as 0.13.0.")
     sources = Sources.read(args.vllm)
-    build = Install(None, args.release or sources.version)
-    findings = examine(PATCHES, sources, build)
+    build = Install(args.vllm, args.release or sources.version, sources)
+    findings = examine(PATCHES, build)
     drifted = [finding.name for finding in findings if finding.state == "drifted"]
 
     if args.json:

@@ -3,11 +3,13 @@
 import argparse
 import json
 import os
+import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from dataclasses import asdict
 
+import _eagle_patch_boot as boot
 from eagle_patch.cli.terminal import print_table
 
 
@@ -16,28 +18,41 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from eagle_patch.trials.install import describe_patches
+    from eagle_patch.runtime.report import describe_patches
 
+    is_on = _is_on_in_other_programs()
     with _stdout_to_stderr():
         report = describe_patches()
     if args.json:
-        print(json.dumps(report, indent=2))
+        print(json.dumps({"switched_on": is_on} | asdict(report), indent=2))
     else:
-        print(heading(report), end="\n\n")
-        print_table([(p["name"], p["state"], p["reason"]) for p in report["patches"]])
-        if report["kernel"]:
-            print(f"\nThe next-token op's kernel is the {report['kernel']} one.")
-    return int(any(patch["state"] == "failed" for patch in report["patches"]))
+        if not is_on:
+            print(_how_to_switch_on(), end="\n\n")
+        print(report.heading, end="\n\n")
+        print_table([(patch.name, patch.state, patch.reason) for patch in report.patches])
+        if report.kernel:
+            print(f"\nThe next-token op's kernel is the {report.kernel} one.")
+    return int(any(patch.state == "failed" for patch in report.patches))
 
 
-def heading(report: dict[str, Any]) -> str:
-    tested = "tested" if report["tested"] else "not tested"
-    found = (
-        "no vLLM"
-        if report["vllm"] is None
-        else f"vLLM {report['vllm'] or '(unknown version)'} ({tested})"
+def _is_on_in_other_programs() -> bool:
+    """This one has switched it on by importing it. A new one also sees any sitecustomize."""
+    env = os.environ | {boot.VARIABLE: boot.INHERITED or ""}
+    code = f"import {boot.__name__} as boot; raise SystemExit(not boot.WATCHER.active)"
+    return (
+        subprocess.run([sys.executable, "-c", code], env=env, capture_output=True).returncode == 0
     )
-    return f"eagle-patch {report['eagle_patch']} on {found}"
+
+
+def _how_to_switch_on() -> str:
+    if boot.setting() is False:
+        value = os.environ[boot.VARIABLE]
+        return f"eagle-patch is switched off, because {boot.VARIABLE}={value}. Set it to 1."
+    return (
+        "eagle-patch is switched off in this environment. To switch it on, set EAGLE_PATCH=1,\n"
+        "import eagle_patch in your program, or run `eagle-patch autostart on`.\n"
+        "The table shows how the patches stand once it is on."
+    )
 
 
 @contextmanager

@@ -4,17 +4,17 @@ import argparse
 import json
 import tempfile
 import textwrap
-import time
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from eagle_patch.cli.status import heading
 from eagle_patch.cli.terminal import print_table, progress
-from eagle_patch.trials.checks import CHECKS
+from eagle_patch.evaluation.checks import CHECKS
 
 if TYPE_CHECKING:
-    from eagle_patch.trials.host import Host
+    from eagle_patch.evaluation.host import Host
+    from eagle_patch.evaluation.verification import Result
+    from eagle_patch.runtime.report import PatchReport
 
 _REASON_WIDTH = 200
 
@@ -38,55 +38,45 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from eagle_patch.trials.host import Host
-    from eagle_patch.trials.install import describe_environment, describe_patches
+    from eagle_patch.evaluation.host import Host
+    from eagle_patch.runtime.report import describe_environment, describe_patches
 
     environment = describe_environment()
     with progress("Looking at this machine"):
         host = Host.find(args.engine_options, accept_cpu=False)
-        report = host.ask(describe_patches) | environment | {"host": asdict(host)}
-    checks = _run_checks([name for name in CHECKS if name in (args.only or CHECKS)], host)
+        patches = host.ask(describe_patches)
+    results = _run_checks([name for name in CHECKS if name in (args.only or CHECKS)], host)
     # The op alone is no evidence that a draft works.
-    launches = [check for check in checks if CHECKS[check["name"]].build] or checks
-    passed = any(check["result"] == "pass" for check in launches)
-    passed &= all(check["result"] != "fail" for check in checks)
-    report |= {"checks": checks, "passed": passed}
+    launches = [x for x in results if CHECKS[x.name].build] or results
+    passed = any(x.result == "pass" for x in launches) and all(x.result != "fail" for x in results)
 
     if args.json:
-        print(json.dumps(report, indent=2))
+        own = {"host": asdict(host), "checks": list(map(asdict, results)), "passed": passed}
+        print(json.dumps(asdict(patches) | asdict(environment) | own, indent=2))
     else:
-        _print(report, host)
+        _print(patches, host, results, passed)
     return int(not passed)
 
 
-def _run_checks(names: list[str], host: "Host") -> list[dict[str, Any]]:
+def _run_checks(names: list[str], host: "Host") -> "list[Result]":
     with progress("Loading Transformers"):
-        from eagle_patch.trials import verification
+        from eagle_patch.evaluation import verification
 
-    checks = []
+    results = []
     with tempfile.TemporaryDirectory(prefix="eagle-patch-") as folder:
         workshop = verification.quiet_workshop(Path(folder))
         for number, name in enumerate(names, 1):
-            check, started = CHECKS[name], time.monotonic()
-            with progress(f"[{number}/{len(names)}] {check.shows}"):
-                verdict = verification.run(check, host, workshop)
-            seconds = round(time.monotonic() - started, 1)
-            checks.append(
-                {"name": name, "shows": check.shows, "seconds": seconds} | asdict(verdict)
-            )
-    return checks
+            with progress(f"[{number}/{len(names)}] {CHECKS[name].shows}"):
+                results.append(verification.run(name, host, workshop))
+    return results
 
 
-def _print(report: dict[str, Any], host: "Host") -> None:
-    checks = report["checks"]
-    print(f"{heading(report)}, on {host}\n")
-    print_table(
-        [(c["name"], c["result"], textwrap.shorten(c["reason"], _REASON_WIDTH)) for c in checks]
-    )
-    results = [check["result"] for check in checks]
-    passed, failed, skipped = map(results.count, ("pass", "fail", "skipped"))
-    print(f"\n{passed} passed, {failed} failed, {skipped} skipped.")
-    if all(patch["state"] == "inactive" for patch in report["patches"]):
+def _print(patches: "PatchReport", host: "Host", results: "list[Result]", passed: bool) -> None:
+    print(f"{patches.heading}, on {host}\n")
+    print_table([(x.name, x.result, textwrap.shorten(x.reason, _REASON_WIDTH)) for x in results])
+    counts = map([x.result for x in results].count, ("pass", "fail", "skipped"))
+    print("\n{} passed, {} failed, {} skipped.".format(*counts))
+    if all(patch.state == "inactive" for patch in patches.patches):
         print("EAGLE_PATCH=0 is set, so this is vLLM without the patches.")
-    elif not report["passed"]:
+    elif not passed:
         print("`eagle-patch verify --json` has vLLM's logs, and all else that a bug report needs.")

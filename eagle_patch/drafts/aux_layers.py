@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from eagle_patch import EaglePatchError
-from eagle_patch.targets.interface import default_ids
 
 OVERRIDE = "EAGLE_PATCH_AUX_LAYERS"
 
@@ -31,6 +30,8 @@ _KEYS: dict[str, int | None] = {
 
 class AuxLayersError(EaglePatchError):
     """The ids are not a list of distinct integers within the target."""
+
+    code = "bad-aux-layers"
 
     def __init__(self, message: str, in_override: bool) -> None:
         super().__init__(message)
@@ -56,6 +57,10 @@ class AuxLayers:
             other = ",".join(map(str, self.alternative))
             text += f". If few drafts are accepted, try {OVERRIDE}={other}"
         return text
+
+
+def default_ids(num_layers: int) -> tuple[int, ...]:
+    return 2, num_layers // 2, num_layers - 3
 
 
 def resolve(config: Mapping[str, Any], num_layers: int, override: str | None = None) -> AuxLayers:

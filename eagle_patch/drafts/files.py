@@ -20,6 +20,8 @@ _REPO_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 class CheckpointError(EaglePatchError):
     """A checkpoint cannot be read."""
 
+    code = "bad-checkpoint"
+
 
 class UnreachableError(CheckpointError):
     """There is no such folder or repository, as far as we can see."""

@@ -4,31 +4,20 @@ from collections.abc import Iterator
 
 from eagle_patch.drafts.aux_layers import OVERRIDE, AuxLayers
 from eagle_patch.drafts.checkpoint import Decoder, Draft
+from eagle_patch.drafts.kinds import QWEN2_EAGLE1
 from eagle_patch.drafts.tensors import Shape
 
+ASPECTS = ("sizes", "vocabulary", "d2t")
 #: Releases of one model pad the same vocabulary differently.
 _PADDING = 0.01
 _OTHER_TARGET = "It was trained for another target."
 
-QWEN2_DRAFTS = (
-    "Qwen2ForCausalLM",
-    "Qwen2ForCausalLMEagle",
-    "EagleQwen2ForCausalLM",
-    "EagleQwen2ForCausalLMEagle",
-)
-
 
 def misfits(target: Decoder, draft: Draft, aux: AuxLayers | None) -> dict[str, list[str]]:
     """What is wrong, by aspect. ``aux`` is None for EAGLE-1."""
-    return {
-        "sizes": [*_widths(target, draft, aux), *_layers(draft, aux)],
-        "vocabulary": list(_vocabulary(target, draft)),
-        "d2t": list(_d2t(target, draft)),
-    }
-
-
-def is_qwen2_eagle(draft: Draft) -> bool:
-    return any(name in QWEN2_DRAFTS for name in draft.architectures)
+    sizes = [*_widths(target, draft, aux), *_layers(draft, aux)]
+    found = sizes, list(_vocabulary(target, draft)), list(_d2t(target, draft))
+    return dict(zip(ASPECTS, found, strict=True))
 
 
 def _widths(target: Decoder, draft: Draft, aux: AuxLayers | None) -> Iterator[str]:
@@ -63,7 +52,7 @@ def _widths(target: Decoder, draft: Draft, aux: AuxLayers | None) -> Iterator[st
 def _layers(draft: Draft, aux: AuxLayers | None) -> Iterator[str]:
     """Compare the tensors of a plain Llama or Qwen2 layer with what its config makes vLLM build."""
     is_plain = draft.model_type in ("llama", "qwen2") and not draft.is_quantised
-    if draft.shapes is None or not is_plain or (aux is None and not is_qwen2_eagle(draft)):
+    if draft.shapes is None or not is_plain or (aux is None and not QWEN2_EAGLE1.recognises(draft)):
         return
     required, optional = _expected(draft, aux)
     if missing := sorted(required.keys() - draft.shapes.keys()):

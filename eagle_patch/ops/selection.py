@@ -1,6 +1,7 @@
 """Which kernel serves a device."""
 
 import logging
+import os
 import sys
 from typing import Any
 
@@ -41,6 +42,16 @@ def _choose(device: torch.device) -> Kernel:
         logger.warning("The next-token op runs as torch calls on %s: %s.", device, error)
         return portable.prepare
     return kernel
+
+
+def vllms_kernel_runs() -> bool:
+    """From 0.12 vLLM has its own. Ours has been measured faster only against Triton's interpreter."""
+    from vllm.platforms import current_platform
+    from vllm.triton_utils import HAS_TRITON
+
+    if os.environ.get("TRITON_INTERPRET") == "1":
+        return False
+    return bool(HAS_TRITON or current_platform.is_cpu())  # vLLM's CPU build has its own
 
 
 def _is_nvidia() -> bool:

@@ -1,1 +1,1 @@
-"""One file per gap in vLLM: where its patch attaches, on which releases, and why."""
+"""One record for each gap in vLLM, with its steps. They are given the plan, and read nothing else."""

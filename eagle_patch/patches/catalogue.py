@@ -1,38 +1,31 @@
-"""Every patch."""
+"""Every patch, in the order in which the steps of one event run."""
 
-from eagle_patch.patches import (
-    allow_list,
-    aux_ids,
+from eagle_patch.patches.drafting import (
     backend_dispatch,
-    cache_groups,
-    capture,
-    draft_block_size,
-    draft_builder,
+    in_process,
+    later_steps,
+    next_token,
+    rejected_tokens,
+)
+from eagle_patch.patches.heads import (
     draft_classes,
     draft_config,
     draft_quantisation,
     head_options,
-    in_process,
-    latent_target,
-    later_steps,
-    microbatches,
-    next_token,
-    pipeline,
-    pipeline_graphs,
-    pipeline_v1,
-    preflight,
-    rejected_tokens,
     shared_weights,
     text_only_draft,
-    wrong_states,
 )
-from eagle_patch.patches.process import REGISTRY
+from eagle_patch.patches.kv_cache import (
+    cache_groups,
+    draft_block_size,
+    draft_builder,
+    flashinfer_graphs,
+    latent_target,
+)
+from eagle_patch.patches.pipeline import agreement, common, v1, v2
+from eagle_patch.patches.targets import allow_list, aux_ids, capture, microbatches, wrong_states
 
-__all__ = ["PATCHES", "REGISTRY"]
-
-#: Of two patches on one function, the later wraps the earlier.
-PATCHES = (
-    preflight.LAUNCH_CHECK,
+_TARGETS = (
     allow_list.PATCH,
     capture.DEEPSEEK_EAGLE3,
     capture.QWEN2_EAGLE3,
@@ -41,16 +34,22 @@ PATCHES = (
     wrong_states.EDGES,
     wrong_states.FLOAT16,
     wrong_states.UNREDUCED,
-    microbatches.PATCH,
-    pipeline.SCHEDULING,
-    pipeline.DRAFT,
-    *pipeline.RELAYS,
-    *pipeline_v1.PATCHES,
-    pipeline_graphs.V1,
-    pipeline_graphs.V2,
     aux_ids.FROM_CONFIG,
     aux_ids.NO_AUX,
     aux_ids.NO_AUX_V2,
+    microbatches.PATCH,
+)
+# After the targets', since a relay depends on whose capture the model has.
+_PIPELINE = (
+    common.SCHEDULING,
+    common.DRAFT,
+    *v2.RELAYS,
+    *v1.PATCHES,
+    agreement.BATCH_ORDER,
+    agreement.GRAPHS_V1,
+    agreement.GRAPHS_V2,
+)
+_HEADS = (
     draft_classes.QWEN2_EAGLE,
     draft_classes.LLAMA_ALIAS,
     draft_classes.DEEPSPEC_ALIAS,
@@ -65,23 +64,26 @@ PATCHES = (
     shared_weights.V1,
     shared_weights.V2,
     text_only_draft.PATCH,
+)
+_KV_CACHE = (
     cache_groups.PATCH,
+    latent_target.OWN_CACHE,
+    latent_target.SLIDING_WINDOW,
+    # First, so that it sees the platform's choice once the next has dropped a forced MLA backend.
+    draft_block_size.PATCH,
+    latent_target.OWN_SETTINGS,
+    draft_builder.OWN_BUILDER,
+    draft_builder.OWN_GROUP,
+    flashinfer_graphs.MIXED_CACHE,
+    flashinfer_graphs.GRAPH_LIMIT,
+)
+_DRAFTING = (
     rejected_tokens.PATCH,
     later_steps.PATCH,
     in_process.PATCH,
     next_token.PATCH,
-    latent_target.OWN_CACHE,
-    latent_target.SLIDING_WINDOW,
-    latent_target.OWN_SETTINGS,
-    draft_block_size.PATCH,
-    draft_builder.OWN_BUILDER,
-    draft_builder.OWN_GROUP,
-    draft_builder.GRAPH_SUPPORT,
-    draft_builder.GRAPH_LIMIT,
     backend_dispatch.V1,
     *backend_dispatch.V2,
-    preflight.LOAD_ORDER,
-    preflight.WORKER_CHECK,
 )
 
-REGISTRY.patches = PATCHES
+CATALOGUE = (*_TARGETS, *_PIPELINE, *_HEADS, *_KV_CACHE, *_DRAFTING)

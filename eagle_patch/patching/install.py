@@ -2,11 +2,14 @@
 
 import functools
 import importlib.util
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import importlib_metadata
 from packaging.version import InvalidVersion, Version
+
+from eagle_patch.patching.sources import Sources
+from eagle_patch.patching.symbols import Symbols
 
 #: A build without git tags calls itself 0.0.0 or 0.1.devN.
 _FIRST_MEANINGFUL = Version("0.2")
@@ -17,6 +20,8 @@ class Install:
     #: The package's folder, or None if vLLM is not installed.
     root: Path | None
     version: str
+    #: The files, if they are not those in ``root``.
+    sources: Sources | None = field(default=None, compare=False)
 
     @classmethod
     @functools.cache
@@ -41,21 +46,14 @@ class Install:
         return self.release is not None and not Version(self.version).is_prerelease
 
     def has_module(self, name: str) -> bool:
-        package, *parts = name.split(".")
+        package = name.partition(".")[0]
         if package != "vllm":
             return importlib.util.find_spec(package) is not None
-        if self.root is None:
-            return False
-        path = self.root.joinpath(*parts)
-        return path.is_dir() or path.with_suffix(".py").is_file()
+        return self.code.has_module(name)
 
-    def source(self, module: str) -> str:
-        """The text of one of vLLM's modules; empty if there is no such file."""
-        if self.root is None:
-            return ""
-        path = self.root.joinpath(*module.split(".")[1:])
-        path = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
-        return path.read_text(encoding="utf-8") if path.is_file() else ""
+    @functools.cached_property
+    def code(self) -> Symbols:
+        return Symbols(self.sources or Sources.installed(self.root))
 
     def __str__(self) -> str:
         return f"vLLM {self.version or '(unknown version)'}"

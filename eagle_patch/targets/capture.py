@@ -12,8 +12,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from eagle_patch import EaglePatchError
-from eagle_patch.targets.anatomy import layers_of, stage_range
 from eagle_patch.targets.families import Family
+from eagle_patch.targets.model_parts import layers_of, stage_range
 from eagle_patch.targets.relay import relay_of
 from eagle_patch.targets.streams import reader_of
 
@@ -42,7 +42,8 @@ class Slot:
         if state is None:
             raise EaglePatchError(
                 "An aux hidden state was not captured: the model was compiled before its aux "
-                "layers were set, or it skips its layers' hooks. Try --enforce-eager."
+                "layers were set, or it skips its layers' hooks. Try --enforce-eager.",
+                code="state-not-captured",
             )
         return state
 

@@ -1,13 +1,25 @@
 """The table of model families: where the layers are, and how they carry the residual stream."""
 
+import enum
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from eagle_patch import EaglePatchError
 
 #: The stream after a layer: the sum of the pair that it returns, or its first (or only) result.
 Stream = Literal["hidden_states + residual", "hidden_states"]
+
+
+class Correction(enum.Enum):
+    """What a family's layers may do to the stream that capture has to undo."""
+
+    #: In float16 they divide it by ``routed_scaling_factor``.
+    FLOAT16_SCALE = "float16 scale"
+    #: They leave the sum over the tensor-parallel ranks to the next layer.
+    DEFERRED_SUM = "deferred sum"
+    #: They leave each tensor-parallel rank with only some of the tokens.
+    TOKEN_SHARDS = "token shards"
 
 
 @dataclass(frozen=True)
@@ -21,6 +33,7 @@ class Family:
     layers: str = "model.layers"
     embedding: str = "model.embed_tokens"
     lm_head: str = "lm_head"
+    corrections: tuple[Correction, ...] = ()
 
 
 DEEPSEEK = Family(
@@ -31,6 +44,7 @@ DEEPSEEK = Family(
         "GlmMoeDsaForCausalLM",
     ),
     ("deepseek_v2", "deepseek_v3"),
+    corrections=tuple(Correction),
 )
 QWEN2 = Family(("Qwen2ForCausalLM",), ("qwen2",))
 QWEN2_MOE = Family(("Qwen2MoeForCausalLM",), ("qwen2_moe",))
@@ -94,10 +108,20 @@ def register_target(
 def family_of(architectures: Iterable[str], language_model_type: str | None) -> Family | None:
     """``language_model_type`` is given only for a multimodal model."""
     wanted = set(architectures)
-    for family in (*_registered.values(), *FAMILIES):
-        if wanted & set(family.architectures) or language_model_type in family.model_types:
-            return family
-    return None
+    known, registered = (
+        next(
+            (
+                x
+                for x in rows
+                if wanted & {*x.architectures} or language_model_type in x.model_types
+            ),
+            None,
+        )
+        for rows in (FAMILIES, _registered.values())
+    )
+    if known and registered:  # which says where the parts are, and not what the layers do
+        return replace(registered, model_types=known.model_types, corrections=known.corrections)
+    return registered or known
 
 
 def how_to_register(architectures: Iterable[str]) -> str:
@@ -107,3 +131,7 @@ def how_to_register(architectures: Iterable[str]) -> str:
         f"Describe it with eagle_patch.targets.register_target({name!r}, stream=...) "
         "before you create the engine."
     )
+
+
+def unknown_target(architectures: Iterable[str]) -> EaglePatchError:
+    return EaglePatchError(how_to_register(architectures), code="unknown-target")

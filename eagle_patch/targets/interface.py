@@ -3,16 +3,13 @@
 from functools import partial
 from typing import Any
 
-from eagle_patch.targets.anatomy import layers_of
+from eagle_patch.drafts.aux_layers import default_ids
 from eagle_patch.targets.capture import capture
 from eagle_patch.targets.families import Family
+from eagle_patch.targets.model_parts import layers_of
 
 SETTER = "set_aux_hidden_state_layers"
 GETTERS = ("get_eagle3_aux_hidden_state_layers", "get_eagle3_default_aux_hidden_state_layers")
-
-
-def default_ids(num_layers: int) -> tuple[int, ...]:
-    return 2, num_layers // 2, num_layers - 3
 
 
 def members(family: Family) -> dict[str, object]:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 
 from eagle_patch import EaglePatchError
-from eagle_patch.targets.anatomy import is_here, part
 from eagle_patch.targets.families import Family
+from eagle_patch.targets.model_parts import is_here, part
 
 
 class Relay(Protocol):
@@ -31,7 +31,8 @@ def relay_of(model: Any) -> Relay:
     if (relay := attached(model)) is None:
         raise EaglePatchError(
             "eagle-patch cannot pass hidden states between pipeline stages on this model runner. "
-            "Use one stage, or vLLM's own runner."
+            "Use one stage, or vLLM's own runner.",
+            code="no-relay",
         )
     return relay
 

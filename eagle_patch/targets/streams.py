@@ -7,8 +7,8 @@ import inspect
 from dataclasses import dataclass
 from typing import Any
 
-from eagle_patch.targets.anatomy import parameters_of
-from eagle_patch.targets.families import DEEPSEEK, Family
+from eagle_patch.targets.families import Correction, Family
+from eagle_patch.targets.model_parts import parameters_of
 
 
 @dataclass(frozen=True)
@@ -47,21 +47,27 @@ _FLOAT16_MAX = 65504.0
 def reader_of(layer: Any, family: Family) -> Reader:
     position = parameters_of(layer).index("hidden_states")
     adds_residual = family.stream != "hidden_states"
-    if family != DEEPSEEK:
+    if not family.corrections:
         return Reader(position, adds_residual)
 
-    # DeepSeek's layer differs by release and by platform, so its code says what it does.
+    # The layer differs by release and by platform, so its code says which of them it needs.
     names = _names_in_forward(layer)
-    sharded_input = "use_sequence_parallel" in names and layer.use_sequence_parallel
+    may_shard = Correction.TOKEN_SHARDS in family.corrections
+    sharded_input = may_shard and "use_sequence_parallel" in names and layer.use_sequence_parallel
     sharded = sharded_input or (
-        "use_sequence_parallel_moe" in names and layer.use_sequence_parallel_moe
+        may_shard and "use_sequence_parallel_moe" in names and layer.use_sequence_parallel_moe
     )
     is_scaled = (
-        "routed_scaling_factor" in names
+        Correction.FLOAT16_SCALE in family.corrections
+        and "routed_scaling_factor" in names
         and str(layer.input_layernorm.weight.dtype) == "torch.float16"
         and type(layer.self_attn).__name__ != "DeepseekAttention"
     )
-    defers_sum = "fused_allreduce_rms_norm" in names and not sharded
+    defers_sum = (
+        Correction.DEFERRED_SUM in family.corrections
+        and "fused_allreduce_rms_norm" in names
+        and not sharded
+    )
     return Reader(
         position,
         adds_residual,

@@ -7,9 +7,9 @@ import sys
 import textwrap
 from pathlib import Path
 
+from eagle_patch_reference.server import Exited, Server, serve
 from examples.demo import prompts
 from examples.demo.pairs import PAIRS, prepare
-from examples.demo.server import Exited, Server, serve
 
 PROMPTS, EPOCHS = 128, 8
 _ENOUGH = 1.2

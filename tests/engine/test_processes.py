@@ -9,7 +9,7 @@ import eagle_patch
 from eagle_patch_reference.engine import arguments, launch
 from eagle_patch_reference.models.tokenizer import word_tokenizer
 from eagle_patch_reference.process import Outcome
-from examples.demo.server import serve
+from eagle_patch_reference.server import serve
 from support import interpreter
 from support.capabilities import assert_right
 from support.cases import CAPABILITIES

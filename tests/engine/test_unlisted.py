@@ -25,7 +25,7 @@ def pair(workshop):
 
 def call_it(version):
     import eagle_patch
-    from eagle_patch.patches.catalogue import REGISTRY
+    from eagle_patch.runtime.process import REGISTRY
 
     eagle_patch.deactivate()
     REGISTRY.install = replace(REGISTRY.install, version=version)

@@ -17,8 +17,8 @@ def compare(keep_upstreams_kernel):
     from vllm.v1.spec_decode.eagle import EagleProposer
 
     import eagle_patch
+    from benchmarks.proposer_inputs import ProposerStep
     from eagle_patch.patches import next_token
-    from eagle_patch_reference.proposer_inputs import ProposerStep
 
     eagle_patch.activate()
     if keep_upstreams_kernel:  # as on a device with Triton; the kernel is interpreted already

@@ -15,7 +15,7 @@ def states():
 
 
 def import_targets():
-    from eagle_patch.patches.catalogue import PATCHES, REGISTRY
+    from eagle_patch.runtime.process import PATCHES, REGISTRY
 
     for module in {module for patch in PATCHES for module in patch.modules}:
         if REGISTRY.install.has_module(module):
@@ -34,7 +34,7 @@ def _snapshot():
     """What stands under every hook's name, in its owner's own namespace."""
     from vllm import ModelRegistry
 
-    from eagle_patch.patches.catalogue import PATCHES
+    from eagle_patch.runtime.process import PATCHES
 
     found = {"registered": set(ModelRegistry.get_supported_archs())}
     for hook in (hook for patch in PATCHES for hook in patch.hooks):
@@ -53,7 +53,7 @@ def activate_late():
 
 def activate_as(version):
     eagle_patch = _stock()
-    from eagle_patch.patches.catalogue import REGISTRY
+    from eagle_patch.runtime.process import REGISTRY
 
     REGISTRY.install = replace(REGISTRY.install, version=version)
     eagle_patch.activate()
@@ -62,8 +62,8 @@ def activate_as(version):
 
 def without_each_target():
     """The patches that do not fail when one of their targets has been taken away."""
-    from eagle_patch.patches.catalogue import PATCHES
     from eagle_patch.patching.hooks import resolve
+    from eagle_patch.runtime.process import PATCHES
 
     eagle_patch = _stock()
     applied = [name for name, state in activate_late().items() if state == "applied"]
@@ -103,8 +103,8 @@ def cycle():
 
 
 def _undo_under(wrap):
-    from eagle_patch.patches.catalogue import PATCHES
     from eagle_patch.patching.hooks import Wrap
+    from eagle_patch.runtime.process import PATCHES
 
     eagle_patch = _stock()
     eagle_patch.activate()

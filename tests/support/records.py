@@ -1,6 +1,6 @@
 """How the patch records say that each patch stands on the release under test."""
 
-from eagle_patch.patches.catalogue import PATCHES
+from eagle_patch.runtime.process import PATCHES
 from eagle_patch_reference.process import in_child
 from support.release import INSTALL
 

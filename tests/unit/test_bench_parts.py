@@ -5,8 +5,8 @@ import json
 import pytest
 
 from eagle_patch import EaglePatchError
-from eagle_patch.trials import advice, prompts
-from eagle_patch.trials.timing import Run
+from eagle_patch.evaluation import advice, prompts
+from eagle_patch.evaluation.timing import Run
 from support.interpreter import run
 
 TWO = ["Why is the sky blue?", "Écris « bonjour »,\u2028s'il te plaît."]

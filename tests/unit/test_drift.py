@@ -6,11 +6,11 @@ import zipfile
 
 import pytest
 
-from eagle_patch.drift.findings import examine
-from eagle_patch.drift.sources import Sources
+from eagle_patch.patching.drift import examine
 from eagle_patch.patching.hooks import Hook, Provide
 from eagle_patch.patching.install import Install
 from eagle_patch.patching.patch import Patch
+from eagle_patch.patching.sources import Sources
 from support import fork
 from support.interpreter import cli
 from support.records import EXPECTED

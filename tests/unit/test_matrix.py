@@ -4,7 +4,7 @@ import pytest
 from packaging.version import Version
 
 from eagle_patch import EaglePatchError, matrix
-from eagle_patch.patches.catalogue import PATCHES
+from eagle_patch.runtime.process import PATCHES
 from support.cases import CAPABILITIES
 from support.interpreter import cli
 from support.release import INSTALL

@@ -1,1 +1,0 @@
-"""Looks for the patches' targets in a copy of vLLM, which is read and never imported."""

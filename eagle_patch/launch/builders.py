@@ -1,0 +1,65 @@
+"""The two sources of a ``Launch``. Nothing else reads the environment or what was registered."""
+
+import os
+from dataclasses import replace
+from typing import Any
+
+from eagle_patch.backends import selection
+from eagle_patch.drafts import aux_layers
+from eagle_patch.drafts.checkpoint import Decoder, Draft, not_a_head
+from eagle_patch.launch.facts import Launch
+from eagle_patch.patching.install import Install
+from eagle_patch.targets.families import family_of
+
+
+def from_checkpoints(method: str, target: Decoder, draft: Draft, install: Install) -> Launch:
+    """With vLLM's defaults, and three speculative tokens."""
+    override = os.environ.get(aux_layers.OVERRIDE)
+    takes_states = method == "eagle3"
+    context = target.config.get("max_position_embeddings")
+    return Launch(
+        method=method,
+        target=target,
+        draft=draft,
+        aux=aux_layers.resolve(draft.config, target.num_layers, override) if takes_states else None,
+        family=family_of(target.architectures, target.model_type if target.is_multimodal else None),
+        release=install.release,
+        num_speculative_tokens=3,
+        max_model_len=context if isinstance(context, int) else 0,
+        is_quantised=target.is_quantised or draft.is_quantised,
+        is_multimodal=target.is_multimodal,
+        # vLLM sets this one itself when it falls back to V0.
+        requests_v0_engine=os.environ.get("VLLM_USE_V1") == "0",
+        requests_v2_runner=os.environ.get("VLLM_USE_V2_MODEL_RUNNER") == "1",
+        runs_in_process=os.environ.get("VLLM_ENABLE_V1_MULTIPROCESSING") == "0",
+        backend=selection.registered(),
+        has_backend=selection.registered() is not None or selection.has_entry_points(),
+    )
+
+
+def from_config(config: Any, draft: Draft, install: Install) -> Launch:
+    """``config`` is vLLM's ``SpeculativeConfig``."""
+    if draft.shapes is not None and draft.method is None and draft.num_layers > 2:
+        raise not_a_head(draft)
+    model, parallel = config.target_model_config, config.target_parallel_config
+    launch = from_checkpoints(config.method, _describe_target(model), draft, install)
+    return replace(
+        launch,
+        num_speculative_tokens=config.num_speculative_tokens or 1,
+        max_model_len=model.max_model_len,
+        tensor_parallel_size=parallel.tensor_parallel_size,
+        pipeline_parallel_size=parallel.pipeline_parallel_size,
+        dtype=str(model.dtype).removeprefix("torch."),
+        is_quantised=launch.is_quantised or bool(model.quantization),
+        is_multimodal=launch.is_multimodal or bool(model.is_multimodal_model),
+        has_microbatches=any(getattr(parallel, x, False) for x in ("enable_dbo", "use_ubatching")),
+    )
+
+
+def _describe_target(model: Any) -> Decoder:
+    text = model.hf_text_config
+    # As attributes, since some configs store them under other names.
+    keys = ("hidden_size", "num_hidden_layers", "num_attention_heads", "vocab_size")
+    config = text.to_dict() | {key: getattr(text, key, 0) or 0 for key in keys}
+    nested = {} if text is model.hf_config else {"text_config": config}
+    return Decoder(model.model, config | nested | {"architectures": model.hf_config.architectures})

@@ -1,0 +1,76 @@
+"""Every fact about an EAGLE launch that a patch or a limit depends on."""
+
+from dataclasses import dataclass
+
+from packaging.version import Version
+
+from eagle_patch.backends import DraftBackend
+from eagle_patch.drafts.aux_layers import AuxLayers
+from eagle_patch.drafts.checkpoint import Decoder, Draft
+from eagle_patch.targets.families import Correction, Family
+
+METHODS = ("eagle", "eagle3")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Launch:
+    method: str
+    target: Decoder
+    draft: Draft
+    #: None for EAGLE-1.
+    aux: AuxLayers | None
+    #: None for a target that neither the table nor ``register_target`` describes.
+    family: Family | None
+    #: None for a build without a usable version.
+    release: Version | None
+    num_speculative_tokens: int
+    max_model_len: int
+    tensor_parallel_size: int = 1
+    pipeline_parallel_size: int = 1
+    dtype: str = "auto"
+    #: These two are also true where only an option, or vLLM's own knowledge, makes them so.
+    is_quantised: bool = False
+    is_multimodal: bool = False
+    #: Whether a batch may be split over threads (``--enable-dbo``).
+    has_microbatches: bool = False
+    requests_v0_engine: bool = False
+    requests_v2_runner: bool = False
+    runs_in_process: bool = False
+    #: What ``register_backend`` was given in the front end.
+    backend: DraftBackend | None = None
+    #: Whether there is that one, or an entry point that may offer one.
+    has_backend: bool = False
+
+    @property
+    def aux_ids(self) -> tuple[int, ...]:
+        return self.aux.ids if self.aux else ()
+
+    @property
+    def mixes_attention(self) -> bool:
+        """Whether a latent-attention (MLA) target has a dense draft."""
+        return self.target.is_latent and not self.draft.is_latent
+
+    @property
+    def has_other_cache_shape(self) -> bool:
+        """Whether a token takes another shape in the draft's KV cache than in the target's."""
+        shapes = {(model.kv_heads, model.head_size) for model in (self.target, self.draft)}
+        return self.mixes_attention or (len(shapes) > 1 and not self.draft.is_latent)
+
+    def captures_with(self, correction: Correction) -> bool:
+        return bool(self.aux_ids and self.family and correction in self.family.corrections)
+
+
+def always(launch: Launch) -> bool:
+    return True
+
+
+def never(launch: Launch) -> bool:
+    return False
+
+
+def drafts_several(launch: Launch) -> bool:
+    return launch.num_speculative_tokens > 1
+
+
+def has_stages(launch: Launch) -> bool:
+    return launch.pipeline_parallel_size > 1

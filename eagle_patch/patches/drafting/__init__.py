@@ -1,0 +1,1 @@
+"""Each round of drafting."""

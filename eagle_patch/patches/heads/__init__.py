@@ -1,0 +1,1 @@
+"""Loading draft heads as their trainers saved them."""

@@ -1,0 +1,74 @@
+"""Draft architectures that vLLM's registry does not know."""
+
+from dataclasses import dataclass
+
+from eagle_patch.drafts.kinds import QWEN2_EAGLE1
+from eagle_patch.launch.plan import Patch
+from eagle_patch.patches.upstream import UNREPORTED, fixed_file, issue
+from eagle_patch.patching.hooks import Hook, Owner, resolve
+from eagle_patch.patching.probes import Contains, Defines, Probe
+from eagle_patch.patching.wrapping import Attached
+from eagle_patch.seams.loading import LLAMA_HEAD, MODELS
+
+_TABLES = f"{MODELS}.registry"
+_REGISTRY = f"{_TABLES}:ModelRegistry"
+_LLAMA_ALIAS = "LlamaForCausalLMEagle3"
+_DEEPSPEC = "Qwen3Eagle3Model"
+_QWEN3_HEAD = f"{MODELS}.qwen3_eagle3:Eagle3Qwen3ForCausalLM"
+
+
+@dataclass(frozen=True)
+class _Register(Hook):
+    """Registers a model lazily, unless vLLM or a vendor has one under that name."""
+
+    architecture: str
+    model: str | None
+
+    def attach(self, owner: Owner) -> Attached:
+        registry = resolve(_REGISTRY)
+        if self.architecture in registry.models:
+            return Attached()
+        registry.register_model(self.architecture, self.model)
+        entry = registry.models[self.architecture]
+
+        def remove() -> None:
+            if registry.models.get(self.architecture) is entry:
+                del registry.models[self.architecture]
+
+        return Attached(lambda: resolve(_REGISTRY) is registry, remove)
+
+
+def _register(model: str | None, *architectures: str) -> tuple[Hook, ...]:
+    return tuple(_Register(f"{_REGISTRY}.register_model", name, model) for name in architectures)
+
+
+def _until_listed(architecture: str) -> Probe:
+    return Probe(gap=Defines(_REGISTRY), fix=Contains(_TABLES, repr(architecture)))
+
+
+QWEN2_EAGLE = Patch(
+    name="eagle-qwen2",
+    gives="EAGLE-1 heads for Qwen2",
+    hooks=_register(QWEN2_EAGLE1.model, *QWEN2_EAGLE1.architectures),
+    needed_by=lambda launch: QWEN2_EAGLE1.describes(launch.method, launch.draft),
+    upstream=issue(24967),
+)
+LLAMA_ALIAS = Patch(
+    name="eagle3-alias",
+    gives=f"heads named {_LLAMA_ALIAS}",
+    hooks=_register(LLAMA_HEAD, _LLAMA_ALIAS, f"Eagle3{_LLAMA_ALIAS}"),
+    needed_by=lambda launch: _LLAMA_ALIAS in launch.draft.architectures,
+    until="0.10.2",
+    probe=_until_listed(_LLAMA_ALIAS),
+    upstream=fixed_file("0.10.2", "model_executor/models/registry.py"),
+)
+DEEPSPEC_ALIAS = Patch(
+    name="eagle3-deepspec",
+    gives=f"DeepSpec's heads, named {_DEEPSPEC}",
+    hooks=_register(_QWEN3_HEAD, _DEEPSPEC, f"Eagle3{_DEEPSPEC}"),
+    needed_by=lambda launch: _DEEPSPEC in launch.draft.architectures,
+    since="0.24.0",
+    probe=_until_listed(_DEEPSPEC),
+    fits=Defines(_QWEN3_HEAD),
+    upstream=UNREPORTED,
+)

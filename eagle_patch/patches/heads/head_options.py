@@ -1,0 +1,137 @@
+"""Options of newer EAGLE-3 heads that a release's Llama draft class does not know.
+
+Each is added to the instance after upstream has built it, and before its weights load.
+"""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from eagle_patch.drafts.settings import eagle3_settings
+from eagle_patch.launch.facts import Launch
+from eagle_patch.launch.plan import Patch, Plan
+from eagle_patch.patches.upstream import UNREPORTED, fixed_file, pull
+from eagle_patch.patching.call import Call
+from eagle_patch.patching.hooks import Wrap
+from eagle_patch.patching.probes import Contains, Probe
+from eagle_patch.seams.loading import LLAMA_HEAD, LLAMA_HEAD_BUILT, MODELS
+from eagle_patch.seams.views import Module
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+_MODULE = f"{MODELS}.llama_eagle3"
+_DECODER = f"{_MODULE}:LlamaModel"
+
+
+def _settings(launch: Launch) -> Mapping[str, object]:
+    return eagle3_settings(launch.target, launch.draft, launch.aux) if launch.aux else {}
+
+
+def _build_input(plan: Plan, head: Module) -> None:
+    import torch
+    from vllm.model_executor.layers.layernorm import RMSNorm
+    from vllm.model_executor.layers.linear import ReplicatedLinear
+
+    model, config = head.model, head.config
+    count, width = config.num_aux_hidden_states, config.target_hidden_size
+    model.fc = ReplicatedLinear(
+        count * width,
+        config.hidden_size,
+        bias=False,
+        quant_config=getattr(model, "quant_config", None),
+        prefix="model.fc",
+        return_bias=False,
+    )
+    if config.norm_before_fc:
+        model.input_norm = RMSNorm(count * width, eps=config.rms_norm_eps)
+        if not hasattr(model, "norm_before_fc"):  # else upstream applies it
+            model.fc.register_forward_pre_hook(lambda fc, args: model.input_norm(*args))
+    if config.fc_norm:
+        model.fc_norm = torch.nn.ModuleList(
+            RMSNorm(width, config.rms_norm_eps) for _ in range(count)
+        )
+
+        def norm_each_state(fc: Module, args: "tuple[Tensor]") -> "Tensor":
+            states = zip(model.fc_norm, args[0].chunk(count, dim=-1), strict=True)
+            return torch.cat([norm(state.contiguous()) for norm, state in states], dim=-1)
+
+        model.fc.register_forward_pre_hook(norm_each_state)
+
+
+def _has_unusual_input(launch: Launch) -> bool:
+    count, settings = len(launch.aux_ids), _settings(launch)
+    return bool(count and (count != 3 or settings["norm_before_fc"] or settings["fc_norm"]))
+
+
+INPUT = Patch(
+    name="head-input",
+    gives="heads with other than three aux layers, norm_before_fc or fc_norm",
+    hooks=(LLAMA_HEAD_BUILT.on(_build_input),),
+    needed_by=_has_unusual_input,
+    until="0.22.0",
+    probe=Probe(
+        gap=Contains(_DECODER, "self.fc = ..."), fix=Contains(_DECODER, "self.fc_norm = ...")
+    ),
+    upstream=pull(42764),
+)
+
+
+def _feed_back_normed_state(plan: Plan, head: Module) -> None:
+    head.register_forward_hook(lambda module, args, output: (output[0], output[0]))
+
+
+NORM_OUTPUT = Patch(
+    name="head-norm-output",
+    gives="heads with norm_output",
+    hooks=(LLAMA_HEAD_BUILT.on(_feed_back_normed_state),),
+    needed_by=lambda launch: bool(_settings(launch).get("norm_output")),
+    until="0.22.0",
+    probe=Probe(
+        gap=Contains(f"{_DECODER}.forward", "return hidden_states, hidden_prenorm"),
+        fix=Contains(f"{_DECODER}.forward", "self.norm_output"),
+    ),
+    upstream=pull(42764),
+)
+
+
+def _add_qkv_bias(plan: Plan, head: Module) -> None:
+    for layer in head.model.layers:
+        old = layer.self_attn.qkv_proj
+        sizes = old.hidden_size, old.head_size, old.total_num_heads, old.total_num_kv_heads
+        quant_config = getattr(head.model, "quant_config", None)
+        layer.self_attn.qkv_proj = type(old)(
+            *sizes, bias=True, quant_config=quant_config, prefix=getattr(old, "prefix", "")
+        )
+
+
+_LAYER = f"{_MODULE}:LlamaDecoderLayer.__init__"
+
+ATTENTION_BIAS = Patch(
+    name="head-attention-bias",
+    gives="heads with attention_bias",
+    hooks=(LLAMA_HEAD_BUILT.on(_add_qkv_bias),),
+    needed_by=lambda launch: bool(_settings(launch).get("attention_bias")),
+    until="0.16.0",
+    probe=Probe(
+        gap=Contains(_LAYER, "self.self_attn.qkv_proj = ..."),
+        fix=Contains(_LAYER, "'attention_bias'"),
+    ),
+    upstream=fixed_file("0.16.0", "model_executor/models/llama_eagle3.py"),
+)
+
+
+def _skip_unused_d2t(call: Call[Module]) -> object:
+    if call.instance.draft_id_to_target_id is None:
+        call["weights"] = ((name, tensor) for name, tensor in call["weights"] if name != "d2t")
+    return call.proceed()
+
+
+UNUSED_D2T = Patch(
+    name="head-unused-d2t",
+    gives="full-vocabulary heads that ship a d2t all the same, as the EAGLE authors' do",
+    hooks=(Wrap(f"{LLAMA_HEAD}.load_weights", _skip_unused_d2t, parameters=("weights",)),),
+    needed_by=lambda x: x.draft.has("d2t") and x.draft.draft_vocab_size == x.target.vocab_size,
+    since="0.30.0",
+    fits=Contains(_MODULE, "self.draft_id_to_target_id = None"),
+    upstream=UNREPORTED,
+)

@@ -1,0 +1,1 @@
+"""The draft's KV cache and attention backend, beside the target's."""

@@ -1,0 +1,112 @@
+"""vLLM's attention-metadata builders take the draft's layers for the target's.
+
+They read head counts, the head size and the cache dtype from the engine's config, and one builder
+may serve both models. The draft's layers get a builder of their own, with a config that fits them.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from eagle_patch.backends import attention_group
+from eagle_patch.launch.facts import Launch, always
+from eagle_patch.launch.plan import Patch, Plan
+from eagle_patch.patches.upstream import fixed_file, pull
+from eagle_patch.patching.call import Call
+from eagle_patch.patching.overlay import Overlay
+from eagle_patch.patching.probes import Contains, Defines, Probe
+from eagle_patch.patching.wrapping import swapped
+from eagle_patch.seams.drafting import DRAFTING
+from eagle_patch.seams.loading import DRAFT_LOADED
+from eagle_patch.seams.planned import Scope
+from eagle_patch.seams.views import Module, Proposer, VllmConfig
+
+_HAS_GROUPS = Defines("vllm.v1.worker.utils:AttentionGroup")
+
+
+def _has_other_heads(launch: Launch) -> bool:
+    differs = launch.has_other_cache_shape or launch.target.heads != launch.draft.heads
+    return differs and not launch.draft.is_latent
+
+
+def _give_own_backend(plan: Plan, draft: Module) -> None:
+    layers = {x.layer_name: x for x in draft.modules() if hasattr(x, "attn_backend")}
+    for layer in layers.values():
+        if layer.attn_backend.__module__.startswith("vllm."):  # a vendor's has its own ways
+            layer.attn_backend = _backend_for(layer, layers)
+
+
+def _backend_for(layer: Module, layers: Mapping[str, Module]) -> object:
+    """vLLM groups layers by their backend's full name, and makes one builder for each group."""
+    backend = layer.attn_backend
+    builder = backend.get_builder_cls()
+
+    def fitted(config: VllmConfig) -> Overlay:
+        return Overlay(
+            config,
+            model_config=Overlay(
+                config.model_config,
+                get_num_attention_heads=lambda parallel_config: layer.num_heads,
+                get_num_kv_heads=lambda parallel_config: layer.num_kv_heads,
+                get_head_size=lambda: layer.head_size,
+            ),
+            cache_config=Overlay(config.cache_config, cache_dtype=layer.kv_cache_dtype),
+            compilation_config=Overlay(config.compilation_config, static_forward_context=layers),
+        )
+
+    def init(
+        self: object,
+        kv_cache_spec: object,
+        layer_names: list[str],
+        vllm_config: VllmConfig,
+        *args: object,
+        **kwargs: object,
+    ) -> None:
+        builder.__init__(self, kv_cache_spec, layer_names, fitted(vllm_config), *args, **kwargs)
+
+    def get_cudagraph_support(vllm_config: VllmConfig, kv_cache_spec: object) -> object:
+        return builder.get_cudagraph_support(fitted(vllm_config), kv_cache_spec)
+
+    own = _subclass(builder, __init__=init)
+    if hasattr(builder, "get_cudagraph_support"):
+        own.get_cudagraph_support = staticmethod(get_cudagraph_support)
+    return _subclass(backend, get_builder_cls=staticmethod(lambda: own))
+
+
+def _subclass(base: type, **members: object) -> Any:
+    return type(base.__name__, (base,), members | {"__module__": __name__})
+
+
+# Upstream has since fixed the head counts, but FlashAttention's builder still takes the dtype.
+OWN_BUILDER = Patch(
+    name="draft-builder",
+    gives="attention metadata built for the draft's own heads and cache dtype",
+    hooks=(DRAFT_LOADED.on(_give_own_backend),),
+    needed_by=_has_other_heads,
+    since="0.10.1",
+    fits=_HAS_GROUPS,
+    upstream=pull(42650),
+)
+
+
+def _show_only_own_group(plan: Plan, call: Call[Proposer]) -> Scope:
+    proposer = call.instance
+    group = attention_group(proposer.runner, proposer.attn_layer_names[0])
+    return swapped(proposer, "runner", Overlay(proposer.runner, attn_groups=[[group]]))
+
+
+OWN_GROUP = Patch(
+    name="draft-attention-group",
+    gives="a proposer that uses the draft's builder, and not the runner's first",
+    hooks=(DRAFTING.planned.on(_show_only_own_group),),
+    needed_by=always,
+    since="0.10.1",
+    until="0.11.1",
+    probe=Probe(
+        gap=Contains(DRAFTING.target, "self.runner.attn_groups[0][0]"),
+        fix=Contains(DRAFTING.target, "self._get_attention_metadata_builder")
+        | Contains(DRAFTING.target, "self.draft_attn_groups")
+        | Contains(DRAFTING.target, "self.build_per_group_and_layer_attn_metadata"),
+    ),
+    fits=_HAS_GROUPS,
+    upstream=fixed_file("0.11.2", "v1/spec_decode/eagle.py"),
+)

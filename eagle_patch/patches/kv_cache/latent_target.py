@@ -1,0 +1,113 @@
+"""A dense draft beside a latent-attention (MLA) target is in several places taken for latent."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from eagle_patch.backends import draft_layers, is_latent
+from eagle_patch.launch.plan import Patch, Plan
+from eagle_patch.patches.upstream import pull
+from eagle_patch.patching.call import Call
+from eagle_patch.patching.probes import Contains, Defines, Probe, Sign
+from eagle_patch.patching.wrapping import intercepted, swapped
+from eagle_patch.seams.loading import DRAFT_LOADED, LOADING_DRAFT
+from eagle_patch.seams.planned import around
+from eagle_patch.seams.runners import V1_RUNNER
+from eagle_patch.seams.views import Loader, Module, Runner, VllmConfig
+
+_SPECS = f"{V1_RUNNER}.get_kv_cache_spec"
+
+
+def _give_dense_specs(plan: Plan, call: Call[Runner]) -> object:
+    from vllm.v1.kv_cache_interface import FullAttentionSpec
+
+    runner, specs = call.instance, call.proceed()
+    for layer in draft_layers(runner):
+        if not is_latent(runner, layer):
+            old = specs[layer]
+            dtype = runner.dtype if runner.cache_config.cache_dtype.endswith("_mla") else old.dtype
+            specs[layer] = FullAttentionSpec(old.block_size, old.num_kv_heads, old.head_size, dtype)
+    return specs
+
+
+def _take_lowest_threshold(plan: Plan, call: Call[Runner]) -> None:
+    """A batch ordered for the lowest suits every builder, which is what 0.11.1 relies on."""
+    runner = call.instance
+    builders = [group.get_metadata_builder() for groups in runner.attn_groups for group in groups]
+    thresholds = [builder.reorder_batch_threshold for builder in builders]
+    runner.reorder_batch_threshold = min(filter(None, thresholds), default=None)
+
+
+OWN_CACHE = Patch(
+    name="dense-draft-cache",
+    gives="a dense draft with its own cache spec and page size beside an MLA target",
+    hooks=(
+        around(_SPECS, _give_dense_specs),
+        around(f"{V1_RUNNER}.calculate_reorder_batch_threshold", _take_lowest_threshold),
+    ),
+    needed_by=lambda launch: launch.mixes_attention,
+    since="0.11.0",
+    until="0.11.1",
+    probe=Probe(
+        gap=Contains(_SPECS, "MLAAttentionSpec"),
+        fix=Contains(_SPECS, "attn_module.get_kv_cache_spec"),
+    ),
+    fits=Defines("vllm.v1.kv_cache_interface:MLAAttentionSpec"),
+    upstream=pull(26587),
+)
+
+
+def _cache_whole_sequence(plan: Plan, draft: Module) -> None:
+    for layer in draft.modules():
+        if hasattr(layer, "impl"):
+            # This decides only what is cached. The kernel was given the window already.
+            layer.sliding_window = None
+
+
+def _in_the_layer(snippet: str) -> Sign:
+    old, new = "vllm.attention.layer", "vllm.model_executor.layers.attention.attention"
+    return Contains(f"{old}:Attention", snippet) | Contains(f"{new}:Attention", snippet)
+
+
+SLIDING_WINDOW = Patch(
+    name="dense-draft-window",
+    gives="a sliding-window draft beside an MLA target",
+    hooks=(DRAFT_LOADED.on(_cache_whole_sequence),),
+    needed_by=lambda x: x.mixes_attention and bool(x.draft.config.get("sliding_window")),
+    since="0.11.0",
+    until="0.26.0",
+    probe=Probe(
+        gap=Contains(_SPECS, "assert not use_mla, ...")
+        | _in_the_layer("assert not vllm_config.model_config.use_mla, ..."),
+        fix=_in_the_layer("assert not self.attn_backend.is_mla(), ..."),
+    ),
+    fits=Defines("vllm.v1.kv_cache_interface:MLAAttentionSpec"),
+    upstream=pull(48520),
+)
+
+
+def _ignore_forced_mla(call: Call[object]) -> object:
+    selected, *rest = call.args
+    call.args = None if "MLA" in getattr(selected, "name", "") else selected, *rest
+    return call.proceed()
+
+
+@contextmanager
+def _use_dense_settings(plan: Plan, loader: Loader, config: VllmConfig) -> Iterator[None]:
+    from vllm.platforms import current_platform
+
+    dtype = config.cache_config.cache_dtype
+    with (
+        # Plain fp8 suits a dense layer too, and is left.
+        swapped(config.cache_config, "cache_dtype", "auto" if dtype.endswith("_mla") else dtype),
+        intercepted(current_platform, "get_attn_backend_cls", _ignore_forced_mla),
+    ):
+        yield
+
+
+OWN_SETTINGS = Patch(
+    name="dense-draft-settings",
+    gives="a dense draft that does not inherit a forced MLA backend or an MLA-only KV cache dtype",
+    hooks=(LOADING_DRAFT.on(_use_dense_settings),),
+    needed_by=lambda launch: launch.mixes_attention,
+    upstream=pull(39930),
+)

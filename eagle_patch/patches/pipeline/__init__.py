@@ -1,0 +1,1 @@
+"""EAGLE with pipeline stages."""

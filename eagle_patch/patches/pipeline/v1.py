@@ -1,0 +1,173 @@
+"""EAGLE with pipeline stages on the V1 runner, which no release has.
+
+Its earlier stages expect a drafter that only the last one has, and lose count of a request's tokens
+once a draft is accepted. Its engine hands drafts to the scheduler while their batch is in flight.
+Nothing here acts unless vLLM's own runner loads the model: vllm-ascend's has its own way.
+"""
+
+from contextvars import ContextVar
+
+from eagle_patch.launch.facts import has_stages
+from eagle_patch.launch.plan import Patch, Plan
+from eagle_patch.patches.pipeline.common import V1_TAKES_STAGES, V2_RELAY_CHANGE, V2_RELAYS_FROM
+from eagle_patch.patching.call import Call
+from eagle_patch.patching.hooks import Hook, Wrap, resolve
+from eagle_patch.seams.config import DRAFT_CONFIGURED
+from eagle_patch.seams.loading import TARGET_BUILT
+from eagle_patch.seams.planned import around
+from eagle_patch.seams.runners import V1_RUNNER
+from eagle_patch.seams.views import (
+    CachedRequests,
+    EngineCore,
+    Module,
+    Runner,
+    Scheduler,
+    SpeculativeConfig,
+    VllmConfig,
+)
+from eagle_patch.targets import relay
+from eagle_patch.targets.families import unknown_target
+from eagle_patch.targets.interface import equip
+from eagle_patch.targets.model_parts import layers_of, part, stage_range
+
+_SCHEDULER = "vllm.v1.core.sched.scheduler:Scheduler"
+#: Set on a runner or a scheduler once this patch handles its drafts.
+_IS_STAGED = "_eagle_patch_stages"
+_loading: ContextVar[bool] = ContextVar("loading", default=False)
+
+
+def _draft_on_one_stage(plan: Plan, config: SpeculativeConfig) -> None:
+    config.draft_parallel_config.pipeline_parallel_size = 1
+
+
+def _load_stage(plan: Plan, call: Call[Runner]) -> object:
+    launch, runner = plan.launch, call.instance
+    if launch.family is None:
+        raise unknown_target(launch.target.architectures)
+    token = _loading.set(True)
+    try:
+        result = call.proceed()
+    finally:
+        _loading.reset(token)
+    setattr(runner, _IS_STAGED, True)
+    if not hasattr(runner, "drafter"):
+        runner.speculative_config = None  # only the runner's own reference
+    elif not (launch.draft.has("embed_tokens.weight") or runner.drafter.model.has_own_embed_tokens):
+        runner.drafter.model.model.embed_tokens = part(runner.get_model(), launch.family.embedding)
+    return result
+
+
+def _attach_relay(plan: Plan, model: Module, config: VllmConfig) -> None:
+    launch = plan.launch
+    if _loading.get() and launch.family and launch.aux_ids:
+        equip(model, launch.family)
+        local = stage_range(layers_of(model, launch.family))
+        relay.attach(model, relay.WholeRelay(model, launch.aux_ids, local))
+        model.set_aux_hidden_state_layers(launch.aux_ids)  # the runner does only on the last stage
+
+
+def _keep_track_of_drafts(call: Call[Runner]) -> object:
+    runner = call.instance
+    if not hasattr(runner, _IS_STAGED):
+        return call.proceed()
+    scheduled = call["scheduler_output"]
+    if not hasattr(runner, "drafter"):
+        _record_accepted(runner, scheduled.scheduled_cached_reqs)
+    result = call.proceed()
+    batch = runner.input_batch
+    for request_id, draft in scheduled.scheduled_spec_decode_tokens.items():
+        vars(runner.requests[request_id])["tested_draft"] = list(draft)
+        # Older runners leave the draft out for a request that sat out the batch before.
+        row = batch.req_id_to_index[request_id]
+        start = batch.num_tokens_no_spec[row]
+        batch.token_ids_cpu[row, start : start + len(draft)] = draft
+        batch.spec_token_ids[row][:] = draft
+    return result
+
+
+def _record_accepted(runner: Runner, cached: CachedRequests) -> None:
+    """An earlier stage is sent only the newest token. Those before it were its last draft's."""
+    for request_id, computed in zip(cached.req_ids, cached.num_computed_tokens, strict=True):
+        request = runner.requests[request_id]
+        draft = vars(request).pop("tested_draft", [])
+        request.output_token_ids.extend(draft[: max(computed - request.num_tokens, 0)])
+
+
+def _send_drafts_with_tokens(call: Call[Runner]) -> object:
+    runner, output = call.instance, call.proceed()
+    if hasattr(runner, _IS_STAGED) and hasattr(runner, "drafter") and output is not None:
+        vars(runner).pop("take_draft_token_ids", None)
+        taken = runner.take_draft_token_ids()
+        output.drafts = (
+            dict(zip(taken.req_ids, taken.draft_token_ids, strict=False)) if taken else {}
+        )
+        runner.take_draft_token_ids = lambda: None
+    return output
+
+
+def _take_drafts_from_output(call: Call[Scheduler]) -> object:
+    scheduler, result, output = call.instance, call.proceed(), call["model_runner_output"]
+    if hasattr(output, "drafts"):
+        setattr(scheduler, _IS_STAGED, True)
+        # Not for a request in the middle of its prompt, or one that was pre-empted meanwhile.
+        running = {request.request_id for request in scheduler.running}
+        sampled = zip(output.req_ids, map(len, output.sampled_token_ids), strict=True)
+        ids = [request_id for request_id, count in sampled if count and request_id in running]
+        drafts = [output.drafts.get(request_id, []) for request_id in ids]
+        scheduler.update_draft_token_ids(resolve("vllm.v1.outputs:DraftTokenIds")(ids, drafts))
+    return result
+
+
+def _hold_requests_in_flight(call: Call[Scheduler]) -> object:
+    scheduler, scheduled = call.instance, call.proceed()
+    if hasattr(scheduler, _IS_STAGED):
+        # Holding just the draft that is in flight, a request has nothing left to schedule.
+        for request_id in scheduled.num_scheduled_tokens:
+            draft = scheduled.scheduled_spec_decode_tokens.get(request_id, ())
+            scheduler.requests[request_id].spec_token_ids = list(draft)
+    return scheduled
+
+
+def _ask_for_no_drafts(call: Call[EngineCore]) -> object:
+    """Asking the last stage for them would wait for the pipeline to drain."""
+    return None if hasattr(call.instance.scheduler, _IS_STAGED) else call.proceed()
+
+
+def _patch(name: str, gives: str, *hooks: Hook) -> Patch:
+    """One for each kind of process, since a patch waits for all its modules."""
+    return Patch(
+        name=f"pipeline-v1-{name}",
+        gives=f"pipeline stages on the V1 runner: {gives}",
+        hooks=hooks,
+        needed_by=has_stages,
+        since="0.11.1",
+        until=V2_RELAYS_FROM,
+        fits=V1_TAKES_STAGES,
+        upstream=V2_RELAY_CHANGE,
+    )
+
+
+PATCHES = (
+    _patch("config", "a draft that lives on one stage", DRAFT_CONFIGURED.on(_draft_on_one_stage)),
+    _patch(
+        "runner",
+        "earlier stages that relay states and test drafts",
+        around(f"{V1_RUNNER}.load_model", _load_stage),
+        TARGET_BUILT.on(_attach_relay),
+        Wrap(
+            f"{V1_RUNNER}._update_states", _keep_track_of_drafts, parameters=("scheduler_output",)
+        ),
+        Wrap(f"{V1_RUNNER}.sample_tokens", _send_drafts_with_tokens),
+    ),
+    _patch(
+        "scheduler",
+        "drafts scheduled only once their batch has left the pipeline",
+        Wrap(
+            f"{_SCHEDULER}.update_from_output",
+            _take_drafts_from_output,
+            parameters=("model_runner_output",),
+        ),
+        Wrap(f"{_SCHEDULER}.schedule", _hold_requests_in_flight),
+        Wrap("vllm.v1.engine.core:EngineCore.post_step", _ask_for_no_drafts),
+    ),
+)

@@ -1,0 +1,1 @@
+"""Giving targets the hidden states that EAGLE-3 needs."""

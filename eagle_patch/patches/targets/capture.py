@@ -1,0 +1,88 @@
+"""Models that have no EAGLE-3 interface get one."""
+
+from eagle_patch.launch.facts import Launch, always
+from eagle_patch.launch.plan import Patch, Plan
+from eagle_patch.patches.upstream import fixed_file, pull
+from eagle_patch.patching.hooks import Hook, Provide
+from eagle_patch.patching.probes import Defines, Probe
+from eagle_patch.seams.loading import MODELS, TARGET_BUILT
+from eagle_patch.seams.views import Module, VllmConfig
+from eagle_patch.targets.families import DEEPSEEK, QWEN2, QWEN2_MOE, Family, unknown_target
+from eagle_patch.targets.interface import SETTER, equip, members
+from eagle_patch.targets.model_parts import alias_shared_weights, decoder_of, runs_on_transformers
+
+
+def _interface(
+    name: str, gives: str, family: Family, stem: str, until: str, upstream: str
+) -> Patch:
+    """On the class, so that it holds under loaders that go their own way too, such as GGUF's."""
+    model, layer = f"{MODELS}.{stem}ForCausalLM", f"{MODELS}.{stem}DecoderLayer.forward"
+    return Patch(
+        name=name,
+        gives=gives,
+        hooks=(
+            Hook(layer, parameters=("positions", "hidden_states", "residual")),
+            *(Provide(f"{model}.{member}", value) for member, value in members(family).items()),
+        ),
+        needed_by=lambda x: bool(
+            x.aux_ids and x.family and x.family.model_types == family.model_types
+        ),
+        until=until,
+        probe=Probe(gap=Defines(model), fix=Defines(f"{model}.{SETTER}")),
+        upstream=upstream,
+    )
+
+
+DEEPSEEK_EAGLE3 = _interface(
+    "eagle3-deepseek",
+    "EAGLE-3 for DeepSeek V2, V3 and Kimi-K2",
+    DEEPSEEK,
+    "deepseek_v2:DeepseekV2",
+    until="0.18.0",
+    upstream=pull(36361),
+)
+QWEN2_EAGLE3 = _interface(
+    "eagle3-qwen2",
+    "EAGLE-3 for Qwen2",
+    QWEN2,
+    "qwen2:Qwen2",
+    until="0.10.2",
+    upstream=fixed_file("0.10.2", "model_executor/models/qwen2.py"),
+)
+QWEN2_MOE_EAGLE3 = _interface(
+    "eagle3-qwen2-moe",
+    "EAGLE-3 for Qwen2-MoE",
+    QWEN2_MOE,
+    "qwen2_moe:Qwen2Moe",
+    until="0.35.0",
+    upstream=fixed_file("0.35.0", "model_executor/models/qwen2_moe.py"),
+)
+
+
+def _equip_if_lacking(plan: Plan, model: Module, config: VllmConfig) -> None:
+    launch = plan.launch
+    if launch.family:
+        alias_shared_weights(model, launch.family)
+    if launch.aux_ids and not _captures(model, launch):
+        if launch.family is None:
+            raise unknown_target(launch.target.architectures)
+        equip(model, launch.family)
+
+
+def _captures(model: Module, launch: Launch) -> bool:
+    if not hasattr(model, SETTER):
+        return False
+    if not (launch.family and launch.target.is_multimodal) or runs_on_transformers(model):
+        return True
+    # A multimodal class has the method whichever language model it holds.
+    decoder = decoder_of(model, launch.family)
+    return decoder is None or hasattr(decoder, "aux_hidden_state_layers")
+
+
+FAMILIES = Patch(
+    name="eagle3-families",
+    gives="EAGLE-3 for the other families, multimodal models around them, and vendors' classes",
+    hooks=(TARGET_BUILT.on(_equip_if_lacking),),
+    needed_by=always,
+    upstream="vLLM adds the interface one model at a time, so there is no one change.",
+)

@@ -1,0 +1,161 @@
+"""Stops a launch that cannot work, before weights load.
+
+The front end reads the draft, makes the plan and writes the manifest. Each worker checks that the
+patches in the plan really applied there.
+"""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from eagle_patch import EaglePatchError, matrix
+from eagle_patch.drafts import files
+from eagle_patch.drafts.checkpoint import Draft, describe_draft, no_weights, read_draft
+from eagle_patch.drafts.settings import eagle3_settings
+from eagle_patch.launch import builders, manifest
+from eagle_patch.launch.facts import METHODS, always, never
+from eagle_patch.launch.plan import Patch, Plan, failed_patch, make_plan
+from eagle_patch.launch.problems import LaunchError
+from eagle_patch.patching.call import Call
+from eagle_patch.patching.hooks import Wrap
+from eagle_patch.patching.registry import Registry
+from eagle_patch.seams.config import CONFIGURING_DRAFT
+from eagle_patch.seams.loading import LOADING
+from eagle_patch.seams.views import Loader, SpeculativeConfig
+
+logger = logging.getLogger("vllm.eagle_patch")
+
+_OURS = "It serves eagle-patch itself."
+
+
+class Guards:
+    """Three patches that ask about the others, and so are given the registry of them all."""
+
+    def __init__(self, registry: Callable[[], Registry]) -> None:
+        self._registry = registry
+        self.launch_check: Patch = Patch(
+            name="launch-check",
+            gives="drafts checked against their target, and every trainer's aux layer ids",
+            hooks=(CONFIGURING_DRAFT.on(self._plan_the_launch),),
+            needed_by=always,
+            upstream="https://github.com/vllm-project/vllm/pull/43671",
+        )
+        # vllm-ascend 0.11 assigns over what the launch check wraps, just before it is called.
+        self.load_order: Patch = Patch(
+            name="load-order",
+            gives="patches that survive a vendor's plugin replacing their targets later",
+            hooks=(
+                Wrap("vllm.engine.arg_utils:EngineArgs.create_speculative_config", self._refresh),
+            ),
+            needed_by=never,
+            upstream=_OURS,
+        )
+        self.worker_check: Patch = Patch(
+            name="worker-check",
+            gives="a clear stop when a worker lacks a patch that the launch needs",
+            hooks=(LOADING.on(self._check_worker),),
+            needed_by=always,
+            upstream=_OURS,
+        )
+
+    @contextmanager
+    def _plan_the_launch(self, config: SpeculativeConfig) -> Iterator[None]:
+        if not (config.target_model_config and config.model):
+            yield
+            return
+        # First, if we can, since vLLM meets a bad checkpoint with a traceback.
+        if draft := _read_if_known_for_a_head(config):
+            self._plan(config, draft)
+        yield
+        if config.method in METHODS:
+            draft = draft or _read(config) or _from_config_alone(config)
+            self._put_into_effect(self._plan(config, draft), config)
+
+    def _plan(self, config: SpeculativeConfig, draft: Draft) -> Plan:
+        registry = self._registry()
+        registry.load([self.worker_check.name])  # which could not report its own failure
+        launch = builders.from_config(config, draft, registry.install)
+        plan = make_plan(launch, registry.install, registry.patches, registry.failure)
+        plan.raise_problems()
+        return plan
+
+    def _put_into_effect(self, plan: Plan, config: SpeculativeConfig) -> None:
+        launch, install = plan.launch, self._registry().install
+        if launch.aux:
+            for key, value in eagle3_settings(launch.target, launch.draft, launch.aux).items():
+                setattr(config.draft_model_config.hf_config, key, value)
+            level = logging.WARNING if launch.aux.inferred else logging.INFO
+            logger.log(level, "EAGLE-3 aux layers %s.", launch.aux)
+        manifest.stamp(config, plan)
+        logger.info("eagle-patch is active for this launch: %s.", ", ".join(plan.patches))
+        if plan.already_fixed:
+            skipped = ", ".join(plan.already_fixed)
+            logger.info("This build has vLLM's own fix, so eagle-patch skips: %s.", skipped)
+        if not matrix.was_tested(install):
+            logger.warning("eagle-patch was not tested on %s, and goes by its code.", install)
+        install.code.forget()
+
+    def _refresh(self, call: Call[object]) -> object:
+        self._registry().refresh()
+        config = call.proceed()
+        if getattr(config, "method", None) in METHODS:
+            self._require([self.launch_check.name])  # which cannot report its own failure
+        return config
+
+    def _check_worker(self, plan: Plan, loader: Loader) -> None:
+        draft = plan.launch.draft
+        # Only here is it known that the weights are not to be dummies, or in another format.
+        lacks_weights = draft.shapes is None and _has_only_json(draft.location)
+        if lacks_weights and loader.load_config.load_format in ("auto", "safetensors"):
+            raise no_weights(draft)
+        self._registry().load(plan.patches)
+        self._require(plan.patches)
+
+    def _require(self, names: Iterable[str]) -> None:
+        registry = self._registry()
+        problems = [
+            failed_patch(patch, registry.install, reason)
+            for patch in registry.patches
+            if patch.name in names and (reason := registry.failure(patch))
+        ]
+        if problems:
+            raise LaunchError.of(problems)
+
+
+def _read_if_known_for_a_head(config: SpeculativeConfig) -> Draft | None:
+    if config.method in METHODS:
+        return _read(config)
+    if config.method is None and "eagle" in str(config.model).lower():
+        # Whatever is wrong with it, it may be another method's, and so not ours to refuse.
+        with suppress(EaglePatchError):
+            if (draft := _read(config)) and draft.method in METHODS:
+                config.method = draft.method  # vLLM goes by the folder's name
+                return draft
+    return None
+
+
+def _read(config: SpeculativeConfig) -> Draft | None:
+    """None if vLLM may know a way to the checkpoint that we do not: ModelScope, S3, GGUF."""
+    from vllm import envs
+
+    location = str(config.model)
+    if envs.VLLM_USE_MODELSCOPE and not Path(location).exists():
+        return None
+    try:
+        found = files.locate(location, config.revision)
+    except files.UnreachableError as error:
+        if error.certain:
+            raise
+        return None
+    return None if "params.json" in found.names else read_draft(found)
+
+
+def _from_config_alone(config: SpeculativeConfig) -> Draft:
+    logger.warning("The draft's tensors cannot be read yet, so only its config is checked.")
+    return describe_draft(str(config.model), config.draft_model_config.hf_config.to_dict())
+
+
+def _has_only_json(location: str) -> bool:
+    folder = Path(location)
+    return folder.is_dir() and all(p.suffix in ("", ".json", ".md") for p in folder.iterdir())

@@ -1,0 +1,80 @@
+"""What ``status`` shows, and what else a bug report needs to know of this install."""
+
+import os
+import platform
+import re
+import sys
+from dataclasses import dataclass
+
+import importlib_metadata
+
+import eagle_patch
+from eagle_patch import matrix
+from eagle_patch.patching.registry import PatchStatus
+from eagle_patch.runtime.process import REGISTRY
+
+_PACKAGES = ("torch", "transformers", "triton", "wrapt")
+_SETTING = re.compile(r"(VLLM_|EAGLE_PATCH)(?!.*(KEY|TOKEN$|SECRET|PASSWORD|IP$|HOST|URL))")
+
+
+@dataclass(frozen=True)
+class PatchReport:
+    eagle_patch: str
+    #: None if it is not installed.
+    vllm: str | None
+    tested: bool
+    #: The next-token op's; None without a platform.
+    kernel: str | None
+    patches: list[PatchStatus]
+
+    @property
+    def heading(self) -> str:
+        tested = "tested" if self.tested else "not tested"
+        found = f"vLLM {self.vllm or '(unknown version)'} ({tested})"
+        return f"eagle-patch {self.eagle_patch} on {'no vLLM' if self.vllm is None else found}"
+
+
+@dataclass(frozen=True)
+class Environment:
+    python: str
+    system: str
+    packages: dict[str, str]
+    #: Without those that may hold a secret or an address.
+    variables: dict[str, str]
+
+
+def describe_patches() -> PatchReport:
+    """This imports vLLM, so that no patch is left waiting."""
+    eagle_patch.activate()
+    REGISTRY.load([patch.name for patch in eagle_patch.status()])
+    install = REGISTRY.install
+    return PatchReport(
+        eagle_patch.__version__,
+        install.version if install.root else None,
+        matrix.was_tested(install),
+        _kernel() if "vllm.platforms" in sys.modules else None,
+        eagle_patch.status(),
+    )
+
+
+def describe_environment() -> Environment:
+    plugins = importlib_metadata.entry_points(group="vllm.platform_plugins")
+    found = [d for name in _PACKAGES for d in importlib_metadata.distributions(name=name)]
+    found += [plugin.dist for plugin in plugins if plugin.dist]
+    return Environment(
+        platform.python_version(),
+        platform.platform(),
+        {distribution.name: distribution.version for distribution in found},
+        {k: v for k, v in sorted(os.environ.items()) if _SETTING.match(k)},
+    )
+
+
+def _kernel() -> str:
+    from vllm.platforms import current_platform
+
+    from eagle_patch.ops import live_kernel
+
+    try:
+        return live_kernel(current_platform.device_type or "cpu")
+    except (AssertionError, RuntimeError):  # torch cannot reach the device from here
+        return "portable"

@@ -1,0 +1,83 @@
+"""Steps that enclose a whole call of one of vLLM's functions, and are given the launch's plan."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack
+from typing import Any, Generic, TypeVar
+
+from eagle_patch.launch import manifest
+from eagle_patch.launch.plan import Plan
+from eagle_patch.patching.call import Call
+from eagle_patch.patching.hooks import Hook, Wrap
+from eagle_patch.patching.seam import Event, Seam
+
+_Instance = TypeVar("_Instance")
+Scope = AbstractContextManager[object]
+PlanFinder = Callable[[Call[Any]], Plan | None]
+
+
+def in_instance(call: Call[Any]) -> Plan | None:
+    return manifest.plan_of(getattr(call.instance, "vllm_config", None))
+
+
+def in_argument(call: Call[Any]) -> Plan | None:
+    return manifest.plan_of(call["vllm_config"])
+
+
+def in_speculative_config(call: Call[Any]) -> Plan | None:
+    """For a pydantic validator, whose one argument is the config."""
+    return manifest.read(*call.args)
+
+
+def in_engine_core(call: Call[Any]) -> Plan | None:
+    return manifest.plan_of(call.instance.engine_core.vllm_config)
+
+
+def around(
+    target: str,
+    step: Callable[[Plan, Call[Any]], object],
+    *,
+    parameters: tuple[str, ...] = (),
+    find_plan: PlanFinder = in_instance,
+) -> Hook:
+    """For a function that one patch needs. ``step`` is called in its place if the plan says so."""
+
+    def dispatch(call: Call[Any]) -> object:
+        plan = find_plan(call)
+        return step(plan, call) if plan and event.steps(plan.patches) else call.proceed()
+
+    event: Event[object] = Event(Seam(Wrap(target, dispatch, parameters=parameters)))
+    return event.on(step)
+
+
+def around_any_launch(
+    target: str,
+    step: Callable[[Plan | None, Call[Any]], object],
+    *,
+    parameters: tuple[str, ...] = (),
+    find_plan: PlanFinder = in_instance,
+) -> Wrap:
+    """The same, whatever the plan lists, and for methods such as MTP, which have none."""
+    return Wrap(target, lambda call: step(find_plan(call), call), parameters=parameters)
+
+
+class SharedMethod(Generic[_Instance]):
+    """For a method that several patches need. Each step is a context manager around the call.
+
+    Those for any launch are the outermost. Within each kind, the catalogue's first is.
+    """
+
+    def __init__(self, target: str) -> None:
+        self.target = target
+        seam = Seam(Wrap(target, self._dispatch))
+        self.any_launch: Event[Callable[[Plan | None, Call[_Instance]], Scope]] = Event(seam)
+        self.planned: Event[Callable[[Plan, Call[_Instance]], Scope]] = Event(seam)
+
+    def _dispatch(self, call: Call[_Instance]) -> object:
+        plan = in_instance(call)
+        with ExitStack() as scopes:
+            for step in self.any_launch.steps():
+                scopes.enter_context(step(plan, call))
+            if plan:
+                for planned_step in self.planned.steps(plan.patches):
+                    scopes.enter_context(planned_step(plan, call))
+            return call.proceed()

@@ -1,0 +1,199 @@
+"""What the patches read and change of vLLM's objects. A member may be in some releases only."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Protocol
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+
+class Module(Protocol):
+    """A model or a part of one. Its other members are its own affair."""
+
+    def modules(self) -> Iterator["Module"]: ...
+    def __getattr__(self, name: str) -> Any: ...
+    def __setattr__(self, name: str, value: object) -> None: ...
+
+
+class HfConfig(Protocol):
+    model_type: str
+    max_position_embeddings: int
+    layer_types: list[str]
+
+    def to_dict(self) -> dict[str, Any]: ...
+
+
+class ModelConfig(Protocol):
+    hf_config: HfConfig
+    hf_text_config: HfConfig
+    max_model_len: int
+
+
+class ParallelConfig(Protocol):
+    pipeline_parallel_size: int
+
+
+class SpeculativeConfig(Protocol):
+    method: str | None
+    model: str | None
+    revision: str | None
+    max_model_len: int | None
+    target_model_config: ModelConfig
+    draft_model_config: ModelConfig
+    draft_parallel_config: ParallelConfig
+
+
+class CacheConfig(Protocol):
+    cache_dtype: str
+
+
+class SchedulerConfig(Protocol):
+    async_scheduling: bool | None
+    disable_hybrid_kv_cache_manager: bool
+
+
+class CompilationConfig(Protocol):
+    cudagraph_mode: object
+    max_capture_size: int
+    #: The attention and MoE layers of both models, by name.
+    static_forward_context: Mapping[str, Module]
+
+
+class LoadConfig(Protocol):
+    load_format: str
+
+
+class VllmConfig(Protocol):
+    model_config: ModelConfig
+    cache_config: CacheConfig
+    scheduler_config: SchedulerConfig
+    compilation_config: CompilationConfig
+    speculative_config: SpeculativeConfig
+    quant_config: object
+
+    def get_quantization_config(self, model: ModelConfig, load: LoadConfig) -> object: ...
+
+
+class Loader(Protocol):
+    load_config: LoadConfig
+
+
+class Configured(Protocol):
+    vllm_config: VllmConfig
+
+
+class AttentionBatch(Protocol):
+    """``CommonAttentionMetadata``."""
+
+    num_reqs: int
+    max_seq_len: int
+    query_start_loc: "Tensor"
+    query_start_loc_cpu: "Tensor"
+    seq_lens: "Tensor"
+    seq_lens_cpu: "Tensor"
+    num_computed_tokens_cpu: "Tensor"
+    block_table_tensor: "Tensor"
+
+
+class Builder(Protocol):
+    reorder_batch_threshold: int | None
+
+
+class AttentionGroup(Protocol):
+    metadata_builders: Sequence[Builder]
+
+    def get_metadata_builder(self) -> Builder: ...
+
+
+class InputBatch(Protocol):
+    num_reqs: int
+    vocab_size: int
+    req_id_to_index: Mapping[str, int]
+    #: These two are NumPy arrays.
+    num_tokens_no_spec: Any
+    token_ids_cpu: Any
+    spec_token_ids: Sequence[list[int]]
+
+
+class RequestState(Protocol):
+    num_tokens: int
+    output_token_ids: list[int]
+
+
+class CachedRequests(Protocol):
+    req_ids: list[str]
+    num_computed_tokens: list[int]
+
+
+class Buffer(Protocol):
+    """``CpuGpuBuffer``."""
+
+    np: Any
+
+    def copy_to_gpu(self) -> "Tensor": ...
+
+
+class Drafter(Configured, Protocol):
+    """The V1 runner's proposer, or the V2 runner's speculator."""
+
+    model: Module
+
+
+class Proposer(Drafter, Protocol):
+    runner: "Runner"
+    attn_layer_names: Sequence[str]
+    max_model_len: int
+    is_multimodal_model: bool
+    backup_next_token_ids: Buffer
+
+
+class DraftTokenIds(Protocol):
+    req_ids: list[str]
+    draft_token_ids: list[list[int]]
+
+
+class Runner(Configured, Protocol):
+    dtype: object
+    cache_config: CacheConfig
+    compilation_config: CompilationConfig
+    speculative_config: SpeculativeConfig | None
+    drafter: Proposer
+    speculator: Drafter
+    attn_groups: Sequence[Sequence[AttentionGroup]]
+    reorder_batch_threshold: int | None
+    use_aux_hidden_state_outputs: bool
+    input_batch: InputBatch
+    requests: Mapping[str, RequestState]
+    take_draft_token_ids: Callable[[], DraftTokenIds | None]
+
+    def get_model(self) -> Module: ...
+
+
+class Request(Protocol):
+    request_id: str
+    spec_token_ids: list[int]
+
+
+class Scheduler(Protocol):
+    running: Sequence[Request]
+    requests: Mapping[str, Request]
+
+    def update_draft_token_ids(self, drafts: DraftTokenIds) -> None: ...
+
+
+class EngineCore(Configured, Protocol):
+    scheduler: Scheduler
+
+    def post_step(self, model_executed: bool) -> None: ...
+
+
+class EngineClient(Protocol):
+    engine_core: EngineCore
+
+
+class MicrobatchGraph(Protocol):
+    outputs: object
+
+
+class MicrobatchWrapper(Configured, Protocol):
+    cudagraphs: Mapping[int, MicrobatchGraph]

@@ -1,1 +1,0 @@
-"""Launches on the user's own machine: what ``verify`` and ``bench`` run."""
