@@ -1,6 +1,8 @@
 # Environments are created on first use, under ~/.cache/eagle-patch (or $EAGLE_PATCH_CACHE).
 PYTHON ?= python3
 VLLM ?= 0.13.0
+# How many tests, and so engines, run at once. WRAPT=VERSION tests with that wrapt.
+JOBS ?= 2
 ENV = $(PYTHON) scripts/environments.py
 ON_REFERENCE = OMP_NUM_THREADS=1 "$$bin/python" -m eagle_patch_reference "$$bin/python"
 GAIN = --speculative-tokens 2,3,4 --dtype bfloat16 \
@@ -12,7 +14,8 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: test test-gpu lint demo demo-graphs matrix drift docs gain cost load bench
 
 test:
-	bin=$$($(ENV) $(VLLM)) && "$$bin/python" -m pytest $(ARGS)
+	$(if $(WRAPT),PYTHONPATH=$$($(ENV) wrapt==$(WRAPT)) && export PYTHONPATH &&) \
+	  bin=$$($(ENV) $(VLLM)) && "$$bin/python" -m pytest -n $(JOBS) --dist worksteal $(ARGS)
 
 # In the Python that has your vLLM, and not in a cached environment.
 test-gpu:
@@ -32,7 +35,7 @@ demo-graphs:
 CHOSEN = $(if $(filter file,$(origin VLLM)),,$(VLLM))
 
 matrix:
-	bin=$$($(ENV) tools) && "$$bin/python" -m scripts.matrix $(CHOSEN)
+	bin=$$($(ENV) tools) && "$$bin/python" -m scripts.matrix $(CHOSEN) $(ARGS)
 	$(MAKE) docs
 
 drift:

@@ -1,6 +1,7 @@
 """Creates the environments that the Makefile uses, cached outside the checkout.
 
-``python3 scripts/environments.py tools|VERSION`` prints the environment's ``bin`` folder.
+``python3 scripts/environments.py tools|VERSION`` prints the environment's ``bin`` folder. Given
+``wrapt==VERSION``, it prints a folder with that package, for ``PYTHONPATH``.
 It needs only the standard library.
 """
 
@@ -61,6 +62,13 @@ def vllm(version: str) -> Path:
     return folder / "bin"
 
 
+def package(requirement: str) -> Path:
+    folder = CACHE / requirement.replace("==", "-")
+    install = (tools() / "uv", "pip", "install", "--quiet", "--python", sys.executable)
+    _once(folder, requirement, lambda: _run(*install, "--target", folder, requirement))
+    return folder
+
+
 def exists(version: str) -> bool:
     return (CACHE / f"vllm-{version}").exists()
 
@@ -104,4 +112,5 @@ def _run(*command: object) -> None:
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    print(tools() if sys.argv[1] == "tools" else vllm(sys.argv[1]))
+    name = sys.argv[1]
+    print(tools() if name == "tools" else package(name) if "==" in name else vllm(name))

@@ -1,6 +1,7 @@
 """Measures the capabilities on each release, and writes the results to ``compat_matrix.yaml``.
 
-``python -m scripts.matrix [VERSION...]``. It resumes: what was measured at this commit is kept.
+``python -m scripts.matrix [VERSION...] [--cells-only]``. It resumes: what was measured at this
+commit is kept. ``--cells-only`` leaves out the further tests that some releases get.
 """
 
 import json
@@ -28,19 +29,23 @@ _HEADER = """\
 #: What a result depends on.
 _CODE = (
     *("eagle_patch", "eagle_patch_reference", "_eagle_patch_boot.py", "csrc", "tests/support"),
-    *(":!eagle_patch/cli", ":!eagle_patch/drift", ":!eagle_patch/trials"),
+    *(":!eagle_patch/cli", ":!eagle_patch/evaluation"),
 )
-_EVERYWHERE = ("tests/lifecycle/test_records.py", "tests/engine/test_capabilities.py")
-#: One release for each way in which pipeline stages are relayed, and two for the V1 runner's.
-_SLOW_TESTS_ON = ("0.13.0", "0.23.0", "0.30.0", "0.35.0")
+_CELLS = ("tests/lifecycle/test_records.py", "tests/engine/test_capabilities.py::test_measure")
+CI_RELEASES = ("0.10.1.1", "0.11.0", "0.13.0", "0.23.0", "0.35.0")
+#: They get every test, the slow ones too. The last has a relay between stages that no other has.
+_ALL_TESTS_ON = (*CI_RELEASES, "0.30.0")
+#: They do not depend on the release.
+_DEFAULT_RELEASE_ONLY = ("unit", "commands", "lifecycle/test_startup.py", "ops/test_op.py")
 _ENGINES_AT_ONCE = 2
 _SECONDS_BETWEEN_REPORTS = 60
 
 
 class Run:
-    def __init__(self, commit: str, releases: dict[str, Any]) -> None:
+    def __init__(self, commit: str, releases: dict[str, Any], cells_only: bool) -> None:
         self._commit = commit
         self._releases = releases
+        self._cells_only = cells_only
         self._installing, self._writing = Lock(), Lock()
         self._downloaded_torch = ""
         self.interrupted = Event()
@@ -48,18 +53,19 @@ class Run:
     def measure(self, version: str) -> bool:
         work = CACHE / "matrix" / self._commit / version
         work.mkdir(parents=True, exist_ok=True)
-        if not (work / "passed").exists():
+        passed = work / ("cells-passed" if self._cells_only else "passed")
+        if not passed.exists():
             started = time.monotonic()
             try:
                 with self._installed(version, work) as python:
-                    passed = self._test(python, version, work)
+                    has_passed = self._test(python, version, work)
             except SystemExit as error:  # of the installer
                 _say(version, str(error))
-                passed = False
-            if not passed:
+                has_passed = False
+            if not has_passed:
                 _say(version, f"FAILED, see {work}")
                 return False
-            (work / "passed").touch()
+            passed.touch()
             _say(version, f"passed in {time.monotonic() - started:.0f} s")
         self._write(version, work)
         return True
@@ -84,9 +90,16 @@ class Run:
             ours.unlink()
 
     def _test(self, python: Path, version: str, work: Path) -> bool:
-        suites = {"capabilities": (*_EVERYWHERE, f"--record={work}")}
-        if version in _SLOW_TESTS_ON:
-            suites["slow"] = ("tests/engine", "-m", "slow")
+        suites = {"cells": (*_CELLS, f"--record={work}")}
+        if version in _ALL_TESTS_ON and not self._cells_only:
+            # The cells have just been measured, and need no second run against the old ones.
+            left_out = ["--deselect=tests/engine/test_capabilities.py"]
+            left_out += [
+                f"--ignore=tests/{x}" for x in _DEFAULT_RELEASE_ONLY if version != "0.13.0"
+            ]
+            suites["all"] = ("-m", "", *left_out, "--deselect=tests/unit/test_matrix.py")
+            if version != "0.13.0":
+                suites["verify"] = ("-m", "", "tests/commands/test_verify.py")
         return all(
             _pytest(python, version, tests, work / f"{name}.txt") for name, tests in suites.items()
         )
@@ -122,13 +135,14 @@ def _git(*arguments: str) -> str:
     return subprocess.check_output(["git", *arguments], cwd=ROOT, text=True).strip()
 
 
-def main(versions: list[str]) -> int:
+def main(arguments: list[str]) -> int:
+    versions = [word for word in arguments if word != "--cells-only"]
     releases = yaml.safe_load(MATRIX.read_text())["releases"]
     if unknown := [version for version in versions if version not in releases]:
         sys.exit(f"compat_matrix.yaml has no vLLM {unknown[0]}. Write its `install` entry first.")
     if _git("status", "--porcelain", "--", *_CODE):
         sys.exit("Commit first: results are recorded with the commit that they were measured at.")
-    run = Run(_git("log", "-1", "--format=%h", "--", *_CODE), releases)
+    run = Run(_git("log", "-1", "--format=%h", "--", *_CODE), releases, versions != arguments)
 
     # Releases on one torch share most of their files, so they go together.
     torch = {version: releases[version]["install"]["torch"] for version in versions or releases}

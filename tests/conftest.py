@@ -18,16 +18,20 @@ pytest.register_assert_rewrite("support")
 
 
 def pytest_addoption(parser):
-    parser.addoption(
-        "--record", metavar="FOLDER", help="write what each capability did, and expect nothing"
-    )
+    parser.addoption("--record", metavar="FOLDER", help="measure each capability into this folder")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--record"):
+        items[:] = [item for item in items if not item.get_closest_marker("measures")]
 
 
 @pytest.fixture(scope="session")
-def workshop(tmp_path_factory):
-    from eagle_patch_reference.pairs import Workshop
+def workshop(tmp_path_factory, worker_id):
+    from support.workshop import SharedWorkshop
 
-    return Workshop(tmp_path_factory.mktemp("models"))
+    own = tmp_path_factory.getbasetemp()
+    return SharedWorkshop((own if worker_id == "master" else own.parent) / "models")
 
 
 @pytest.fixture

@@ -90,9 +90,8 @@ def _require_fit(pair: "PairReport") -> "PairReport":
 
 def _print(report: "BenchReport") -> None:
     print(f"vLLM {report.vllm} on {report.host}")
-    print(
-        f"{report.prompts} prompts, {report.batch_size} at a time, up to {report.max_tokens} tokens\n"
-    )
+    workload = f"{report.batch_size} at a time, up to {report.max_tokens} tokens"
+    print(f"{report.prompts} prompts, {workload}\n")
     rows = [
         ["draft tokens", "accepted at each", "tokens/step", "tokens/s", "speed-up", "same output"],
         ["none", "", "1.00", f"{report.plain_tokens_per_second:.1f}", "1.00", ""],

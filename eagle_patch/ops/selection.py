@@ -45,7 +45,7 @@ def _choose(device: torch.device) -> Kernel:
 
 
 def vllms_kernel_runs() -> bool:
-    """From 0.12 vLLM has its own. Ours has been measured faster only against Triton's interpreter."""
+    """From 0.12 vLLM has its own. Ours was measured faster only against Triton's interpreter."""
     from vllm.platforms import current_platform
     from vllm.triton_utils import HAS_TRITON
 

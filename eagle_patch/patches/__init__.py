@@ -1,1 +1,1 @@
-"""One record for each gap in vLLM, with its steps. They are given the plan, and read nothing else."""
+"""One record for each gap in vLLM, with its steps. All that they know is in the plan."""

@@ -25,7 +25,7 @@ from eagle_patch.patches.kv_cache import (
 from eagle_patch.patches.pipeline import agreement, common, v1, v2
 from eagle_patch.patches.targets import allow_list, aux_ids, capture, microbatches, wrong_states
 
-_TARGETS = (
+TARGETS = (
     allow_list.PATCH,
     capture.DEEPSEEK_EAGLE3,
     capture.QWEN2_EAGLE3,
@@ -40,7 +40,7 @@ _TARGETS = (
     microbatches.PATCH,
 )
 # After the targets', since a relay depends on whose capture the model has.
-_PIPELINE = (
+PIPELINE = (
     common.SCHEDULING,
     common.DRAFT,
     *v2.RELAYS,
@@ -49,7 +49,7 @@ _PIPELINE = (
     agreement.GRAPHS_V1,
     agreement.GRAPHS_V2,
 )
-_HEADS = (
+HEADS = (
     draft_classes.QWEN2_EAGLE,
     draft_classes.LLAMA_ALIAS,
     draft_classes.DEEPSPEC_ALIAS,
@@ -65,7 +65,7 @@ _HEADS = (
     shared_weights.V2,
     text_only_draft.PATCH,
 )
-_KV_CACHE = (
+KV_CACHE = (
     cache_groups.PATCH,
     latent_target.OWN_CACHE,
     latent_target.SLIDING_WINDOW,
@@ -77,7 +77,7 @@ _KV_CACHE = (
     flashinfer_graphs.MIXED_CACHE,
     flashinfer_graphs.GRAPH_LIMIT,
 )
-_DRAFTING = (
+DRAFTING = (
     rejected_tokens.PATCH,
     later_steps.PATCH,
     in_process.PATCH,
@@ -86,4 +86,4 @@ _DRAFTING = (
     *backend_dispatch.V2,
 )
 
-CATALOGUE = (*_TARGETS, *_PIPELINE, *_HEADS, *_KV_CACHE, *_DRAFTING)
+CATALOGUE = (*TARGETS, *PIPELINE, *HEADS, *KV_CACHE, *DRAFTING)

@@ -27,7 +27,7 @@ class PatchStatus:
 
 
 class Registry:
-    """Nothing is imported under its lock, for which a thread may wait in the middle of an import."""
+    """It imports nothing under its lock, which a thread may await in the middle of an import."""
 
     def __init__(self, patches: Iterable[Patch[Any]], install: Install) -> None:
         self.patches = tuple(patches)

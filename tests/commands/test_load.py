@@ -5,6 +5,7 @@ import torch
 
 from benchmarks import general_pair, load
 from eagle_patch_reference import engine
+from eagle_patch_reference.pairs import DEFAULT_IDS
 from eagle_patch_reference.process import in_child
 
 PROMPT, SAMPLES, NEW_TOKENS, TEMPERATURE = [5, 6, 7], 192, 8, 0.06
@@ -13,6 +14,12 @@ PROMPT, SAMPLES, NEW_TOKENS, TEMPERATURE = [5, 6, 7], 192, 8, 0.06
 @pytest.fixture(scope="module")
 def pair(workshop):
     return general_pair.build(workshop, "deepseek_v3", load.context(1))
+
+
+def test_the_head_needs_the_right_states(pair):
+    right = pair.share_right(DEFAULT_IDS)
+    assert right > 0.4
+    assert max(map(pair.share_right, general_pair.WRONG_IDS)) < right / 3
 
 
 def test_a_mixed_load_with_too_little_cache(pair, tmp_path):

@@ -7,13 +7,14 @@ from support import release
 from support.attention_cases import LATENT, dense_pair, latent_pair, on
 from support.capabilities import assert_right
 from support.compiling import assert_compiled_right
-from support.marks import needs, slow
+from support.marks import every_release, needs, slow
 from support.target_cases import attentive, keyed
 
 pytestmark = needs("0.10.1")
 
 
 @needs("0.11.0")
+@every_release
 def test_deepseek_on_hopper(workshop):
     pair = latent_pair(workshop)
     # On 0.11.0 vLLM prefers FlashMLA, whose kernel has no stand-in.
@@ -25,6 +26,7 @@ def test_deepseek_on_hopper(workshop):
 
 @needs("0.11.0")
 @pytest.mark.parametrize("forced", [None, pytest.param("CUTLASS_MLA", marks=slow)])
+@every_release
 def test_deepseek_on_blackwell(workshop, forced):
     pair = latent_pair(workshop)
     outcome = launch(pair, patched=True, **on("blackwell", forced))
@@ -44,6 +46,7 @@ def test_deepseek_on_ampere(workshop):
 
 @needs("0.11.1")
 @pytest.mark.skipif(str(release.INSTALL.release) == "0.25.1", reason="fails without a draft too")
+@every_release
 def test_a_packed_latent_cache_beside_flash_attention(workshop):
     pair = attentive(workshop, "deepseek_v3")
     outcome = launch(pair, patched=True, kv_cache_dtype="fp8_ds_mla", **on("hopper"))
@@ -54,7 +57,8 @@ def test_a_packed_latent_cache_beside_flash_attention(workshop):
 @pytest.mark.parametrize(
     ("gpu", "backend", "ran"),
     [
-        ("ampere", "FLASHINFER", "FlashInfer"),
+        # Before, FlashInfer's builder cannot take any draft's batch.
+        pytest.param("ampere", "FLASHINFER", "FlashInfer", marks=needs("0.11.0")),
         pytest.param("ampere", None, "FlashAttention", marks=slow),
         pytest.param("hopper", None, "FlashAttention", marks=slow),
         pytest.param("blackwell", None, "FlashInfer", marks=[slow, needs("0.11.0")]),

@@ -14,6 +14,7 @@ from support import backend_scenarios, interpreter, release, vendors
 from support.capabilities import assert_right, fault
 from support.cases import CAPABILITIES
 from support.draft_cases import qwen2_eagle
+from support.marks import every_release
 from support.pairs import supported
 from support.target_cases import EDGE_IDS, attentive, keyed
 
@@ -42,6 +43,7 @@ def test_the_example_backend_needs_its_swap(workshop, runner):
 
 
 @each_runner
+@every_release
 def test_phases_scoping_and_look_ups(workshop, runner):
     pair = pair_for(workshop, runner)
     work = arguments(pair, **OPTIONS[runner]), pair, runner == "v2"

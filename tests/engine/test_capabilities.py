@@ -1,4 +1,4 @@
-"""Every capability, stock and patched, against the compatibility matrix."""
+"""Every capability against the compatibility matrix. With ``--record``, they are measured for it."""
 
 import json
 import re
@@ -7,55 +7,102 @@ from pathlib import Path
 
 import pytest
 
+from eagle_patch import matrix
 from eagle_patch.matrix import Cell
 from support import release
 from support.capabilities import assert_right, fault
 from support.cases import CAPABILITIES
+from support.marks import every_release, slow
+
+#: Launched on stock vLLM in every run. It runs none of our code, so the rest wait for the matrix.
+CONTROLS = ("eagle1-qwen2", "eagle3-mixtral")
+RECORDED = matrix.load()[str(release.INSTALL.release)].capabilities
+#: One of each kind of case. CI runs the others on the default release only.
+EVERYWHERE = re.compile(r"deepseek|runner|three-draft|every-head|own-embedding|graphs-eagle1|mla-")
 
 
-def measure(capability, workshop, log):
+def marks(name):
+    if name not in RECORDED or RECORDED[name].result == "native":
+        return [] if name.startswith("graphs-") else [slow]
+    return [every_release] if EVERYWHERE.search(name) else []
+
+
+def with_patches(capability, workshop):
+    """The cell, but for what only stock vLLM can tell, and the launch's outcome."""
     if release.before(capability.since):
-        return Cell("not applicable", reason=f"vLLM has the option from {capability.since}.")
+        return Cell("not applicable", reason=f"vLLM has the option from {capability.since}."), None
     if not release.before(capability.until):
-        return Cell("not applicable", reason=f"vLLM dropped the option in {capability.until}.")
+        return Cell(
+            "not applicable", reason=f"vLLM dropped the option in {capability.until}."
+        ), None
     if capability.not_run:
-        return Cell("not run", reason=capability.not_run)
+        return Cell("not run", reason=capability.not_run), None
     pair = capability.build(workshop)
     if capability.broken_in == str(release.INSTALL.release):
         error = capability.launch(pair, patched=False, speculative_config=None).error
         assert error
-        return Cell("not applicable", reason=f"vLLM fails even without a draft: {_gist(error)}.")
-    patched, stock = (capability.launch(pair, patched) for patched in (True, False))
-    log.write_text(f"{patched.log}\n===== stock =====\n{stock.log}")
-    stock_fault = fault(stock, pair)
+        return Cell(
+            "not applicable", reason=f"vLLM fails even without a draft: {gist(error)}."
+        ), None
 
-    if refusal := re.search(r"cannot draft for \S+ (.*needs vLLM .*)", patched.error or ""):
-        assert not patched.began_loading
-        assert stock_fault, "refused, although stock vLLM can do it"
-        return Cell("refused", reason=refusal[1])
-    assert_right(patched, pair)
+    outcome = capability.launch(pair, patched=True)
+    if refusal := outcome.problems.get("release-too-old"):
+        assert not outcome.began_loading
+        return Cell("refused", reason=refusal), outcome
+    assert_right(outcome, pair)
     if capability.options.get("enforce_eager") is False:
-        assert patched.replayed == release.REPLAYED
-    if stock_fault:
-        return Cell("patched", stock=_gist(stock_fault), runner=patched.runner)
-    return Cell("native", runner=patched.runner)
+        assert outcome.replayed == release.REPLAYED
+    return Cell("patched", runner=outcome.runner), outcome
 
 
-def _gist(error):
+def stocks_fault(capability, workshop):
+    """None if stock vLLM does it right. A fault counts only if it is the draft's doing."""
+    pair = capability.build(workshop)
+    found = fault(capability.launch(pair, patched=False), pair)
+    if found and (recorded := RECORDED.get(capability.name)) and gist(found) == recorded.stock:
+        return recorded.stock
+    if found:  # a new one, or one of several processes' that race to report theirs
+        alone = capability.launch(pair, patched=False, speculative_config=None)
+        assert fault(alone, replace(pair, counts=(0, []))) is None, alone.log
+        assert not re.search("the process died|TimeoutError", found), found
+    return found and gist(found)
+
+
+def gist(error):
     """Without paths and long lists, which differ from run to run."""
     error = re.sub(r"(?<= )\S*/\S+", "...", error)
     return re.split(r"\.(?: |$)| The available", error)[0][:140].strip()
 
 
+@pytest.mark.parametrize("name", [pytest.param(x, marks=marks(x)) for x in CAPABILITIES])
+def test_capability(workshop, name):
+    cell, _ = with_patches(CAPABILITIES[name], workshop)
+    recorded = RECORDED[name]
+    # Here the patches are on, so a native cell and a patched one look alike.
+    result = recorded.result.replace("native", "patched")
+    assert cell == replace(recorded, result=result, stock=None)
+
+
+@every_release
+@pytest.mark.parametrize("name", CONTROLS)
+def test_stock_vllm_fails_as_recorded(workshop, name):
+    assert RECORDED[name].result == "patched"
+    assert stocks_fault(CAPABILITIES[name], workshop) == RECORDED[name].stock
+
+
+@pytest.mark.measures
 @pytest.mark.parametrize("name", CAPABILITIES)
-def test_capability(name, workshop, tmp_path, request):
-    record = request.config.getoption("--record")
-    folder = Path(record or tmp_path)
-    if (folder / f"{name}.json").exists():
+def test_measure(workshop, name, request):
+    path = Path(request.config.getoption("--record"), f"{name}.json")
+    if path.exists():
         pytest.skip("measured before the interruption")
-    cell = measure(CAPABILITIES[name], workshop, folder / f"{name}.log")
-    if record:
-        (folder / f"{name}.json").write_text(json.dumps(asdict(cell)))
-    else:
-        # Which of several processes reports stock vLLM's error first is a race.
-        assert replace(cell, stock=None) == replace(release.cell(name), stock=None)
+    cell, outcome = with_patches(CAPABILITIES[name], workshop)
+    if cell.result == "patched":
+        path.with_suffix(".log").write_text(outcome.log)
+        stock = stocks_fault(CAPABILITIES[name], workshop)
+        cell = replace(cell, stock=stock) if stock else replace(cell, result="native")
+    elif cell.result == "refused":
+        pair = CAPABILITIES[name].build(workshop)
+        stock = CAPABILITIES[name].launch(pair, patched=False)
+        assert fault(stock, pair), "refused, although stock vLLM can do it"
+    path.write_text(json.dumps(asdict(cell)))

@@ -7,11 +7,12 @@ import torch
 
 from eagle_patch_reference.engine import arguments, launch
 from eagle_patch_reference.process import in_child
-from support import quantisation
+from support import quantisation, release
 from support.capabilities import assert_right
 from support.cases import CAPABILITIES
 from support.checkpoints import DROP, read, with_draft
 from support.draft_cases import qwen2_eagle, random_embedding
+from support.marks import needs
 
 ATTENTION = "layers.0.self_attn"
 
@@ -28,7 +29,7 @@ def test_every_bias_counts(pair, name):
     zeroed = torch.zeros_like(read(pair.draft)[1][name])
     outcome = launch(with_draft(pair, tensors={name: zeroed}), patched=True)
     assert outcome.value.completions == pair.completions
-    assert outcome.value.counts[1][0] < 44
+    assert outcome.value.counts[1][0] < pair.counts[1][0]
 
 
 @pytest.mark.parametrize("name", ["EagleQwen2ForCausalLM", "EagleQwen2ForCausalLMEagle"])
@@ -53,21 +54,43 @@ def test_a_missing_tensor_is_named_before_weights_load(pair):
 
 
 def test_bad_input_stops_a_launch_before_weights_load(pair, tmp_path):
-    truncated, bare = with_draft(pair).draft, with_draft(pair).draft
+    truncated = with_draft(pair).draft
     (truncated / "model.safetensors").write_bytes(
         (pair.draft / "model.safetensors").read_bytes()[:-4]
     )
-    (bare / "model.safetensors").unlink()
     for broken, options, cause in (
         (replace(pair, draft=tmp_path / "absent"), {}, "absent: no such folder"),
         (replace(pair, draft=truncated), {}, "model.safetensors: truncated"),
-        (replace(pair, draft=bare), {}, "has no .safetensors or .bin file"),
         (replace(pair, draft=pair.target), {}, "not an EAGLE head"),
         (pair, {"speculative_config": {"method": "eagle3"}}, 'use "eagle"'),
     ):
         outcome = launch(broken, patched=True, **options)
         assert cause in outcome.error
         assert not outcome.began_loading
+
+
+def test_a_draft_without_weights_stops_the_worker(workshop):
+    bare = with_draft(qwen2_eagle(workshop))
+    (bare.draft / "model.safetensors").unlink()
+    outcome = launch(bare, patched=True)
+    assert "has no .safetensors or .bin file" in outcome.error
+    assert not outcome.began_loading
+
+
+def assert_right_on_v2(workshop, name):
+    pair = CAPABILITIES[name].build(workshop)
+    outcome = launch(pair, patched=True, env=release.RUNNERS["v2"], async_scheduling=True)
+    assert_right(outcome, pair)
+
+
+@needs("0.12.0")
+def test_a_heads_own_weights_on_v2(workshop):
+    assert_right_on_v2(workshop, "eagle1-qwen2-home-made")
+
+
+@needs("0.17.0")
+def test_a_head_without_aux_states_on_v2(workshop):
+    assert_right_on_v2(workshop, "layout-modelopt-no-aux")
 
 
 @pytest.mark.parametrize("part", ["target", "draft"])

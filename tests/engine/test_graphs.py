@@ -8,7 +8,7 @@ from eagle_patch_reference.process import in_child
 from support import release
 from support.capabilities import fault
 from support.compiling import assert_compiled_right
-from support.marks import needs, slow
+from support.marks import every_release, needs, slow
 from support.pairs import hardest_family
 from support.parallel_cases import weaken_the_drafts_graph_support
 from support.target_cases import attentive, keyed
@@ -69,9 +69,11 @@ def test_an_unsafe_capture_is_caught(workshop):
 
 
 @needs("0.11.1")
+@every_release
 def test_stages_agree_when_the_drafts_builder_supports_fewer_graphs(workshop):
     pair = attentive(workshop, "deepseek_v3", steps=2)
-    options = with_graphs() | {"pipeline_parallel_size": 2}
+    # Only with full graphs are these rounded up to whole requests.
+    options = with_graphs(cudagraph_capture_sizes=[4, 16]) | {"pipeline_parallel_size": 2}
     outcome = launch(pair, patched=True, prepare=weaken_the_drafts_graph_support, **options)
     assert_compiled_right(outcome, pair)
 

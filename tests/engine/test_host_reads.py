@@ -6,7 +6,7 @@ from eagle_patch_reference.engine import arguments
 from eagle_patch_reference.process import in_child
 from support import host_reads, release
 from support.attention_cases import dense_pair, on
-from support.marks import needs, slow
+from support.marks import every_release, needs, slow
 
 IN_PROCESS = {"VLLM_ENABLE_V1_MULTIPROCESSING": "0"}
 
@@ -25,6 +25,7 @@ def reads(pair, patched, options):
     ("gpu", "backend"),
     [("hopper", None), ("ampere", "FLASHINFER"), pytest.param("blackwell", None, marks=slow)],
 )
+@every_release
 def test_reads_in_a_decode_step(workshop, gpu, backend):
     pair = dense_pair(workshop)
     stock, patched = (reads(pair, x, on(gpu, backend)) for x in (False, True))

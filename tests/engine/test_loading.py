@@ -12,7 +12,7 @@ from eagle_patch_reference.process import in_child
 from support import microbatches, release
 from support.capabilities import assert_right
 from support.draft_cases import qwen2_eagle
-from support.marks import needs
+from support.marks import every_release, needs
 from support.target_cases import EDGE_IDS, keyed
 
 IN_PROCESS = {"EAGLE_PATCH": "1", "VLLM_ENABLE_V1_MULTIPROCESSING": "0"}
@@ -30,6 +30,7 @@ def unused_matrices(options):
     return [tuple(x.shape) for x in alive if x.ndim == 2 and x.data_ptr() not in used]
 
 
+@every_release
 def test_the_qwen2_head_frees_what_it_takes_from_the_target(workshop):
     outcome = in_child(unused_matrices, arguments(qwen2_eagle(workshop)), env=IN_PROCESS)
     assert outcome.value == [], outcome.log
@@ -58,6 +59,7 @@ def stop_before_the_weights():
 
 
 @needs("0.16.0")
+@every_release
 def test_the_last_stages_embedding_is_on_the_device_under_online_quantisation(workshop):
     pair = workshop.keyed(workshop.target("deepseek_v2", first_k_dense_replace=8))
     options = {"pipeline_parallel_size": 2, "quantization": "fp8", "dtype": "bfloat16"}
@@ -73,6 +75,7 @@ def let_the_offloader_take_the_cpu_for_a_device():
 
 
 @needs("0.17.0")
+@every_release
 def test_prefetch_offloading(workshop):
     pair = keyed(workshop, "mixtral", EDGE_IDS)
     options = {"offload_group_size": 4, "offload_num_in_group": 1}

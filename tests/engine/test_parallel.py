@@ -1,6 +1,8 @@
 """Pipeline stages, tensor and sequence parallelism, and Ray."""
 
 import importlib.util
+import re
+from dataclasses import replace
 
 import pytest
 
@@ -10,7 +12,7 @@ from support.capabilities import assert_right, fault
 from support.compiling import DYNAMO, assert_compiled_right, compiled
 from support.draft_cases import IDS, qwen2_eagle, unnamed
 from support.family_cases import MODELS, Model
-from support.marks import needs, slow
+from support.marks import every_release, needs, slow
 from support.parallel_cases import (
     STAGE_IDS,
     as_v32,
@@ -77,11 +79,35 @@ class TestStages:
         pair = qwen2_eagle(workshop, steps=3)
         assert_right(launch(pair, patched=True, **split("4,4")), pair)
 
-    def test_the_scheduling_that_would_hang_is_refused(self, workshop):
-        wrong = release.before("0.30.0")
-        outcome = launch(unnamed(workshop), patched=True, async_scheduling=wrong, **split("4,4"))
-        assert "async" in outcome.error.lower()
-        assert not outcome.began_loading
+
+@every_release
+@needs("0.11.1")
+def test_stages_order_a_mixed_batch_alike(workshop):
+    """The draft's builder would put fewer requests at the front than the target's."""
+    pair = attentive(workshop, DEEPSEEK)
+    pair = replace(pair, prompts=pair.prompts[::-1], completions=pair.completions[::-1])
+    outcome = launch(pair, patched=True, long_prefill_token_threshold=6, **split("4,4"))
+    assert outcome.error is None, outcome.log
+    assert outcome.value.completions == pair.completions
+    assert outcome.value.counts[1] == pair.counts[1]
+
+
+@every_release
+@needs("0.11.1")
+def test_the_scheduling_that_would_hang_is_refused(workshop):
+    options = split("4,4") | {"async_scheduling": release.before("0.30.0")}
+    outcome = launch(unnamed(workshop), patched=True, **options)
+    assert "EAGLE with pipeline stages needs asynchronous scheduling" in str(outcome.error)
+    assert not outcome.began_loading
+
+
+@needs("0.12.0", until="0.34.0")
+def test_the_runner_that_would_hang_is_refused(workshop):
+    options = split("4,4")
+    options["env"] |= release.RUNNERS["v2" if release.before("0.30.0") else "v1"]
+    outcome = launch(qwen2_eagle(workshop), patched=True, **options)
+    assert re.search("EAGLE with pipeline stages needs the V. model runner", outcome.error)
+    assert not outcome.began_loading
 
 
 @needs("0.11.0")

@@ -49,7 +49,7 @@ def test_an_unpatched_worker_stops_the_launch(pair):
 
 
 def test_a_worker_of_another_version_refuses_the_config(monkeypatch):
-    from eagle_patch.patches.manifest import _manifest
+    from eagle_patch.launch.manifest import _manifest
 
     sent = pickle.dumps(_manifest("", None))
     monkeypatch.setattr(eagle_patch, "__version__", "99")

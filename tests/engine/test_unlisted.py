@@ -91,14 +91,17 @@ def test_a_fork_that_renamed_a_method_stops_a_launch_that_needs_it(
     for part in (repr(patch), str(INSTALL), f"{method} is missing", "EAGLE_PATCH=0"):
         assert part in outcome.error
     assert not outcome.began_loading
+    report = json.loads(interpreter.cli("check", pair.target, pair.draft, "--json", env=env).stdout)
+    assert (report["fits"], set(report["codes"])) == (False, {"patch-failed"})
+    assert any(repr(patch) in problem for problem in report["problems"])
 
 
 def misdirect_the_launch_check():
     import eagle_patch
-    from eagle_patch.patches.preflight import LAUNCH_CHECK
+    from eagle_patch.runtime.process import PATCHES
 
     eagle_patch.deactivate()
-    (hook,) = LAUNCH_CHECK.hooks
+    (hook,) = next(patch.hooks for patch in PATCHES if patch.name == "launch-check")
     vars(hook)["target"] += "_as_it_was"
     eagle_patch.activate()
 

@@ -6,6 +6,7 @@ import pytest
 
 from support import lifecycle
 from support.interpreter import cli, evaluate
+from support.marks import every_release
 from support.records import EXPECTED, after_vllm
 from support.release import INSTALL
 
@@ -20,6 +21,7 @@ def test_import_before_vllm():
     assert evaluate(code) == EXPECTED
 
 
+@every_release
 def test_activating_twice_wraps_once_and_undo_restores_every_target():
     assert after_vllm(lifecycle.cycle) == EXPECTED
 
@@ -27,6 +29,20 @@ def test_activating_twice_wraps_once_and_undo_restores_every_target():
 @pytest.mark.parametrize("scenario", [lifecycle.undo_under_wrapt, lifecycle.undo_under_closure])
 def test_undo_under_another_wrapper(scenario):
     assert after_vllm(scenario) > 0
+
+
+@pytest.mark.parametrize(
+    "scenario", [lifecycle.undo_after_races, lifecycle.undo_after_reloading_the_package]
+)
+def test_deactivating_leaves_nothing(scenario):
+    assert after_vllm(scenario) == {"inactive"}
+
+
+@every_release
+def test_no_function_has_two_of_our_wrappers():
+    counts = after_vllm(lifecycle.wrappers_by_function)
+    assert counts["vllm.model_executor.model_loader.base_loader:BaseModelLoader.load_model"] == 1
+    assert set(counts.values()) == {1}
 
 
 def test_installing_and_the_reference_platform_activate_nothing():

@@ -1,10 +1,12 @@
 """What importing costs, and the ways of switching on before vLLM is there."""
 
+import json
 import re
 import shutil
 import subprocess
 import sys
 import sysconfig
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -13,9 +15,22 @@ import _eagle_patch_boot
 from support.interpreter import cli, evaluate, run
 
 ROOT = Path(__file__).parents[2]
-IS_ACTIVE = """
-import sys
-result = "eagle_patch" in sys.modules and sys.modules["eagle_patch"]._trigger.active"""
+IS_ACTIVE = "import _eagle_patch_boot, sys; result = _eagle_patch_boot.WATCHER.active"
+#: vLLM's import, cut short where it comes to torch, so that it takes a moment and not ten seconds.
+START_VLLM = """
+        import sys
+        class Stop(BaseException): pass
+        class StopAtTorch:
+            def find_spec(self, name, *rest):
+                if name == "torch":
+                    raise Stop
+        sys.meta_path.insert(1, StopAtTorch())
+        def start_vllm():
+            try:
+                import vllm
+            except Stop:
+                pass
+"""
 
 
 def test_import_loads_nothing_else(environment):
@@ -44,6 +59,83 @@ def test_zero_wins_over_import_and_activate():
         result = [os.environ["EAGLE_PATCH"], *{(p.state, p.reason) for p in eagle_patch.status()}]
     """
     assert evaluate(code, env={"EAGLE_PATCH": "0"}) == ["0", ["inactive", "EAGLE_PATCH=0"]]
+
+
+@pytest.mark.parametrize("value", ["n", "disable", '"0"'])
+def test_a_value_that_is_not_on_is_kept_and_leaves_it_off(value):
+    code = """
+        import eagle_patch, os
+        result = [os.environ["EAGLE_PATCH"], *{(p.state, p.reason) for p in eagle_patch.status()}]
+    """
+    off = ["inactive", f"EAGLE_PATCH={value}"]
+    assert evaluate(code, env={"EAGLE_PATCH": value}) == [value, off]
+
+
+def test_zero_set_by_the_program_before_vllm_is_imported():
+    code = f"""
+        import eagle_patch, os  # as autostart does
+        os.environ["EAGLE_PATCH"] = "0"
+        {START_VLLM}
+        start_vllm()
+        result = "wrapt" in sys.modules, *{{patch.state for patch in eagle_patch.status()}}
+    """
+    assert evaluate(code) == [False, "inactive"]
+
+
+@pytest.mark.parametrize("other", ["import asyncio", "import eagle_patch; eagle_patch.status()"])
+def test_importing_vllm_beside_another_thread(other):
+    """The other lingers in a module that we need too, until vLLM's import has come to us."""
+    code = f"""
+        {START_VLLM}
+        import os, threading, time
+        inside = threading.Event()
+        def linger(event, args):
+            if event == "import" and args[0] == "asyncio.base_events":
+                inside.set()
+                time.sleep(0.5)
+        sys.addaudithook(linger)
+        def other():
+            {other}
+            inside.set()
+        def vllm_in_the_meantime():
+            inside.wait()
+            start_vllm()
+        threads = [threading.Thread(target=x, daemon=True) for x in (other, vllm_in_the_meantime)]
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join(60)
+        if any(thread.is_alive() for thread in threads):
+            os._exit(1)
+        result = sys.modules["_eagle_patch_boot"].WATCHER.registry.is_active
+    """
+    assert evaluate(code, env={"EAGLE_PATCH": "1"})
+
+
+def test_a_shim_that_cannot_load_warns_once_and_lets_vllm_start(tmp_path):
+    (tmp_path / "wrapt.py").write_text("raise ImportError('a broken wrapt')")
+    code = f"""
+        {START_VLLM}
+        start_vllm()
+        import _eagle_patch_boot
+        _eagle_patch_boot.plugin()
+        start_vllm()
+    """
+    env = {"EAGLE_PATCH": "1", "PYTHONPATH": str(tmp_path)}
+    (warning,) = run("-c", textwrap.dedent(code), env=env).stderr.splitlines()
+    assert "eagle-patch cannot start" in warning and "a broken wrapt" in warning
+
+
+def test_status_first_says_whether_it_is_switched_on(environment):
+    python, _ = environment
+    off = cli("status", python=python).stdout
+    assert off.startswith("eagle-patch is switched off in this environment")
+    assert "EAGLE_PATCH=1" in off and "autostart on" in off
+    zero = cli("status", python=python, env={"EAGLE_PATCH": "0"}).stdout
+    assert zero.startswith("eagle-patch is switched off, because EAGLE_PATCH=0")
+    assert "switched off" not in cli("status", python=python, env={"EAGLE_PATCH": "1"}).stdout
+    cli("autostart", "on", python=python)
+    assert json.loads(cli("status", "--json", python=python).stdout)["switched_on"]
 
 
 def test_a_mistyped_value_is_an_error_in_vllms_plugin_loader(monkeypatch):

@@ -6,6 +6,7 @@ import pytest
 
 from eagle_patch_reference.process import in_child
 from support import release
+from support.marks import every_release
 
 pytestmark = pytest.mark.skipif(
     release.before("0.11.0") or not release.before("0.34.0"),
@@ -18,11 +19,11 @@ def compare(keep_upstreams_kernel):
 
     import eagle_patch
     from benchmarks.proposer_inputs import ProposerStep
-    from eagle_patch.patches import next_token
+    from eagle_patch.ops import selection
 
     eagle_patch.activate()
     if keep_upstreams_kernel:  # as on a device with Triton; the kernel is interpreted already
-        next_token._upstream_kernel_runs = lambda: True
+        selection.vllms_kernel_runs = lambda: True
     patched = EagleProposer.prepare_next_token_ids_padded
     stock = inspect.unwrap(patched)
     assert stock is not patched
@@ -50,6 +51,7 @@ def compare(keep_upstreams_kernel):
 
 
 @pytest.mark.parametrize("keep_upstreams_kernel", [False, True])
+@every_release
 def test_same_results(keep_upstreams_kernel):
     outcome = in_child(compare, keep_upstreams_kernel, env={"EAGLE_PATCH": "1"})
     assert outcome.error is None, outcome.log

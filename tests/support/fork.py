@@ -10,7 +10,8 @@ LOADER = "model_executor/model_loader/base_loader.py"
 
 def edited(folder, path, old, new):
     """Returns a folder to put on ``PYTHONPATH``. All the other files are links."""
-    shutil.copytree(INSTALL.root, folder / "vllm", copy_function=os.symlink)
+    if not (folder / "vllm").exists():
+        shutil.copytree(INSTALL.root, folder / "vllm", copy_function=os.symlink)
     file = folder / "vllm" / path
     text = file.read_text()
     assert old in text

@@ -15,9 +15,10 @@ TESTS = Path(__file__).parent.parent
 def run(*arguments, env=None, python=sys.executable, check=True):
     """``EAGLE_PATCH`` is unset unless ``env`` has it."""
     inherited = {key: value for key, value in os.environ.items() if key != "EAGLE_PATCH"}
+    path = os.pathsep.join(filter(None, [inherited.get("PYTHONPATH"), str(TESTS)]))
     result = subprocess.run(
         [python, *map(str, arguments)],
-        env=inherited | {"PYTHONPATH": str(TESTS)} | (env or {}),
+        env=inherited | {"PYTHONPATH": path} | (env or {}),
         cwd="/",
         capture_output=True,
         text=True,

@@ -3,6 +3,7 @@
 import functools
 import importlib
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import wrapt
@@ -44,6 +45,18 @@ def _snapshot():
         )
         found[hook.target] = id(vars(owner).get(name)) if owner else None
     return found
+
+
+def run_without(name, function, args):
+    """As if that patch did not exist."""
+    import eagle_patch
+    from eagle_patch.runtime.process import REGISTRY
+
+    eagle_patch.deactivate()
+    assert name in {patch.name for patch in REGISTRY.patches}
+    REGISTRY.patches = tuple(patch for patch in REGISTRY.patches if patch.name != name)
+    eagle_patch.activate()
+    return function(*args)
 
 
 def activate_late():
@@ -102,24 +115,66 @@ def cycle():
     return active
 
 
-def _undo_under(wrap):
+def _wrapped_places():
     from eagle_patch.patching.hooks import Wrap
+    from eagle_patch.patching.seam import Subscription
     from eagle_patch.runtime.process import PATCHES
 
+    now = states()
+    hooks = (hook for patch in PATCHES if now[patch.name] == "applied" for hook in patch.hooks)
+    return {(hook.module, hook.path) for hook in hooks if type(hook) in (Wrap, Subscription)}
+
+
+def _ours(place):
+    from eagle_patch.patching.wrapping import chain
+
+    links = chain(wrapt.resolve_path(*place)[2])
+    return [x for x in links if "proxy.<locals>" in repr(getattr(x, "_self_wrapper", None))]
+
+
+def wrappers_by_function():
+    _stock().activate()
+    return {":".join(place): len(_ours(place)) for place in _wrapped_places()}
+
+
+def _undo_under(wrap):
     eagle_patch = _stock()
     eagle_patch.activate()
-    applied = [patch for patch in PATCHES if states()[patch.name] == "applied"]
-    places = {(h.module, h.path) for patch in applied for h in patch.hooks if type(h) is Wrap}
+    before, places = states(), _wrapped_places()
     theirs = {place: wrapt.wrap_object(*place, wrap) for place in places}
-    assert all(states()[patch.name] == "applied" for patch in applied)
+    assert states() == before
 
     eagle_patch.deactivate()
     for place, wrapper in theirs.items():
-        chain = list(wrapt.wrapper_chain(wrapt.resolve_path(*place)[2]))
-        assert chain[0] is wrapper
-        ours = [link for link in chain[1:] if isinstance(link, wrapt.FunctionWrapper)]
-        assert not any(link._self_enabled() for link in ours)
+        assert wrapt.resolve_path(*place)[2] is wrapper
+        assert [link._self_enabled() for link in _ours(place)] == [False]
     return len(theirs)
+
+
+def undo_after_races():
+    """Threads switch it on and off at once. The last word is "off"."""
+    eagle_patch = _stock()
+    stock = _snapshot()
+    sys.setswitchinterval(1e-5)
+    actions = eagle_patch.activate, eagle_patch.status, eagle_patch.deactivate
+    with ThreadPoolExecutor(len(actions)) as pool:
+        for _ in range(5):
+            for future in [pool.submit(action) for action in actions]:
+                future.result()
+            eagle_patch.deactivate()
+            assert _snapshot() == stock
+    return set(states().values())
+
+
+def undo_after_reloading_the_package():
+    eagle_patch = _stock()
+    stock = _snapshot()
+    for name in ("eagle_patch", "eagle_patch.runtime.process"):
+        eagle_patch.activate()
+        importlib.reload(sys.modules[name])
+        eagle_patch.deactivate()
+        assert _snapshot() == stock
+    return set(states().values())
 
 
 def undo_under_wrapt():

@@ -3,9 +3,10 @@ import pytest
 from support import release
 
 slow = pytest.mark.slow
+every_release = pytest.mark.every_release
 
 
 def needs(since, until="99"):
     """For what vLLM has only in these releases."""
-    is_missing = release.before(since) or not release.before(until)
-    return pytest.mark.skipif(is_missing, reason=f"only from vLLM {since}, and before {until}")
+    reason = f"only from vLLM {since}, and before {until}"
+    return pytest.mark.skipif(not release.within(since, until), reason=reason)

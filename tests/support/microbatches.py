@@ -25,6 +25,20 @@ def _two_microbatches(runner, barrier, tokens):
     ]
 
 
+def _plan_for_microbatches():
+    """The option is on only while we plan, since vLLM would refuse it here."""
+    from eagle_patch.launch import builders
+    from eagle_patch.patching.wrapping import swapped
+
+    from_config = builders.from_config
+
+    def with_the_option(config, *args):
+        with swapped(config.target_parallel_config, "enable_dbo", True):
+            return from_config(config, *args)
+
+    builders.from_config = with_the_option
+
+
 @torch.inference_mode()
 def differences(options):
     """How far the threads' states are from one whole batch's: when run, and when captured."""
@@ -34,6 +48,7 @@ def differences(options):
 
     from eagle_patch_reference.platform import graphs
 
+    _plan_for_microbatches()
     runner = engine.start(options).collective_rpc(lambda worker: worker.model_runner)[0]
     model, tokens = runner.get_model(), torch.arange(8)
     with set_forward_context(None, runner.vllm_config):

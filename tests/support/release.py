@@ -12,6 +12,10 @@ def before(version):
     return INSTALL.release < Version(version)
 
 
+def within(since, until):
+    return before(until) and not before(since)
+
+
 def cell(capability):
     return matrix.load()[str(INSTALL.release)].capabilities[capability]
 

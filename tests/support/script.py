@@ -1,11 +1,14 @@
 """A user's script that imports eagle_patch only under its main guard."""
 
+import importlib
 import json
 import os
 import sys
 
 if __name__ == "__main__":
     import eagle_patch  # noqa: F401
+
+    importlib.import_module("vllm")
     from eagle_patch_reference.engine import generate
     from support import vendors
 

@@ -23,8 +23,8 @@ CLASS = "class A:\n  def run(self, x): ..."
 def finding(hook, a, b="", version="0.13.0", **record):
     files = {"vllm/__init__.py": "", "vllm/a.py": a, "vllm/b/__init__.py": b}
     sources = Sources({name: text.encode() for name, text in files.items()})
-    patch = Patch(name="p", gives="", hooks=(hook,), needed_by=bool, **record)
-    (found,) = examine([patch], sources, Install(None, version))
+    patch = Patch(name="p", gives="", hooks=(hook,), needed_by=bool, upstream="", **record)
+    (found,) = examine([patch], Install(None, version, sources))
     return found.state, found.reason
 
 
@@ -121,6 +121,7 @@ def states(result):
 def test_the_installed_release_reads_as_it_runs():
     result = cli("drift", INSTALL.root, "--json")
     assert result.returncode == 0
+    assert {"vllm", "patches"} <= json.loads(result.stdout).keys()
     assert states(result) == {n: s.replace("applied", "intact") for n, s in EXPECTED.items()}
 
 

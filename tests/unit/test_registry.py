@@ -4,14 +4,20 @@ import functools
 import importlib
 import itertools
 import sys
+from pathlib import Path
 
 import pytest
 import wrapt
 
+import _eagle_patch_boot
 from eagle_patch.patching.hooks import Hook, Provide, Wrap
 from eagle_patch.patching.install import Install
 from eagle_patch.patching.patch import Patch
+from eagle_patch.patching.probes import Contains, Probe
 from eagle_patch.patching.registry import Registry
+from eagle_patch.patching.seam import Event, Seam
+from eagle_patch.patching.sources import Sources
+from eagle_patch.patching.wrapping import chain, intercepted
 
 SOURCE = """
 def double(x):
@@ -32,19 +38,29 @@ def module(tmp_path, monkeypatch):
     name = f"subject_{next(serial)}"
     (tmp_path / f"{name}.py").write_text(SOURCE)
     monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(_eagle_patch_boot.WATCHER, "registry", None)
+    monkeypatch.setattr(sys, "meta_path", [_eagle_patch_boot.WATCHER, *sys.meta_path])
     yield name
     sys.modules.pop(name, None)
 
 
-def add_one(wrapped, instance, args, kwargs):
-    return wrapped(*args, **kwargs) + 1
+def add_one(call):
+    return call.proceed() + 1
 
 
-def activated(*hooks, version="0.13.0", root=sys.prefix, **record):
-    patch = Patch(name="p", gives="", hooks=hooks, needed_by=bool, **record)
-    registry = Registry([patch], Install(root, version))
+def record(*hooks, name="p", **fields):
+    return Patch(name=name, gives="", hooks=hooks, needed_by=bool, upstream="", **fields)
+
+
+def registry_of(*patches, version="0.13.0", root=Path(sys.prefix), code=""):
+    install = Install(root, version, Sources({"vllm/__init__.py": code.encode()}))
+    registry = _eagle_patch_boot.WATCHER.registry = Registry(patches, install)
     registry.activate()
     return registry
+
+
+def activated(*hooks, **install):
+    return registry_of(record(*hooks), **install)
 
 
 def verdict(registry):
@@ -95,12 +111,13 @@ def test_activation_in_the_middle_of_the_modules_import(module, tmp_path, monkey
 
     monkeypatch.setattr("builtins.midway", midway, raising=False)
     subject = importlib.import_module(module)
-    made[0].activate()  # as on the next import of a vLLM module
+    assert made[0].half_loaded == {module}
+    made[0].refresh()  # as after the next import of a vLLM module
     assert subject.double(2) == 5
 
 
 class Exploding(Hook):
-    def attach(self):
+    def attach(self, owner):
         raise OSError("boom")
 
 
@@ -117,8 +134,7 @@ def test_all_or_nothing(module, second, reason):
     assert importlib.import_module(module).double(2) == 4
     assert verdict(registry)[0] == "failed"
     assert reason in verdict(registry)[1]
-    assert len(registry.failures(registry.candidates(True))) == 1
-    assert not registry.failures(registry.candidates(False))
+    assert reason in registry.failure(*registry.patches)
 
 
 @pytest.mark.parametrize("kind", ["wrapt", "closure"])
@@ -145,32 +161,74 @@ def test_a_replaced_target_is_wrapped_again(module):
     assert subject.double(2) == 21
 
 
+def test_a_reloaded_module_is_patched_again_and_both_copies_are_undone(module):
+    subject = importlib.import_module(module)
+    registry = activated(Wrap(f"{module}:Base.name", lambda call: "patched"))
+    old = subject.Base
+    importlib.reload(subject)
+    assert (old().name(), subject.Base().name()) == ("base", "patched")
+    registry.deactivate()
+    assert len(list(chain(vars(old)["name"]))) == len(list(chain(vars(subject.Base)["name"]))) == 1
+
+
+def test_a_seam_has_one_wrapper_and_runs_steps_in_the_catalogues_order(module, tmp_path):
+    late = f"{module}_late"
+    (tmp_path / f"{late}.py").write_text("x = 1")
+    subject = importlib.import_module(module)
+    event = Event(Seam(Wrap(f"{module}:double", lambda call: event.steps(call["x"]))))
+    registry = registry_of(
+        record(event.on("first"), Hook(f"{late}:x"), name="a"), record(event.on("second"), name="b")
+    )
+    assert subject.double("ab") == ["second"]
+    importlib.import_module(late)
+    assert (subject.double("ab"), subject.double("a")) == (["first", "second"], ["first"])
+    assert len(list(chain(subject.double))) == 2
+    registry.deactivate()
+    assert subject.double(2) == 4
+
+
+def test_a_swap_is_on_one_instance_and_for_its_block(module):
+    cls = importlib.import_module(module).Base
+    one, other = cls(), cls()
+    with pytest.raises(OSError), intercepted(one, "name", lambda call: call.proceed().upper()):
+        assert (one.name(), other.name()) == ("BASE", "base")
+        raise OSError
+    assert vars(one) == {}
+
+
+GAP, FIX = "total = a", "total = a - b"
+
+
 @pytest.mark.parametrize(
-    ("version", "has_gap", "state"),
+    ("version", "code", "state"),
     [
-        ("0.10.2", True, "not needed"),
-        ("0.11.0", True, "applied"),
-        ("0.11.0+cpu", True, "applied"),
-        ("0.13.0.post2", True, "applied"),
-        ("0.13.0+vendor", False, "native"),
-        ("0.14.0", True, "native"),
-        ("0.14.0+empty", True, "native"),
-        ("9.0.0", True, "native"),
+        ("0.10.2", GAP, "not needed"),
+        ("0.11.0", GAP, "applied"),
+        ("0.11.0+cpu", GAP, "applied"),
+        ("0.13.0.post2", GAP, "applied"),
+        ("0.13.0+vendor", FIX, "native"),
+        ("0.13.0+vendor", f"{GAP}  # {FIX}\n'{FIX}'", "applied"),
+        ("0.13.0+vendor", "total = (\n a\n   - b)", "native"),
+        ("0.13.0+vendor", f"total = c  # {GAP}", "failed"),
+        ("0.14.0", GAP, "native"),
+        ("0.14.0+empty", GAP, "native"),
+        ("9.0.0", GAP, "native"),
         # Between releases, and without a usable version, the code decides.
-        ("0.14.0rc1", True, "applied"),
-        ("0.14.0rc1", False, "native"),
-        ("0.14.0.dev12+g1234567", True, "applied"),
-        ("0.1.dev9000+g1234567", True, "applied"),
-        ("0.1.dev9000+g1234567", False, "native"),
-        ("dev", True, "applied"),
-        ("", True, "applied"),
+        ("0.14.0rc1", GAP, "applied"),
+        ("0.14.0rc1", FIX, "native"),
+        ("0.14.0.dev12+g1234567", GAP, "applied"),
+        ("0.1.dev9000+g1234567", GAP, "applied"),
+        ("0.1.dev9000+g1234567", FIX, "native"),
+        ("0.1.dev9000+g1234567", "", "failed"),
+        ("dev", GAP, "applied"),
+        ("", GAP, "applied"),
     ],
 )
-def test_version_gate(module, version, has_gap, state):
+def test_version_and_code_gate(module, version, code, state):
     subject = importlib.import_module(module)
-    record = {"since": "0.11.0", "until": "0.14.0", "has_gap": lambda: has_gap}
-    registry = activated(Wrap(f"{module}:double", add_one), version=version, **record)
-    assert verdict(registry)[0] == state
+    probe = Probe(gap=Contains("vllm", GAP), fix=Contains("vllm", "total = a - ..."))
+    patch = record(Wrap(f"{module}:double", add_one), since="0.11.0", until="0.14.0", probe=probe)
+    assert verdict(registry_of(patch, version=version, code=code))[0] == state
     assert subject.double(2) == (5 if state == "applied" else 4)
 
 

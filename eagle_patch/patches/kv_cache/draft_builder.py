@@ -20,7 +20,7 @@ from eagle_patch.seams.loading import DRAFT_LOADED
 from eagle_patch.seams.planned import Scope
 from eagle_patch.seams.views import Module, Proposer, VllmConfig
 
-_HAS_GROUPS = Defines("vllm.v1.worker.utils:AttentionGroup")
+_GROUPS_BY_SHAPE = Defines("vllm.v1.kv_cache_interface:UniformTypeKVCacheSpecs")
 
 
 def _has_other_heads(launch: Launch) -> bool:
@@ -82,8 +82,8 @@ OWN_BUILDER = Patch(
     gives="attention metadata built for the draft's own heads and cache dtype",
     hooks=(DRAFT_LOADED.on(_give_own_backend),),
     needed_by=_has_other_heads,
-    since="0.10.1",
-    fits=_HAS_GROUPS,
+    since="0.11.0",
+    fits=_GROUPS_BY_SHAPE,
     upstream=pull(42650),
 )
 
@@ -99,7 +99,7 @@ OWN_GROUP = Patch(
     gives="a proposer that uses the draft's builder, and not the runner's first",
     hooks=(DRAFTING.planned.on(_show_only_own_group),),
     needed_by=always,
-    since="0.10.1",
+    since="0.11.0",
     until="0.11.1",
     probe=Probe(
         gap=Contains(DRAFTING.target, "self.runner.attn_groups[0][0]"),
@@ -107,6 +107,6 @@ OWN_GROUP = Patch(
         | Contains(DRAFTING.target, "self.draft_attn_groups")
         | Contains(DRAFTING.target, "self.build_per_group_and_layer_attn_metadata"),
     ),
-    fits=_HAS_GROUPS,
+    fits=_GROUPS_BY_SHAPE,
     upstream=fixed_file("0.11.2", "v1/spec_decode/eagle.py"),
 )

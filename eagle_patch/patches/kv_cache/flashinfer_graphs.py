@@ -1,4 +1,4 @@
-"""Two ways in which FlashInfer's builder fails as it decides on CUDA graphs for a speculating launch."""
+"""Two ways in which FlashInfer's builder fails on a launch with CUDA graphs and a draft."""
 
 from contextlib import nullcontext
 from types import SimpleNamespace

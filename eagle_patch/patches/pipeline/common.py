@@ -32,8 +32,17 @@ def _is_on_v2(config: VllmConfig, plan: Plan) -> bool:
     return bool(getattr(config, "use_v2_model_runner", plan.launch.requests_v2_runner))
 
 
-def _default_to_synchronous(plan: Plan, config: VllmConfig) -> None:
-    if not _needs_v2() and not config.scheduler_config.async_scheduling:
+def _refusal(plan: Plan, way_out: str) -> EaglePatchError:
+    return EaglePatchError(
+        f"On {plan.vllm}, EAGLE with pipeline stages needs {way_out}, or use one stage.",
+        code="pipeline-scheduling",
+    )
+
+
+def _keep_v1_synchronous(plan: Plan, config: VllmConfig) -> None:
+    if not _needs_v2():
+        if config.scheduler_config.async_scheduling:
+            raise _refusal(plan, "asynchronous scheduling off. Pass --no-async-scheduling")
         config.scheduler_config.async_scheduling = False  # None would leave the choice to vLLM
 
 
@@ -41,23 +50,16 @@ def _refuse_what_would_hang(plan: Plan, config: VllmConfig) -> None:
     needs_v2 = _needs_v2()
     if _is_on_v2(config, plan) != needs_v2:
         runner, value = ("V2", 1) if needs_v2 else ("V1", 0)
-        way_out = f"the {runner} model runner. Set VLLM_USE_V2_MODEL_RUNNER={value}"
-    elif bool(config.scheduler_config.async_scheduling) != needs_v2:
-        state, flag = ("on", "--") if needs_v2 else ("off", "--no-")
-        way_out = f"asynchronous scheduling {state}. Pass {flag}async-scheduling"
-    else:
-        return
-    raise EaglePatchError(
-        f"On {plan.vllm}, EAGLE with pipeline stages needs {way_out}, or use one stage.",
-        code="pipeline-scheduling",
-    )
+        raise _refusal(plan, f"the {runner} model runner. Set VLLM_USE_V2_MODEL_RUNNER={value}")
+    if needs_v2 and not config.scheduler_config.async_scheduling:
+        raise _refusal(plan, "asynchronous scheduling on. Pass --async-scheduling")
 
 
 SCHEDULING = Patch(
     name="pipeline-scheduling",
     gives="a clear stop for pipeline stages on a runner or scheduler that would hang",
     hooks=(
-        CONFIGURING_ENGINE.on(_default_to_synchronous),
+        CONFIGURING_ENGINE.on(_keep_v1_synchronous),
         ENGINE_CONFIGURED.on(_refuse_what_would_hang),
     ),
     needed_by=has_stages,

@@ -1,0 +1,82 @@
+"""Every patch is needed by a test, and every patch of a model or a stage is run with graphs.
+
+The first also shows when vLLM has closed a gap for which the patch's record has no probe.
+"""
+
+import inspect
+import pkgutil
+import sys
+
+import pytest
+
+from eagle_patch.patches import catalogue
+from eagle_patch.runtime.process import PATCHES
+from eagle_patch_reference.engine import with_graphs
+from eagle_patch_reference.process import in_child
+from support import lifecycle, release
+from support.capabilities import assert_right
+from support.cases import CAPABILITIES
+from support.evidence import EVIDENCE
+from support.marks import needs, slow
+from support.records import EXPECTED
+
+NEEDED_HERE = [
+    name
+    for name, evidence in EVIDENCE.items()
+    if EXPECTED[name] == "applied" and release.within(evidence.since, evidence.until)
+]
+OF_MODELS = {patch.name for patch in (*catalogue.TARGETS, *catalogue.HEADS, *catalogue.PIPELINE)}
+#: Those that the class's interface serves are among the matrix's own cases with graphs.
+WITH_GRAPHS = {
+    test
+    for name in OF_MODELS.intersection(NEEDED_HERE)
+    for test in EVIDENCE[name].tests[:1]
+    if isinstance(test, str) and not test.startswith("graphs-")
+}
+
+
+def test_every_patch_names_its_tests():
+    assert EVIDENCE.keys() == {patch.name for patch in PATCHES}
+    for test in (test for evidence in EVIDENCE.values() for test in evidence.tests):
+        assert test in CAPABILITIES if isinstance(test, str) else pkgutil.resolve_name(test[0])
+
+
+def passes(test, workshop):
+    if isinstance(test, str):
+        test = "engine.test_capabilities:test_capability", test
+    function, parameters = pkgutil.resolve_name(test[0]), test[1:]
+    takes_workshop = "workshop" in inspect.signature(function).parameters
+    try:
+        function(*[workshop] * takes_workshop, *parameters)
+    except AssertionError:
+        return False
+    return True
+
+
+@slow
+@pytest.mark.parametrize("name", NEEDED_HERE)
+def test_a_test_fails_without_the_patch(workshop, monkeypatch, name):
+    def without(function, *args, env, **options):
+        if env.get("EAGLE_PATCH") == "0":
+            return in_child(function, *args, env=env, **options)
+        work = name, function, args
+        return in_child(lifecycle.run_without, *work, env=env, **options | {"timeout": 120})
+
+    tests = EVIDENCE[name].tests
+    for test in tests:
+        pkgutil.resolve_name("engine.test_capabilities" if isinstance(test, str) else test[0])
+    users = "engine.", "lifecycle.", "ops.", "support.", "eagle_patch_reference.engine"
+    for module in [m for key, m in sys.modules.items() if key.startswith(users)]:
+        if getattr(module, "in_child", None) is in_child and module.__name__ != __name__:
+            monkeypatch.setattr(module, "in_child", without)
+    assert not all(passes(test, workshop) for test in tests)
+
+
+@slow
+@needs("0.10.1")
+@pytest.mark.parametrize("name", sorted(WITH_GRAPHS))
+def test_with_graphs(workshop, name):
+    pair = CAPABILITIES[name].build(workshop)
+    outcome = CAPABILITIES[name].launch(pair, patched=True, **with_graphs())
+    assert_right(outcome, pair)
+    assert outcome.replayed == release.REPLAYED
