@@ -90,7 +90,7 @@ class Run:
             ours.unlink()
 
     def _test(self, python: Path, version: str, work: Path) -> bool:
-        suites = {"cells": (*_CELLS, f"--record={work}")}
+        suites: dict[str, tuple[str, ...]] = {"cells": (*_CELLS, f"--record={work}")}
         if version in _ALL_TESTS_ON and not self._cells_only:
             # The cells have just been measured, and need no second run against the old ones.
             left_out = ["--deselect=tests/engine/test_capabilities.py"]

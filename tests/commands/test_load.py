@@ -13,7 +13,8 @@ PROMPT, SAMPLES, NEW_TOKENS, TEMPERATURE = [5, 6, 7], 192, 8, 0.06
 
 @pytest.fixture(scope="module")
 def pair(workshop):
-    return general_pair.build(workshop, "deepseek_v3", load.context(1))
+    work = workshop, "deepseek_v3", load.context(1)
+    return workshop.once(general_pair.build, work, {}, key=work[1:])
 
 
 def test_the_head_needs_the_right_states(pair):

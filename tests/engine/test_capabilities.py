@@ -1,4 +1,4 @@
-"""Every capability against the compatibility matrix. With ``--record``, they are measured for it."""
+"""Every capability against the compatibility matrix. With ``--record``, it is measured."""
 
 import json
 import re

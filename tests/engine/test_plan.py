@@ -38,7 +38,8 @@ def test_a_medusa_head_in_a_folder_named_like_ours(workshop, tmp_path, folder):
     pair = replace(keyed(workshop, "llama"), draft=tmp_path / folder)
     options = arguments(pair, speculative_config={"method": None})
     stock, patched = (in_child(method_of, options, env={"EAGLE_PATCH": x}) for x in "01")
-    assert patched.value == stock.value == "medusa", patched.log
+    assert (patched.value, patched.error) == (stock.value, stock.error), patched.log
+    assert stock.value == "medusa" or not release.before("0.34.0")  # which dropped it
 
 
 def describe_deepseek():

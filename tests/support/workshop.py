@@ -19,17 +19,17 @@ class SharedWorkshop(Workshop):
         return Path(tempfile.mkdtemp(dir=self._root), name)
 
     def target(self, *args, **kwargs):
-        return self._once(super().target, args, kwargs, key=args)
+        return self.once(super().target, args, kwargs, key=args)
 
     def keyed(self, target, *args, **kwargs):
-        return self._once(super().keyed, (target, *args), kwargs, key=(target.folder, args))
+        return self.once(super().keyed, (target, *args), kwargs, key=(target.folder, args))
 
     def attentive(self, target, head, *args, **kwargs):
         weights = [(x.requires_grad, float(x.detach().sum())) for x in head.parameters()]
         key = target.folder, type(head), head.config, weights, float(head.embedding.sum()), args
-        return self._once(super().attentive, (target, head, *args), kwargs, key)
+        return self.once(super().attentive, (target, head, *args), kwargs, key)
 
-    def _once(self, build, args, kwargs, key):
+    def once(self, build, args, kwargs, key):
         digest = hashlib.sha256(repr((build.__name__, key, kwargs)).encode()).hexdigest()
         path = self._root / f"{digest}.pickle"
         with FileLock(path.with_suffix(".lock")):

@@ -20,7 +20,8 @@ from eagle_patch.seams.loading import DRAFT_LOADED
 from eagle_patch.seams.planned import Scope
 from eagle_patch.seams.views import Module, Proposer, VllmConfig
 
-_GROUPS_BY_SHAPE = Defines("vllm.v1.kv_cache_interface:UniformTypeKVCacheSpecs")
+#: From the release that has this, layers of several shapes can share one cache group.
+_GROUPS_BY_SHAPE = Defines("vllm.v1.kv_cache_interface:MLAAttentionSpec")
 
 
 def _has_other_heads(launch: Launch) -> bool:
