@@ -14,6 +14,7 @@ import pytest
 from eagle_patch_reference.models.tokenizer import word_tokenizer
 from support.checkpoints import with_draft, with_target
 from support.interpreter import cli
+from support.marks import slow
 
 TRAINED_ON = [1, 3, 6]
 SMALL = "--dtype", "float32", "--max-model-len", "128", "--max-num-seqs", "4"
@@ -55,6 +56,7 @@ def test_it_counts_and_finds_the_ids_that_the_head_was_trained_on(pair):
     assert one["speed_up"] == one["tokens_per_second"] / report["plain_tokens_per_second"]
 
 
+@slow
 def test_a_head_that_is_never_accepted_does_not_pay(pair):
     env = {"EAGLE_PATCH_AUX_LAYERS": "1,3,7"}
     process = cli(*bench(pair, "--speculative-tokens=1"), env=env)
@@ -66,11 +68,11 @@ def test_a_head_that_is_never_accepted_does_not_pay(pair):
 @pytest.mark.parametrize(
     ("options", "code", "message"),
     [
-        (["--max-model-len=32"], 2, "Prompt 4 has 41 tokens"),
+        pytest.param(["--max-model-len=32"], 2, "Prompt 4 has 41 tokens", marks=slow),
         (["--batch-size=5"], 2, "there are 4"),
         (["--speculative-tokens=0"], 2, "not a whole number above 0"),
         (["--prompts=/no/such.txt"], 2, "No such file"),
-        (["--tensor-parallel-size=3"], 1, "Its log is in"),
+        pytest.param(["--tensor-parallel-size=3"], 1, "Its log is in", marks=slow),
     ],
 )
 def test_bad_input(pair, tmp_path, options, code, message):
@@ -86,6 +88,7 @@ def engines(processes):
                 yield process
 
 
+@slow
 @pytest.mark.parametrize(("number", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_an_interrupted_run_leaves_no_process(pair, number, code):
     command = subprocess.Popen(

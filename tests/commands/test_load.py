@@ -7,6 +7,7 @@ from benchmarks import general_pair, load
 from eagle_patch_reference import engine
 from eagle_patch_reference.pairs import DEFAULT_IDS
 from eagle_patch_reference.process import in_child
+from support.marks import slow
 
 PROMPT, SAMPLES, NEW_TOKENS, TEMPERATURE = [5, 6, 7], 192, 8, 0.06
 
@@ -23,6 +24,7 @@ def test_the_head_needs_the_right_states(pair):
     assert max(map(pair.share_right, general_pair.WRONG_IDS)) < right / 3
 
 
+@slow
 def test_a_mixed_load_with_too_little_cache(pair, tmp_path):
     report = load.run(pair, count=160, scale=1, logs=tmp_path)
     assert report.errors == []

@@ -12,6 +12,7 @@ import pytest
 
 import eagle_patch
 from support.interpreter import run
+from support.marks import slow
 
 ROOT = Path(__file__).parents[2]
 
@@ -51,7 +52,9 @@ def files(folder):
     }
 
 
-@pytest.mark.parametrize("kind", ["wheel", "sdist", "git"])
+@pytest.mark.parametrize(
+    "kind", ["wheel", pytest.param("sdist", marks=slow), pytest.param("git", marks=slow)]
+)
 def test_install_verify_and_uninstall(sources, environment, kind):
     python, command = environment / "bin/python", environment / "bin/eagle-patch"
     before = files(environment)

@@ -10,6 +10,7 @@ from support import release
 from support.backend_scenarios import Vandal
 from support.compiling import DYNAMO
 from support.interpreter import cli, on_a_terminal
+from support.marks import slow
 
 #: The matrix's names for the checks that some releases are refused.
 REFUSABLE = {
@@ -19,6 +20,7 @@ REFUSABLE = {
 }
 
 
+@slow
 def test_every_check(bare):
     process = cli("verify", "--json", env={"VLLM_API_KEY": "hunter2", "VLLM_NO_DEPRECATION": "1"})
     assert (process.returncode, process.stderr) == (0, ""), process.stdout
@@ -34,6 +36,7 @@ def test_every_check(bare):
     assert "hunter2" not in process.stdout
 
 
+@slow
 def test_stock_vllm_fails_and_a_terminal_gets_progress_and_colour(bare):
     only = "--only", "eagle1-qwen2", "layout-specforge"
     code, screen = on_a_terminal("verify", *only, env={"EAGLE_PATCH": "0"})
@@ -42,6 +45,7 @@ def test_stock_vllm_fails_and_a_terminal_gets_progress_and_colour(bare):
     assert "0 passed, 2 failed" in screen and "without the patches" in screen
 
 
+@slow
 def test_a_platform_plugin_is_used_as_it_is_and_compiled(tmp_path):
     options = "--only", "edge-ids", "--compilation-config", json.dumps(DYNAMO)
     process = cli("verify", *options, env={"VLLM_CACHE_ROOT": str(tmp_path)})
@@ -51,12 +55,14 @@ def test_a_platform_plugin_is_used_as_it_is_and_compiled(tmp_path):
     assert list(tmp_path.rglob("computation_graph.py"))
 
 
+@slow
 def test_it_does_not_pass_if_no_engine_could_run(bare):
     process = cli("verify", "--only", "eagle3-qwen2", "next-token-op", "--max-model-len=99999")
     assert process.returncode == 1
     assert "skipped  stock vLLM fails even without a draft" in process.stdout
 
 
+@slow
 def test_a_mistyped_option(bare):
     process = cli("verify", "--dtypo", "half")
     assert process.returncode == 2

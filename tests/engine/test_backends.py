@@ -14,7 +14,7 @@ from support import backend_scenarios, interpreter, release, vendors
 from support.capabilities import assert_right, fault
 from support.cases import CAPABILITIES
 from support.draft_cases import qwen2_eagle
-from support.marks import every_release
+from support.marks import every_release, slow
 from support.pairs import supported
 from support.target_cases import EDGE_IDS, attentive, keyed
 
@@ -61,6 +61,7 @@ def run_script(pair, *imports, env):
     return process.stdout + process.stderr
 
 
+@slow
 @pytest.mark.parametrize("way", ["entry point", "register_backend"])
 def test_the_installed_example_reaches_a_spawned_engine(workshop, tmp_path, way):
     declared = r'entry-points."(.*)"]\nhost_lengths = "(.*)"'

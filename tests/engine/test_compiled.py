@@ -12,6 +12,7 @@ from support.capabilities import assert_right
 from support.cases import CAPABILITIES
 from support.compiling import DYNAMO, assert_compiled_right, compiled
 from support.draft_cases import IDS, qwen2_eagle
+from support.marks import slow
 from support.target_cases import EDGE_IDS, keyed
 
 
@@ -33,6 +34,7 @@ def test_without_speculation_the_graph_is_stocks(workshop, tmp_path):
     assert graphs[0] == graphs[1]
 
 
+@slow
 def test_one_warm_cache_serves_stock_and_patched_launches(workshop, tmp_path):
     """With Inductor and, from torch 2.10, the ahead-of-time cache: vLLM's defaults."""
     # The Transformers backend, which 0.35 runs Qwen2 on, does without the ahead-of-time cache.
@@ -59,6 +61,7 @@ def test_one_warm_cache_serves_stock_and_patched_launches(workshop, tmp_path):
     assert loaded in run(EDGE_IDS, patched=True)
 
 
+@slow
 def test_one_warm_cache_serves_drafts_of_different_depths(workshop, tmp_path):
     for layers in (1, 2):
         pair = qwen2_eagle(workshop, {"num_hidden_layers": layers})

@@ -8,6 +8,7 @@ from support.capabilities import assert_right
 from support.cases import CAPABILITIES
 from support.compiling import DYNAMO, assert_compiled_right, compiled
 from support.family_cases import MODELS
+from support.marks import slow
 from support.pairs import supported
 from support.target_cases import EDGE_IDS, keyed
 
@@ -58,6 +59,7 @@ class TestAnUnknownFamily:
         assert "register_target('GraniteForCausalLM', stream=...)" in outcome.error
         assert not outcome.began_loading
 
+    @slow
     def test_works_in_a_spawned_worker_once_registered(self, pair):
         env = {"VLLM_WORKER_MULTIPROC_METHOD": "spawn"}
         assert_right(launch(pair, patched=True, prepare=register_granite, env=env), pair)

@@ -157,7 +157,8 @@ class TestRay:
             options |= {"distributed_executor_backend": "ray", "env": env}
             return pair, launch(pair, patched=True, **options)
 
-    @pytest.mark.parametrize("ranks", [1, pytest.param(2, marks=slow)])
+    @slow
+    @pytest.mark.parametrize("ranks", [1, 2])
     def test_workers_are_patched_with_the_drivers_settings(self, workshop, tmp_path, ranks):
         pair, outcome = self.launch(workshop, tmp_path, tensor_parallel_size=ranks)
         assert_right(outcome, pair)

@@ -13,6 +13,7 @@ from eagle_patch_reference.server import serve
 from support import interpreter
 from support.capabilities import assert_right
 from support.cases import CAPABILITIES
+from support.marks import slow
 from support.pairs import hardest_family
 from support.release import INSTALL
 from support.target_cases import EDGE_IDS, keyed
@@ -35,12 +36,14 @@ def run_script(pair, worker_setting, **options):
     )
 
 
+@slow
 def test_spawned_engine_and_worker_without_the_variable_or_the_entry_point(pair):
     process = run_script(pair, None, distributed_executor_backend="mp")
     assert process.returncode == 0, process.stdout + process.stderr
     assert interpreter.reported(process) == [pair.completions, list(pair.counts)]
 
 
+@slow
 def test_an_unpatched_worker_stops_the_launch(pair):
     process = run_script(pair, "0")
     assert process.returncode != 0

@@ -11,6 +11,7 @@ from eagle_patch_reference.process import Outcome
 from support import fork, interpreter, release
 from support.capabilities import assert_right
 from support.cases import CAPABILITIES
+from support.marks import slow
 from support.release import INSTALL
 
 UNTESTED = "eagle-patch was not tested on"
@@ -73,6 +74,7 @@ def test_the_v0_engine(pair):
         assert_right(outcome, pair)
 
 
+@slow
 @pytest.mark.parametrize(
     ("path", "method", "patch"),
     [

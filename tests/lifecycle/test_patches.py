@@ -6,7 +6,7 @@ import pytest
 
 from support import lifecycle
 from support.interpreter import cli, evaluate
-from support.marks import every_release
+from support.marks import every_release, slow
 from support.records import EXPECTED, after_vllm
 from support.release import INSTALL
 
@@ -56,6 +56,7 @@ def test_installing_and_the_reference_platform_activate_nothing():
     assert evaluate(code) == ["ReferencePlatform", False]
 
 
+@slow
 def test_the_registrys_subprocess_is_patched_despite_vllm_plugins():
     code = """
         import eagle_patch
