@@ -161,6 +161,7 @@ def _choose_graphs_as_for_cuda(vllm_config: Any) -> None:
     config = vllm_config.compilation_config
     if not hasattr(config, "cudagraph_mode"):  # 0.10.0, whose graphs are not emulated
         config.cudagraph_capture_sizes = []
-    elif config.level == vllm.config.CompilationLevel.PIECEWISE and config.use_cudagraph:
+        return
+    if config.level == vllm.config.CompilationLevel.PIECEWISE and config.use_cudagraph:
         config.cudagraph_mode = vllm.config.CUDAGraphMode.PIECEWISE
-        vllm_config._set_cudagraph_sizes()
+    vllm_config._set_cudagraph_sizes()
