@@ -111,5 +111,5 @@ def misdirect_the_launch_check():
 def test_a_launch_stops_if_it_cannot_be_checked(workshop):
     pair = CAPABILITIES["three-draft-tokens"].build(workshop)
     outcome = launch(pair, patched=True, prepare=misdirect_the_launch_check)
-    assert "needs the patch 'launch-check'" in outcome.error
+    assert "needs the patch 'launch-check'" in str(outcome.error)
     assert not outcome.began_loading

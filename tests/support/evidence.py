@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from support import vendors
-
 
 @dataclass(frozen=True)
 class Evidence:
@@ -88,11 +86,6 @@ EVIDENCE = {
     "next-token": by(("ops.test_proposer:test_same_results", False)),
     "backends-v1": by((_BACKEND, "v1")),
     **{f"backends-v2-0.{minor}": by((_BACKEND, "v2")) for minor in (12, 17, 21, 23)},
-    "load-order": by(
-        (
-            "engine.test_backends:test_the_config_patches_survive_being_replaced",
-            vendors.replace_post_init_after_us,
-        )
-    ),
+    "load-order": by(("engine.test_unlisted:test_a_launch_stops_if_it_cannot_be_checked",)),
     "worker-check": by(("engine.test_drafts:test_a_draft_without_weights_stops_the_worker",)),
 }
