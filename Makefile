@@ -13,9 +13,18 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: test test-gpu lint demo demo-graphs matrix drift docs gain cost load bench
 
+ifdef VENDOR
+# Such as ascend-0.13.0: the vendor's wheel beside its vLLM, over a stand-in device.
+test:
+	wheel=$$($(ENV) vllm-$(subst -,==,$(VENDOR))) && \
+	  bin=$$($(ENV) $(lastword $(subst -, ,$(VENDOR)))) && \
+	  PYTHONPATH="$(CURDIR)/tests/vendors/npu:$$wheel" "$$bin/python" -m pytest -n $(JOBS) \
+	  --dist worksteal tests/vendors/test_$(firstword $(subst -, ,$(VENDOR))).py $(ARGS)
+else
 test:
 	$(if $(WRAPT),PYTHONPATH=$$($(ENV) wrapt==$(WRAPT)) && export PYTHONPATH &&) \
 	  bin=$$($(ENV) $(VLLM)) && "$$bin/python" -m pytest -n $(JOBS) --dist worksteal $(ARGS)
+endif
 
 # In the Python that has your vLLM, and not in a cached environment.
 test-gpu:

@@ -1,7 +1,7 @@
 """Creates the environments that the Makefile uses, cached outside the checkout.
 
 ``python3 scripts/environments.py tools|VERSION`` prints the environment's ``bin`` folder. Given
-``wrapt==VERSION``, it prints a folder with that package, for ``PYTHONPATH``.
+``PACKAGE==VERSION``, it prints a folder with that package, for ``PYTHONPATH``.
 It needs only the standard library.
 """
 
@@ -23,6 +23,8 @@ CACHE = Path(
 )
 _TOOLS = ("uv>=0.10", "ruff~=0.17.8", "mypy~=2.5.0", "types-PyYAML", "types-psutil", "pypi-simple")
 _OUR_DEPENDENCIES = ("wrapt>=2.4,<3", "importlib-metadata", "packaging", "PyYAML")
+#: What a vendor's wheel imports beyond vLLM's dependencies. Its declared ones need the device.
+_NEEDED_BESIDE = {"vllm-ascend": ("pandas<3", "python-dateutil", "pytz", "six", "tzdata")}
 
 
 def tools() -> Path:
@@ -65,7 +67,8 @@ def vllm(version: str) -> Path:
 def package(requirement: str) -> Path:
     folder = CACHE / requirement.replace("==", "-")
     install = (tools() / "uv", "pip", "install", "--quiet", "--python", sys.executable)
-    _once(folder, requirement, lambda: _run(*install, "--target", folder, requirement))
+    wanted = (requirement, *_NEEDED_BESIDE.get(requirement.partition("==")[0], ()))
+    _once(folder, wanted, lambda: _run(*install, "--target", folder, "--no-deps", *wanted))
     return folder
 
 

@@ -5,6 +5,7 @@ all for the first pass. So a step begins when vLLM builds, or else when the mode
 """
 
 import copy
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -24,7 +25,12 @@ class Round:
         self._built: dict[Layers, tuple[Step, Any]] = {}
         self._has_run = False
         self._latest: dict[Layers, tuple[Any, Build]] = {}
+        self._queued: deque[dict[Layers, tuple[Any, Build]]] = deque()
         self._lengths: dict[int, Any] = {}
+
+    def queue(self, layers: Layers, batch: Any, build: Build) -> None:
+        """A later step of a drafter that prepares all of them before it runs any."""
+        self._queued.append({layers: (batch, build)})
 
     def build(self, layers: Layers, batch: Any, build: Build) -> Any:
         """The backend's metadata for these layers in the current step, or else in the next."""
@@ -57,7 +63,8 @@ class Round:
         """Metadata by layer, if vLLM has built none for the run that is about to start."""
         fresh = {}
         if self._has_run or not self._built:
-            sources = dict(self._latest) or {draft_layers: (None, lambda batch: None)}
+            known = self._queued.popleft() if self._queued else dict(self._latest)
+            sources = known or {draft_layers: (None, lambda batch: None)}
             for layers, (batch, build) in sources.items():
                 if (metadata := self.build(layers, batch, build)) is not None:
                     fresh.update(dict.fromkeys(layers, metadata))

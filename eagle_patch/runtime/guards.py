@@ -73,9 +73,11 @@ class Guards:
             self._put_into_effect(self._plan(config, draft), config)
 
     def _plan(self, config: SpeculativeConfig, draft: Draft) -> Plan:
+        from vllm.platforms import current_platform
+
         registry = self._registry()
         registry.load([self.worker_check.name])  # which could not report its own failure
-        launch = builders.from_config(config, draft, registry.install)
+        launch = builders.from_config(config, current_platform, draft, registry.install)
         plan = make_plan(launch, registry.install, registry.patches, registry.failure)
         plan.raise_problems()
         return plan

@@ -4,8 +4,9 @@ from eagle_patch.patches.catalogue import CATALOGUE
 from eagle_patch.patching.install import Install
 from eagle_patch.patching.registry import Registry
 from eagle_patch.runtime.guards import Guards
+from eagle_patch.vendors.catalogue import installed_adapters
 
 _GUARDS = Guards(lambda: REGISTRY)
 
 PATCHES = (_GUARDS.launch_check, *CATALOGUE, _GUARDS.load_order, _GUARDS.worker_check)
-REGISTRY: Registry = Registry(PATCHES, Install.find())
+REGISTRY: Registry = Registry((*PATCHES, *installed_adapters()), Install.find())

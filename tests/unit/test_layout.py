@@ -12,7 +12,7 @@ PACKAGE = Path(__file__).parents[2] / "eagle_patch"
 #: Each may import only from those before it.
 LAYERS = (
     *("patching", "drafts", "targets", "backends", "ops", "matrix", "heads", "launch"),
-    *("seams", "patches", "runtime", "evaluation", "cli"),
+    *("seams", "patches", "vendors", "runtime", "evaluation", "cli"),
 )
 
 

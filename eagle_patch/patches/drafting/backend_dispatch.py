@@ -20,7 +20,7 @@ _GIVES = "a hardware backend's own attention metadata for the draft"
 _UPSTREAM = "vLLM has no such interface. Vendors replace its drafter, or swap a module's function."
 
 
-def _dispatcher(plan: Plan | None, drafter: Drafter) -> Dispatcher:
+def dispatcher_of(plan: Plan | None, drafter: Drafter) -> Dispatcher:
     if "_eagle_patch_dispatcher" not in vars(drafter):
         registered = (plan and plan.launch.backend) or selection.registered()
         vars(drafter)["_eagle_patch_dispatcher"] = Dispatcher(drafter, registered)
@@ -29,7 +29,7 @@ def _dispatcher(plan: Plan | None, drafter: Drafter) -> Dispatcher:
 
 
 def _round_v1(plan: Plan | None, call: Call[Proposer]) -> Scope:
-    dispatcher = _dispatcher(plan, call.instance)
+    dispatcher = dispatcher_of(plan, call.instance)
     if (backend := dispatcher.backend()) is None:
         return nullcontext()
     dispatcher.watch(call.instance, build_method(call.instance))
@@ -37,7 +37,7 @@ def _round_v1(plan: Plan | None, call: Call[Proposer]) -> Scope:
 
 
 def _dummy_run_v1(plan: Plan | None, call: Call[Proposer]) -> object:
-    dispatcher = _dispatcher(plan, call.instance)
+    dispatcher = dispatcher_of(plan, call.instance)
     if (backend := dispatcher.backend()) is None:
         return call.proceed()
     with dispatcher.round(backend, Phase.CAPTURE if call["is_graph_capturing"] else Phase.DUMMY):
@@ -64,13 +64,13 @@ def _watch_builders(plan: Plan | None, call: Call[Runner]) -> Iterator[None]:
     if any(cls.__name__ == "EagleSpeculator" for cls in type(runner.speculator).__mro__):
         # The first pass is built from the batch that the runner's own builder was given.
         for owner in (runner, runner.speculator):
-            _dispatcher(plan, runner.speculator).watch(
+            dispatcher_of(plan, runner.speculator).watch(
                 owner, "build", "build_for_cudagraph_capture"
             )
 
 
 def _round_v2(plan: Plan | None, call: Call[Drafter]) -> object:
-    dispatcher = _dispatcher(plan, call.instance)
+    dispatcher = dispatcher_of(plan, call.instance)
     if (backend := dispatcher.backend()) is None:
         return call.proceed()
     bound = inspect.signature(call.function).bind(*call.args, **call.kwargs)
@@ -89,7 +89,7 @@ def _round_v2(plan: Plan | None, call: Call[Drafter]) -> object:
 
 
 def _capture_v2(plan: Plan | None, call: Call[Drafter]) -> object:
-    dispatcher = _dispatcher(plan, call.instance)
+    dispatcher = dispatcher_of(plan, call.instance)
     if (backend := dispatcher.backend()) is None:
         return call.proceed()
     with dispatcher.round(backend, Phase.CAPTURE):

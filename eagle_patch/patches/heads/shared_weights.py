@@ -18,13 +18,13 @@ def _holders(model: Module) -> dict[str, Module]:
     return {"embed_tokens": model.model, "lm_head": model}
 
 
-def _remember_own(plan: Plan, call: Call[None]) -> object:
+def remember_own(plan: Plan, call: Call[None]) -> object:
     head = call.proceed()
     head._as_loaded = {name: getattr(owner, name, None) for name, owner in _holders(head).items()}
     return head
 
 
-def _share_only_what_is_missing(plan: Plan, drafter: Drafter, target: Module) -> None:
+def share_only_what_is_missing(plan: Plan, drafter: Drafter, target: Module) -> None:
     head = drafter.model
     if hasattr(target, "get_language_model"):
         target = target.get_language_model()
@@ -50,15 +50,15 @@ def _equal(own: Module, targets: Module) -> bool:
 
 def _load_on_v2(plan: Plan, call: Call[Drafter]) -> None:
     call.proceed()
-    _share_only_what_is_missing(plan, call.instance, call["target_model"])
+    share_only_what_is_missing(plan, call.instance, call["target_model"])
 
 
 V1 = Patch(
     name="own-weights",
     gives="a head's own embedding and lm_head kept, and missing ones taken from the target",
     hooks=(
-        around(f"{PROPOSER_MODULE}:get_model", _remember_own, find_plan=in_argument),
-        DRAFTER_LOADED.on(_share_only_what_is_missing),
+        around(f"{PROPOSER_MODULE}:get_model", remember_own, find_plan=in_argument),
+        DRAFTER_LOADED.on(share_only_what_is_missing),
     ),
     needed_by=always,
     until="0.11.1",
@@ -77,7 +77,7 @@ V2 = Patch(
     name="own-weights-v2",
     gives="the same on the V2 runner",
     hooks=(
-        around(f"{_V2_MODULE}:get_model", _remember_own, find_plan=in_argument),
+        around(f"{_V2_MODULE}:get_model", remember_own, find_plan=in_argument),
         around(_V2_LOAD, _load_on_v2, parameters=("target_model",)),
     ),
     needed_by=lambda launch: launch.requests_v2_runner,

@@ -89,7 +89,7 @@ OWN_BUILDER = Patch(
 )
 
 
-def _show_only_own_group(plan: Plan, call: Call[Proposer]) -> Scope:
+def show_only_own_group(plan: Plan, call: Call[Proposer]) -> Scope:
     proposer = call.instance
     group = attention_group(proposer.runner, proposer.attn_layer_names[0])
     return swapped(proposer, "runner", Overlay(proposer.runner, attn_groups=[[group]]))
@@ -98,7 +98,7 @@ def _show_only_own_group(plan: Plan, call: Call[Proposer]) -> Scope:
 OWN_GROUP = Patch(
     name="draft-attention-group",
     gives="a proposer that uses the draft's builder, and not the runner's first",
-    hooks=(DRAFTING.planned.on(_show_only_own_group),),
+    hooks=(DRAFTING.planned.on(show_only_own_group),),
     needed_by=always,
     since="0.11.0",
     until="0.11.1",

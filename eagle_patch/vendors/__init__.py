@@ -1,0 +1,1 @@
+"""Adapters for hardware plugins that replace the parts of vLLM which the patches attach to."""
