@@ -16,7 +16,7 @@ function(add_kernel device source)
     CUDA_VISIBILITY_PRESET hidden
     # So that it loads beside a torch built for any CUDA version.
     CUDA_RUNTIME_LIBRARY Static)
-  install(TARGETS ${device} DESTINATION eagle_patch/ops)
+  install(TARGETS ${device} DESTINATION eagle_patch_ops)
 endfunction()
 
 check_language(CXX)

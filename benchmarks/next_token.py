@@ -50,7 +50,7 @@ def measure(size: int) -> list[float]:
 def main() -> None:
     import vllm
 
-    from eagle_patch.ops import live_kernel
+    from eagle_patch_ops import live_kernel
 
     torch.set_num_threads(1)
     print(

@@ -23,7 +23,7 @@ def measure(size: int, device: str) -> dict[str, float]:
 
 
 def main(device: str = "cuda") -> None:
-    from eagle_patch.ops import live_kernel
+    from eagle_patch_ops import live_kernel
 
     with torch.inference_mode():
         rows = [measure(size, device) for size in SIZES]

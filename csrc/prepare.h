@@ -11,7 +11,7 @@
 #endif
 #define EAGLE_PATCH_EXPORT extern "C" __attribute__((visibility("default")))
 
-// Raise this, and ABI in eagle_patch/ops/library.py, with any change to the structs.
+// Raise this, and ABI in eagle_patch_ops/library.py, with any change to the structs.
 constexpr int kAbi = 1;
 
 // Integers of `width` bytes, `stride` elements apart. Width 1 is a mask.

@@ -28,8 +28,8 @@ _HEADER = """\
 """
 #: What a result depends on.
 _CODE = (
-    *("eagle_patch", "eagle_patch_reference", "_eagle_patch_boot.py", "csrc", "tests/support"),
-    *(":!eagle_patch/cli", ":!eagle_patch/evaluation"),
+    *("eagle_patch", "eagle_patch_ops", "eagle_patch_reference", "_eagle_patch_boot.py", "csrc"),
+    *("tests/support", ":!eagle_patch/cli", ":!eagle_patch/evaluation"),
 )
 _CELLS = ("tests/lifecycle/test_records.py", "tests/engine/test_capabilities.py::test_measure")
 CI_RELEASES = ("0.10.1.1", "0.11.0", "0.13.0", "0.23.0", "0.35.0")

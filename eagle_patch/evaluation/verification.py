@@ -128,7 +128,7 @@ class _Witness(DraftBackend):
 def _try_op() -> Verdict:
     from vllm.platforms import current_platform
 
-    from eagle_patch.ops import live_kernel
+    from eagle_patch_ops import live_kernel
 
     device, rows, vocab_size = current_platform.device_type, 300, 50
     torch.manual_seed(0)

@@ -72,7 +72,7 @@ def describe_environment() -> Environment:
 def _kernel() -> str:
     from vllm.platforms import current_platform
 
-    from eagle_patch.ops import live_kernel
+    from eagle_patch_ops import live_kernel
 
     try:
         return live_kernel(current_platform.device_type or "cpu")

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 import torch
 
-from eagle_patch.ops import library, live_kernel, portable, selection
-from eagle_patch.ops.registration import KUNLUN_NAME
+from eagle_patch_ops import library, live_kernel, portable, selection
+from eagle_patch_ops.registration import KUNLUN_NAME
 from support.interpreter import evaluate
 
 OPS = torch.ops.eagle_patch
@@ -177,7 +177,7 @@ def wrong(*args):
 
 @pytest.mark.parametrize("ours_first", [True, False])
 def test_a_vendors_own_op_wins_in_either_order(ours_first):
-    ours = "import eagle_patch.ops"
+    ours = "import eagle_patch_ops"
     code = f"""
         import torch
         {ours if ours_first else ""}
@@ -189,6 +189,17 @@ def test_a_vendors_own_op_wins_in_either_order(ours_first):
         result = torch.ops._C.{KUNLUN_NAME}(), hasattr(torch.ops._C, "no_such_op")
     """
     assert evaluate(code) == [42, False]
+
+
+def test_the_op_alone_switches_nothing_on():
+    code = """
+        import os, sys, torch, eagle_patch_ops
+        alone = "eagle_patch" in sys.modules, os.environ["EAGLE_PATCH"]
+        has_op = hasattr(torch.ops.eagle_patch, "next_tokens_by_mask")
+        import eagle_patch.ops
+        result = *alone, has_op, os.environ["EAGLE_PATCH"]
+    """
+    assert evaluate(code, env={"EAGLE_PATCH": ""}) == [False, "", True, "1"]
 
 
 def test_the_cpu_kernel_under_sanitizers(tmp_path):

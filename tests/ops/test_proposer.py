@@ -19,7 +19,7 @@ def compare(keep_upstreams_kernel):
 
     import eagle_patch
     from benchmarks.proposer_inputs import ProposerStep
-    from eagle_patch.ops import selection
+    from eagle_patch_ops import selection
 
     eagle_patch.activate()
     if keep_upstreams_kernel:  # as on a device with Triton; the kernel is interpreted already

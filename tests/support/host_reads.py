@@ -14,7 +14,7 @@ from eagle_patch_reference import engine
 
 _READS = {"item", "tolist", "cpu", "numpy", "nonzero", "__bool__", "__int__", "__index__"}
 #: They stand in for kernels, which read on the device.
-_KERNELS = ("eagle_patch_reference.", "triton.", "eagle_patch.ops.")
+_KERNELS = ("eagle_patch_reference.", "triton.", "eagle_patch_ops.")
 
 
 def _is_hosts(tensor):

@@ -31,7 +31,7 @@ def imports(path):
 
 def test_every_folder_is_a_layer():
     folders = {path.parent.name for path in PACKAGE.glob("*/__init__.py")}
-    assert folders == set(LAYERS) - {"matrix"}
+    assert folders == set(LAYERS) - {"matrix", "ops"}
 
 
 @pytest.mark.parametrize("layer", LAYERS)
@@ -46,12 +46,9 @@ def test_planning_imports_no_vllm_torch_or_registry():
     assert [name for x in files("launch") for name in imports(x) if name.startswith(heavy)] == []
 
 
-def test_the_reference_platform_does_not_import_the_shim():
-    found = [
-        name
-        for x in PACKAGE.with_name("eagle_patch_reference").rglob("*.py")
-        for name in imports(x)
-    ]
+@pytest.mark.parametrize("package", ["eagle_patch_reference", "eagle_patch_ops"])
+def test_the_other_packages_do_not_import_the_shim(package):
+    found = [name for x in PACKAGE.with_name(package).rglob("*.py") for name in imports(x)]
     assert [name for name in found if f"{name}.".startswith("eagle_patch.")] == []
 
 

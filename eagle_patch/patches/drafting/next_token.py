@@ -76,7 +76,7 @@ def _ops() -> _Ops | None:
     import torch
 
     try:
-        from eagle_patch.ops.selection import vllms_kernel_runs
+        from eagle_patch_ops.selection import vllms_kernel_runs
     except Exception as error:  # which must not stop an MTP launch, that ran without us
         logging.getLogger("vllm.eagle_patch").warning("The next-token op is not used: %r.", error)
         return None

@@ -26,4 +26,4 @@ def _places(name: str) -> Iterator[Path]:
     yield Path(__file__).with_name(name)
     # An editable install keeps what it built apart from the source.
     for distribution in importlib_metadata.distributions(name="eagle-patch"):
-        yield Path(str(distribution.locate_file(f"eagle_patch/ops/{name}")))
+        yield Path(str(distribution.locate_file(f"eagle_patch_ops/{name}")))

@@ -8,8 +8,8 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from eagle_patch.ops import checks
-from eagle_patch.ops.checks import WIDTHS
+from eagle_patch_ops import checks
+from eagle_patch_ops.checks import WIDTHS
 
 Kernel = Callable[..., tuple[Tensor, Tensor]]
 

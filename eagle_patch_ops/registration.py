@@ -5,8 +5,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from eagle_patch.ops import checks
-from eagle_patch.ops.selection import kernel_for
+from eagle_patch_ops import checks
+from eagle_patch_ops.selection import kernel_for
 
 KUNLUN_NAME = "eagle_prepare_next_token_ids_padded"
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import torch
 
-from eagle_patch.ops import compiled, library, portable
-from eagle_patch.ops.compiled import Kernel
+from eagle_patch_ops import compiled, library, portable
+from eagle_patch_ops.compiled import Kernel
 
 logger = logging.getLogger("vllm.eagle_patch")
 

@@ -6,7 +6,7 @@ It never waits for the device, and has no ``index_fill_``, which Kunlun refuses 
 import torch
 from torch import Tensor
 
-from eagle_patch.ops import checks
+from eagle_patch_ops import checks
 
 
 def prepare(
