@@ -45,6 +45,7 @@ CHOSEN = $(if $(filter file,$(origin VLLM)),,$(VLLM))
 
 matrix:
 	bin=$$($(ENV) tools) && "$$bin/python" -m scripts.matrix $(CHOSEN) $(ARGS)
+	$(if $(CHOSEN)$(ARGS),,$(MAKE) test VENDOR=ascend-0.13.0 ARGS="-m slow")
 	$(MAKE) docs
 
 drift:

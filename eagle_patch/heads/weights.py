@@ -40,6 +40,8 @@ class Weights:
                 vars(owner)[f"_unloaded_{leaf}"] = parameter
                 # vLLM looks at an embedding's shape even when it is about to replace it.
                 vars(owner)[leaf] = None if leaf == "bias" else parameter
+                if leaf == "bias":
+                    parameter.data.zero_()  # a vendor's layer may have taken its own reference
 
     def load(self, model: Any, weights: Iterable[tuple[str, Any]], quantised: bool) -> set[str]:
         """Returns the names of the parameters that were loaded."""

@@ -38,7 +38,7 @@ class Plan:
 
 
 def make_plan(launch: Launch, install: Install, patches: Iterable[Patch], failure: Failure) -> Plan:
-    needed, already_fixed, failed = [], [], []
+    needed, already_fixed, unmet = [], [], []
     for patch in patches:
         if not patch.needed_by(launch):
             continue
@@ -48,8 +48,9 @@ def make_plan(launch: Launch, install: Install, patches: Iterable[Patch], failur
         if verdict is None or verdict.state == "failed":
             needed.append(patch.name)
             if reason := failure(patch) or (verdict and verdict.reason):
-                failed.append(failed_patch(patch, install, reason))
-    problems = (*_misfits(launch), *limits.exceeded(launch, install), *failed)
+                unmet.append(failed_patch(patch, install, reason))
+            unmet += [Problem("unsupported", text) for text in patch.refusals(launch)]
+    problems = (*_misfits(launch), *limits.exceeded(launch, install), *unmet)
     return Plan(launch, str(install), tuple(needed), tuple(already_fixed), problems)
 
 

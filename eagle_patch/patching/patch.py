@@ -1,6 +1,6 @@
 """The patch record."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Generic, Literal, NamedTuple, TypeVar
 
@@ -38,6 +38,8 @@ class Patch(Generic[_Launch]):
     fits: Sign | None = None
     #: Whether a third party's own version of a target is better left as it is.
     gives_way: bool = False
+    #: Why a launch that needs it cannot work even so, each with the way out.
+    refusals: Callable[[_Launch], Iterable[str]] = lambda launch: ()
 
     @property
     def modules(self) -> tuple[str, ...]:

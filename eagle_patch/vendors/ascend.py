@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from eagle_patch.backends import Phase, attention_group, draft_layers, metadata_builder
-from eagle_patch.launch.facts import Launch, always, drafts_several
+from eagle_patch.launch.facts import Launch, always, drafts_several, has_stages
 from eagle_patch.launch.plan import Patch, Plan
 from eagle_patch.patches.drafting.backend_dispatch import dispatcher_of
 from eagle_patch.patches.heads.shared_weights import remember_own, share_only_what_is_missing
@@ -31,6 +31,23 @@ _DUMMY_RUN: SharedMethod[Proposer] = SharedMethod(f"{_PROPOSER}.dummy_run")
 
 def _on_ascend(is_needed: Callable[[Launch], bool]) -> Callable[[Launch], bool]:
     return lambda launch: launch.platform_package in ("vllm_ascend", None) and is_needed(launch)
+
+
+def _refusals(launch: Launch) -> Iterator[str]:
+    if launch.draft.num_layers > 1:
+        yield "vllm-ascend 0.13.0 takes only heads of one layer. Use another head."
+    if has_stages(launch):
+        yield "vllm-ascend 0.13.0 cannot run EAGLE with pipeline stages. Use one stage."
+
+
+LIMITS = Patch(
+    name="ascend-limits",
+    gives="a clear stop, before weights load, for launches that Ascend's proposer cannot run",
+    hooks=(),
+    needed_by=_on_ascend(always),
+    refusals=_refusals,
+    upstream=_UPSTREAM,
+)
 
 
 def _load_drafter(plan: Plan, call: Call[Proposer]) -> None:
@@ -166,11 +183,12 @@ def _decode_batch(first_batch: Any, metadata: Any) -> object:
 
 def _dummy_round(plan: Plan | None, call: Call[Proposer]) -> Scope:
     dispatcher = dispatcher_of(plan, call.instance)
+    # Not `in_graph_capturing`, which their runner also sets for a profile run.
+    graphs = getattr(call["aclgraph_runtime_mode"], "name", "NONE")
     # A full graph holds all the steps, with metadata that their proposer has built beforehand.
-    is_full_graph = getattr(call["aclgraph_runtime_mode"], "name", "") == "FULL"
-    if is_full_graph or (backend := dispatcher.backend()) is None:
+    if graphs == "FULL" or (backend := dispatcher.backend()) is None:
         return nullcontext()
-    return dispatcher.round(backend, Phase.CAPTURE if call["in_graph_capturing"] else Phase.DUMMY)
+    return dispatcher.round(backend, Phase.DUMMY if graphs == "NONE" else Phase.CAPTURE)
 
 
 BACKENDS = Patch(
@@ -181,4 +199,4 @@ BACKENDS = Patch(
     upstream="vllm-ascend has no such interface.",
 )
 
-PATCHES = (OWN_WEIGHTS, DENSE_DRAFT, REJECTED_TOKENS, BACKENDS)
+PATCHES = (LIMITS, OWN_WEIGHTS, DENSE_DRAFT, REJECTED_TOKENS, BACKENDS)

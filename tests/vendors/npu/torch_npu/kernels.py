@@ -24,6 +24,10 @@ def npu_swiglu(x, dim=-1):
     return F.silu(gate) * up
 
 
+def npu_fast_gelu(x):
+    return x * torch.sigmoid(1.702 * x)
+
+
 def _turn(x, cos, sin):
     a, b = x.chunk(2, -1)
     return x * cos + torch.cat([-b, a], -1) * sin
