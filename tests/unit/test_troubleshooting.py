@@ -16,7 +16,8 @@ TEXTS = [x for cell in re.findall(r"(?m)^\| (`.*?) \|", PAGE) for x in re.findal
 @pytest.fixture(scope="module")
 def messages():
     """Ours, and those that stock vLLM gave in the matrix."""
-    files = [*(ROOT / "eagle_patch").rglob("*.py"), ROOT / "_eagle_patch_boot.py"]
+    files = [*ROOT.glob("eagle_patch/**/*.py"), *ROOT.glob("eagle_patch_ops/*.py")]
+    files += [ROOT / "_eagle_patch_boot.py"]
     nodes = (node for file in files for node in ast.walk(ast.parse(file.read_text())))
     ours = [str(node.value) for node in nodes if isinstance(node, ast.Constant)]
     cells = (cell for release in matrix.load().values() for cell in release.capabilities.values())
