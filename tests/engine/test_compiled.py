@@ -22,6 +22,7 @@ def test_draft(workshop, tmp_path, name):
     assert_compiled_right(compiled(pair, tmp_path, compilation_config=DYNAMO), pair)
 
 
+@slow
 def test_without_speculation_the_graph_is_stocks(workshop, tmp_path):
     pair = replace(keyed(workshop, "qwen2_moe"), counts=(0, []))
     graphs = []

@@ -28,6 +28,7 @@ def test_compiled_with_edge_ids_and_the_targets_embedding(workshop, tmp_path, na
     assert_compiled_right(outcome, pair)
 
 
+@slow
 @pytest.mark.skipif(not supported("deepseek_v3"), reason="refused on this release")
 def test_float16_compiled(workshop, tmp_path):
     pair = CAPABILITIES["deepseek-float16"].build(workshop)

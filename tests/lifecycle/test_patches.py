@@ -81,5 +81,6 @@ def test_status_command():
     assert all(patch["reason"] for patch in report["patches"])
 
 
+@slow
 def test_a_missing_target_is_never_taken_for_a_closed_gap():
     assert after_vllm(lifecycle.without_each_target) == []
