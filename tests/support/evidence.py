@@ -74,6 +74,7 @@ EVIDENCE = {
     "draft-builder": by(
         (f"{_ATTENTION}deepseek_on_hopper",),
         (f"{_ATTENTION}a_packed_latent_cache_beside_flash_attention",),
+        (f"{_ATTENTION}a_draft_with_fewer_query_heads", "ampere", "FLASHINFER", "FlashInfer"),
     ),
     "draft-attention-group": by("eagle3-deepseek-v3"),
     "mixed-cache-graphs": by((f"{_ATTENTION}flashinfer_with_a_draft_of_another_cache_shape",)),
