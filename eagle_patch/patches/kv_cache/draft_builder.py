@@ -10,18 +10,16 @@ from typing import Any
 from eagle_patch.backends import attention_group
 from eagle_patch.launch.facts import Launch, always
 from eagle_patch.launch.plan import Patch, Plan
+from eagle_patch.patches.kv_cache.latent_target import GROUPS_BY_SHAPE
 from eagle_patch.patches.upstream import fixed_file, pull
 from eagle_patch.patching.call import Call
 from eagle_patch.patching.overlay import Overlay
-from eagle_patch.patching.probes import Contains, Defines, Probe
+from eagle_patch.patching.probes import Contains, Probe
 from eagle_patch.patching.wrapping import swapped
 from eagle_patch.seams.drafting import DRAFTING
 from eagle_patch.seams.loading import DRAFT_LOADED
 from eagle_patch.seams.planned import Scope
 from eagle_patch.seams.views import Module, Proposer, VllmConfig
-
-#: From the release that has this, layers of several shapes can share one cache group.
-_GROUPS_BY_SHAPE = Defines("vllm.v1.kv_cache_interface:MLAAttentionSpec")
 
 
 def _has_other_heads(launch: Launch) -> bool:
@@ -84,7 +82,7 @@ OWN_BUILDER = Patch(
     hooks=(DRAFT_LOADED.on(_give_own_backend),),
     needed_by=_has_other_heads,
     since="0.11.0",
-    fits=_GROUPS_BY_SHAPE,
+    fits=GROUPS_BY_SHAPE,
     upstream=pull(42650),
 )
 
@@ -108,6 +106,6 @@ OWN_GROUP = Patch(
         | Contains(DRAFTING.target, "self.draft_attn_groups")
         | Contains(DRAFTING.target, "self.build_per_group_and_layer_attn_metadata"),
     ),
-    fits=_GROUPS_BY_SHAPE,
+    fits=GROUPS_BY_SHAPE,
     upstream=fixed_file("0.11.2", "v1/spec_decode/eagle.py"),
 )

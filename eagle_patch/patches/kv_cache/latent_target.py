@@ -14,6 +14,8 @@ from eagle_patch.seams.planned import around
 from eagle_patch.seams.runners import V1_RUNNER
 from eagle_patch.seams.views import Loader, Module, Runner, VllmConfig
 
+#: From the release that has this, layers of several shapes can share one cache group.
+GROUPS_BY_SHAPE = Defines("vllm.v1.kv_cache_interface:MLAAttentionSpec")
 _SPECS = f"{V1_RUNNER}.get_kv_cache_spec"
 
 
@@ -51,7 +53,7 @@ OWN_CACHE = Patch(
         gap=Contains(_SPECS, "MLAAttentionSpec"),
         fix=Contains(_SPECS, "attn_module.get_kv_cache_spec"),
     ),
-    fits=Defines("vllm.v1.kv_cache_interface:MLAAttentionSpec"),
+    fits=GROUPS_BY_SHAPE,
     upstream=pull(26587),
 )
 
@@ -80,7 +82,7 @@ SLIDING_WINDOW = Patch(
         | _in_the_layer("assert not vllm_config.model_config.use_mla, ..."),
         fix=_in_the_layer("assert not self.attn_backend.is_mla(), ..."),
     ),
-    fits=Defines("vllm.v1.kv_cache_interface:MLAAttentionSpec"),
+    fits=GROUPS_BY_SHAPE,
     upstream=pull(48520),
 )
 
