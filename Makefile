@@ -16,10 +16,7 @@ unexport PYTHONDONTWRITEBYTECODE
 ifdef VENDOR
 # Such as ascend-0.13.0: the vendor's wheel beside its vLLM, over a stand-in device.
 test:
-	wheel=$$($(ENV) vllm-$(subst -,==,$(VENDOR))) && \
-	  bin=$$($(ENV) $(lastword $(subst -, ,$(VENDOR)))) && \
-	  PYTHONPATH="$(CURDIR)/tests/vendors/npu:$$wheel" "$$bin/python" -m pytest -n $(JOBS) \
-	  --dist worksteal tests/vendors/test_$(firstword $(subst -, ,$(VENDOR))).py $(ARGS)
+	bin=$$($(ENV) $(VENDOR)) && "$$bin/python" -m pytest -n $(JOBS) --dist worksteal tests/vendors $(ARGS)
 else
 test:
 	$(if $(WRAPT),PYTHONPATH=$$($(ENV) wrapt==$(WRAPT)) && export PYTHONPATH &&) \
@@ -40,12 +37,11 @@ demo:
 demo-graphs:
 	bin=$$($(ENV) 0.13.0) && $(ON_REFERENCE) -m examples.demo.graphs "$$bin/../../demo"
 
-# These two take every release, or those in VLLM="...".
+# These two take every release, or those in VLLM="...". The matrix also takes VENDOR="...".
 CHOSEN = $(if $(filter file,$(origin VLLM)),,$(VLLM))
 
 matrix:
-	bin=$$($(ENV) tools) && "$$bin/python" -m scripts.matrix $(CHOSEN) $(ARGS)
-	$(if $(CHOSEN)$(ARGS),,$(MAKE) test VENDOR=ascend-0.13.0 ARGS="-m slow")
+	bin=$$($(ENV) tools) && "$$bin/python" -m scripts.matrix $(CHOSEN) $(VENDOR) $(ARGS)
 	$(MAKE) docs
 
 drift:

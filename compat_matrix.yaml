@@ -1962,3 +1962,16 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: native, runner: v2}
+vendors:
+  ascend-0.11.0:
+    install: {release: 0.11.0, device: npu}
+  ascend-0.13.0:
+    install: {release: 0.13.0, device: npu, with: [pandas<3, python-dateutil, pytz, six, tzdata]}
+  ascend-0.17.0rc1:
+    install: {release: 0.17.1, device: npu, with: [vllm==0.17.0, pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]}
+  ascend-0.18.0:
+    install: {release: 0.18.1, device: npu, with: [vllm==0.18.0, pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]}
+  ascend-0.35.0rc1:
+    install: {release: 0.35.0, device: npu, with: [pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]}
+  kunlun-0.11.1:
+    install: {release: 0.11.0, device: xpu}

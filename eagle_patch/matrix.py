@@ -54,41 +54,65 @@ class Release:
         return cell.result if cell else "not run"
 
 
-@functools.cache
 def load(path: Path = PATH) -> dict[str, Release]:
-    import yaml
+    return _section(path, "releases")
 
-    def fault(entry: str, cause: str) -> EaglePatchError:
-        return EaglePatchError(f"{path}: {entry} {cause}.")
+
+def load_vendors(path: Path = PATH) -> dict[str, Release]:
+    """By names such as ``ascend-0.13.0``. They ran over a stand-in for the device."""
+    return _section(path, "vendors")
+
+
+def vendor_key(package: str, version: str) -> str:
+    return f"{package.removeprefix('vllm-')}-{version}"
+
+
+@functools.cache
+def _read(path: Path) -> dict[str, Any]:
+    import yaml
 
     try:
         data = yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     except (OSError, yaml.YAMLError) as error:
-        raise fault("the file", f"cannot be read: {' '.join(str(error).split())}") from None
+        raise _fault(path, "the file", f"cannot be read: {' '.join(str(error).split())}") from None
     if not isinstance(data, dict) or data.get("format") != FORMAT:
-        raise fault("format", f"must be {FORMAT} for this version of eagle-patch")
-    if not isinstance(data.get("releases"), dict):
-        raise fault("releases", "must be a mapping")
+        raise _fault(path, "format", f"must be {FORMAT} for this version of eagle-patch")
+    return {"vendors": {}} | data
+
+
+def _fault(path: Path, entry: str, cause: str) -> EaglePatchError:
+    return EaglePatchError(f"{path}: {entry} {cause}.")
+
+
+@functools.cache
+def _section(path: Path, section: str) -> dict[str, Release]:
+    fault = functools.partial(_fault, path)
+    if not isinstance(entries := _read(path).get(section), dict):
+        raise fault(section, "must be a mapping")
 
     releases = {}
-    for version, entry in data["releases"].items():
-        where = f"releases.{version}"
+    for version, entry in entries.items():
+        where = f"{section}.{version}"
         try:
             cells = {}
             for name, cell in entry.get("capabilities", {}).items():
-                where = f"releases.{version}.capabilities.{name}"
+                where = f"{section}.{version}.capabilities.{name}"
                 if cell["result"] not in _RESULTS:
                     raise fault(where, f"has a result other than {', '.join(_RESULTS)}")
                 if (key := _RESULTS[cell["result"]]) and not cell.get(key):
                     raise fault(where, f"is {cell['result']}, and so needs a {key!r}")
                 cells[name] = Cell(**cell)
-            where = f"releases.{version}"
+            where = f"{section}.{version}"
             releases[str(version)] = Release(**(entry | {"capabilities": cells}))
         except (AttributeError, KeyError, TypeError) as error:
             raise fault(where, f"is malformed ({error!r})") from None
     return releases
 
 
-def was_tested(install: Install) -> bool:
+def was_tested(install: Install, vendor: tuple[str, str] | None = None) -> bool:
+    """``vendor`` is a package's name and version. Some were tested on a vLLM of their own."""
     release = load().get(str(install.release))
+    if vendor and (theirs := load_vendors().get(vendor_key(*vendor))):
+        is_pinned = f"vllm=={install.release}" in theirs.install.get("with", ())
+        release = theirs if is_pinned else release
     return install.is_final and release is not None and bool(release.capabilities)

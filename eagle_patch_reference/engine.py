@@ -14,7 +14,7 @@ from eagle_patch_reference.process import Outcome, in_child
 if TYPE_CHECKING:
     from eagle_patch_reference.pairs import Pair
 
-_DEFAULTS = {
+DEFAULTS: dict[str, Any] = {
     "dtype": "float32",
     "enforce_eager": True,
     "max_model_len": 128,
@@ -43,7 +43,7 @@ def arguments(pair: "Pair", **options: Any) -> dict[str, Any]:
     draft = {"method": pair.method, "model": str(pair.draft), "num_speculative_tokens": pair.steps}
     extra = options.pop("speculative_config", {})
     speculative = None if extra is None else draft | extra
-    return _DEFAULTS | {"model": str(pair.target), "speculative_config": speculative} | options
+    return DEFAULTS | {"model": str(pair.target), "speculative_config": speculative} | options
 
 
 def with_graphs(**compilation: Any) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Creates the environments that the Makefile uses, cached outside the checkout.
 
-``python3 scripts/environments.py tools|VERSION`` prints the environment's ``bin`` folder. Given
-``PACKAGE==VERSION``, it prints a folder with that package, for ``PYTHONPATH``.
+``python3 scripts/environments.py tools|VERSION|VENDOR-VERSION`` prints the environment's ``bin``
+folder. Given ``PACKAGE==VERSION``, it prints a folder with that package, for ``PYTHONPATH``.
 It needs only the standard library.
 """
 
@@ -9,6 +9,7 @@ import fcntl
 import hashlib
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -23,8 +24,6 @@ CACHE = Path(
 )
 _TOOLS = ("uv>=0.10", "ruff~=0.17.8", "mypy~=2.5.0", "types-PyYAML", "types-psutil", "pypi-simple")
 _OUR_DEPENDENCIES = ("wrapt>=2.4,<3", "importlib-metadata", "packaging", "PyYAML")
-#: What a vendor's wheel imports beyond vLLM's dependencies. Its declared ones need the device.
-_NEEDED_BESIDE = {"vllm-ascend": ("pandas<3", "python-dateutil", "pytz", "six", "tzdata")}
 
 
 def tools() -> Path:
@@ -64,12 +63,34 @@ def vllm(version: str) -> Path:
     return folder / "bin"
 
 
-def package(requirement: str) -> Path:
+def vendor(name: str) -> Path:
+    """A Python that has a vendor's wheel and a stand-in device ahead of a release's packages."""
+    vendors = _read_matrix()["vendors"]
+    if name not in vendors:
+        sys.exit(f"compat_matrix.yaml has no vendor {name}. It has {', '.join(vendors)}.")
+    pins = vendors[name]["install"]
+    # Its declared dependencies need the device.
+    folder = package(f"vllm-{name.replace('-', '==')}", *pins.get("with", ()))
+    devices = ROOT / "tests/vendors/devices"
+    path = shlex.quote(f"{devices / pins['device']}:{devices / 'common'}:{folder}")
+    python = shlex.quote(str(vllm(pins["release"]) / "python"))
+    launcher = folder / "launcher/python"
+    launcher.parent.mkdir(exist_ok=True)
+    launcher.write_text(f'#!/bin/sh\nPYTHONPATH={path} exec {python} "$@"\n')
+    launcher.chmod(0o755)
+    return launcher.parent
+
+
+def package(requirement: str, *beside: str) -> Path:
     folder = CACHE / requirement.replace("==", "-")
     install = (tools() / "uv", "pip", "install", "--quiet", "--python", sys.executable)
-    wanted = (requirement, *_NEEDED_BESIDE.get(requirement.partition("==")[0], ()))
+    wanted = (requirement, *beside)
     _once(folder, wanted, lambda: _run(*install, "--target", folder, "--no-deps", *wanted))
     return folder
+
+
+def named(name: str) -> Path:
+    return vllm(name) if name[0].isdigit() else vendor(name)
 
 
 def exists(version: str) -> bool:
@@ -116,4 +137,4 @@ if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     name = sys.argv[1]
-    print(tools() if name == "tools" else package(name) if "==" in name else vllm(name))
+    print(tools() if name == "tools" else package(name) if "==" in name else named(name))

@@ -1,7 +1,7 @@
 """Measures the capabilities on each release, and writes the results to ``compat_matrix.yaml``.
 
-``python -m scripts.matrix [VERSION...] [--cells-only]``. It resumes: what was measured at this
-commit is kept. ``--cells-only`` leaves out the further tests that some releases get.
+``python -m scripts.matrix [VERSION|VENDOR-VERSION...] [--cells-only]``. It resumes: what was
+measured at this commit is kept. ``--cells-only`` leaves out the further tests that some get.
 """
 
 import json
@@ -9,6 +9,7 @@ import re
 import subprocess
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -29,9 +30,10 @@ _HEADER = """\
 #: What a result depends on.
 _CODE = (
     *("eagle_patch", "eagle_patch_ops", "eagle_patch_reference", "_eagle_patch_boot.py", "csrc"),
-    *("tests/support", ":!eagle_patch/cli", ":!eagle_patch/evaluation"),
+    *("tests/support", "tests/vendors/devices", ":!eagle_patch/cli", ":!eagle_patch/evaluation"),
 )
 _CELLS = ("tests/lifecycle/test_records.py", "tests/engine/test_capabilities.py::test_measure")
+_VENDORS_CELLS = "tests/vendors/test_capabilities.py"
 CI_RELEASES = ("0.10.1.1", "0.11.0", "0.13.0", "0.23.0", "0.35.0")
 #: They get every test, the slow ones too. The last has a relay between stages that no other has.
 _ALL_TESTS_ON = (*CI_RELEASES, "0.30.0")
@@ -48,6 +50,8 @@ class Run:
         self._cells_only = cells_only
         self._installing, self._writing = Lock(), Lock()
         self._downloaded_torch = ""
+        #: By release. A vendor's tests share its environment.
+        self._users: Counter[str] = Counter()
         self.interrupted = Event()
 
     def measure(self, version: str) -> bool:
@@ -73,7 +77,8 @@ class Run:
     @contextmanager
     def _installed(self, version: str, work: Path) -> Iterator[Path]:
         """An environment that was there before the run is kept. Any other is removed."""
-        ours = work / "installed-by-the-run"
+        name, version = version, _release_of(version, self._releases)
+        ours = work.with_name(f"{version}-installed-by-the-run")
         with self._installing:
             torch = self._releases[version]["install"]["torch"]
             if not environments.exists(version):
@@ -83,15 +88,22 @@ class Run:
                 else:
                     environments.forget_downloads()
                 self._downloaded_torch = torch
-            python = environments.vllm(version) / "python"
+            python = environments.named(name) / "python"
+            self._users[version] += 1
         yield python
-        if ours.exists() and not self.interrupted.is_set():
-            environments.remove(version)
-            ours.unlink()
+        with self._installing:
+            self._users[version] -= 1
+            if ours.exists() and not self._users[version] and not self.interrupted.is_set():
+                environments.remove(version)
+                ours.unlink()
 
     def _test(self, python: Path, version: str, work: Path) -> bool:
         suites: dict[str, tuple[str, ...]] = {"cells": (*_CELLS, f"--record={work}")}
-        if version in _ALL_TESTS_ON and not self._cells_only:
+        if _section(version) == "vendors":
+            suites = {"cells": (f"{_VENDORS_CELLS}::test_measure", f"--record={work}")}
+            if not self._cells_only:
+                suites["all"] = ("-m", "", "tests/vendors", f"--deselect={_VENDORS_CELLS}")
+        elif version in _ALL_TESTS_ON and not self._cells_only:
             # The cells have just been measured, and need no second run against the old ones.
             left_out = ["--deselect=tests/engine/test_capabilities.py"]
             left_out += [
@@ -109,11 +121,22 @@ class Run:
         results = {name: {k: v for k, v in cell.items() if v} for name, cell in cells.items()}
         with self._writing:
             matrix = yaml.safe_load(MATRIX.read_text())
-            matrix["releases"][version] |= {"measured_at": self._commit, "capabilities": results}
+            matrix[_section(version)][version] |= {
+                "measured_at": self._commit,
+                "capabilities": results,
+            }
             text = yaml.safe_dump(matrix, sort_keys=False, default_flow_style=None, width=1000)
             draft = MATRIX.with_suffix(".part")
             draft.write_text(_HEADER + text)
             draft.replace(MATRIX)
+
+
+def _section(name: str) -> str:
+    return "releases" if name[0].isdigit() else "vendors"
+
+
+def _release_of(name: str, entries: dict[str, Any]) -> str:
+    return str(entries[name]["install"].get("release", name))
 
 
 def _pytest(python: Path, version: str, tests: tuple[str, ...], log: Path) -> bool:
@@ -128,7 +151,7 @@ def _pytest(python: Path, version: str, tests: tuple[str, ...], log: Path) -> bo
 
 
 def _say(version: str, text: str) -> None:
-    print(f"{time.strftime('%H:%M')} vLLM {version}: {text}", flush=True)
+    print(f"{time.strftime('%H:%M')} {version}: {text}", flush=True)
 
 
 def _git(*arguments: str) -> str:
@@ -137,15 +160,19 @@ def _git(*arguments: str) -> str:
 
 def main(arguments: list[str]) -> int:
     versions = [word for word in arguments if word != "--cells-only"]
-    releases = yaml.safe_load(MATRIX.read_text())["releases"]
+    matrix = yaml.safe_load(MATRIX.read_text())
+    releases = matrix["releases"] | matrix["vendors"]
     if unknown := [version for version in versions if version not in releases]:
-        sys.exit(f"compat_matrix.yaml has no vLLM {unknown[0]}. Write its `install` entry first.")
+        sys.exit(f"compat_matrix.yaml has no {unknown[0]}. Write its `install` entry first.")
     if _git("status", "--porcelain", "--", *_CODE):
         sys.exit("Commit first: results are recorded with the commit that they were measured at.")
     run = Run(_git("log", "-1", "--format=%h", "--", *_CODE), releases, versions != arguments)
 
     # Releases on one torch share most of their files, so they go together.
-    torch = {version: releases[version]["install"]["torch"] for version in versions or releases}
+    torch = {
+        version: releases[_release_of(version, releases)]["install"]["torch"]
+        for version in versions or releases
+    }
     queue = sorted(torch, key=lambda version: list(torch.values()).index(torch[version]))
     with ThreadPoolExecutor(_ENGINES_AT_ONCE) as pool:
         try:

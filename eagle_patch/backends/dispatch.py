@@ -21,8 +21,8 @@ class Dispatcher:
         self._default = registered or selection.from_entry_point()
         self._layers = lookup.draft_layers(drafter)
         self._watched: set[tuple[int, str]] = set()
-        #: By draft layer, the batch that the target last built for it.
-        self._target_batches: dict[str, Any] = {}
+        #: By draft layer, the batch of the last build outside a round, such as the target's.
+        self._latest_batches: dict[str, Any] = {}
 
     def backend(self) -> DraftBackend | None:
         return selection.swapped_backend.get() or self._default
@@ -42,11 +42,12 @@ class Dispatcher:
         current = Round(backend, self._drafter, phase)
 
         def before_model(module: Any, args: Any) -> None:
-            with _outside_round():
+            with outside_round():
                 fresh = current.before_model(self._layers)
             if fresh:
                 context = get_forward_context()
-                context.attn_metadata = {**(context.attn_metadata or {}), **fresh}
+                by_layer = context.attn_metadata if isinstance(context.attn_metadata, dict) else {}
+                context.attn_metadata = by_layer | fresh
 
         token = _round.set(current)
         try:
@@ -56,15 +57,17 @@ class Dispatcher:
             _round.reset(token)
         current.finish()
 
-    def first_pass(self, current: Round, targets: dict[str, Any]) -> dict[str, Any]:
-        """``targets`` with the draft's layers built anew, since the target's share their object."""
-        metadata = dict(targets)
-        with _outside_round():
+    def build_anew(self, current: Round, given: dict[str, Any], keep: bool) -> dict[str, Any]:
+        """``given`` with the backend's metadata for the draft's layers, from their latest batch.
+
+        With ``keep``, the given metadata is what ``Step.build()`` returns for that batch.
+        """
+        metadata = dict(given)
+        with outside_round():
             for layers, builder in self._builders(self._drafter):
-                built = current.build(
-                    layers, self._target_batches[layers[0]], _plain_build(builder)
-                )
-                metadata.update(dict.fromkeys(layers, built))
+                batch = self._latest_batches[layers[0]]
+                build = plain_build(builder, batch if keep else None, given.get(layers[0]))
+                metadata.update(dict.fromkeys(layers, current.build(layers, batch, build)))
         return metadata
 
     def _builders(self, owner: Any) -> Iterator[tuple[Layers, Any]]:
@@ -80,30 +83,35 @@ class Dispatcher:
                 a for a in args if hasattr(a, "seq_lens")
             )
             if (current := _round.get()) is None:
-                self._target_batches.update(dict.fromkeys(layers, batch))
+                self._latest_batches.update(dict.fromkeys(layers, batch))
                 return wrapped(*args, **kwargs)
 
             def build(other: Any) -> Any:
                 swapped = {key: other if value is batch else value for key, value in kwargs.items()}
                 return wrapped(*(other if arg is batch else arg for arg in args), **swapped)
 
-            with _outside_round():
+            with outside_round():
                 return current.build(layers, batch, build)
 
         return wrapper
 
 
-def is_in_round() -> bool:
-    """Whether a backend is in charge of the draft that this thread is running."""
-    return _round.get() is not None
+def current_round() -> Round | None:
+    """None unless a backend is in charge of the draft that this thread is running."""
+    return _round.get()
 
 
-def _plain_build(builder: Any) -> Build:
-    return lambda batch: builder.build(common_prefix_len=0, common_attn_metadata=batch)
+def plain_build(builder: Any, known_batch: object, its_metadata: object) -> Build:
+    """What ``builder`` makes of any batch but the one whose metadata is there already."""
+    return lambda batch: (
+        its_metadata
+        if batch is known_batch
+        else builder.build(common_prefix_len=0, common_attn_metadata=batch)
+    )
 
 
 @contextmanager
-def _outside_round() -> Iterator[None]:
+def outside_round() -> Iterator[None]:
     """For the backend's own calls of a builder, and for one build method calling another."""
     token = _round.set(None)
     try:

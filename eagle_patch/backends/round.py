@@ -20,7 +20,7 @@ class Round:
         """``phase`` is that of every step, if the round is not a real one."""
         self._backend, self._drafter, self._phase = backend, drafter, phase
         self._index = -1
-        self._target_batch: Any = None
+        self.target_batch: Any = None
         #: The current step's groups, and whether the model has run on their metadata.
         self._built: dict[Layers, tuple[Step, Any]] = {}
         self._has_run = False
@@ -39,10 +39,11 @@ class Round:
             self._index += 1
         if batch is not None and self._index <= 1 and self._index not in self._lengths:
             # Copies, because the drafter advances its batch in place.
-            self._lengths[self._index] = batch.seq_lens[: batch.num_reqs].clone()
+            lengths = batch.seq_lens_cpu if batch.seq_lens is None else batch.seq_lens
+            self._lengths[self._index] = lengths[: batch.num_reqs].clone()
             if self._index == 0:
-                self._target_batch = copy.copy(batch)
-                self._target_batch.seq_lens = self._lengths[0]
+                self.target_batch = copy.copy(batch)
+                self.target_batch.seq_lens = self._lengths[0]
         self._latest[layers] = batch, build
         phase = self._phase or (Phase.DECODE if self._index else Phase.FIRST_PASS)
         step = Step(
@@ -50,7 +51,7 @@ class Round:
             self._index,
             layers,
             batch,
-            self._target_batch,
+            self.target_batch,
             self._drafter,
             build,
             self._on_host,

@@ -2,6 +2,7 @@
 
 from packaging.version import Version
 
+import eagle_patch
 from eagle_patch.patching.install import Install
 
 #: The first release with the limit, the first without it, and what it is.
@@ -26,12 +27,15 @@ _LIMITS = (
         "all decode steps replay as one graph, so the backend is not called for them.",
     ),
 )
+#: Those of the installed vendor's package, which its adapter puts here.
+OF_THE_VENDOR: list[str] = []
 
 
 def limitations() -> list[str]:
     """They are also logged, once, when a backend is registered or first used."""
     release = Install.find().release
-    return [
+    eagle_patch.status()  # which loads the adapter
+    return OF_THE_VENDOR + [
         text
         for since, until, text in _LIMITS
         if release is None or (Version(since or "0") <= release < Version(until or "9999"))

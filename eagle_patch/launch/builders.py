@@ -37,8 +37,8 @@ def from_checkpoints(method: str, target: Decoder, draft: Draft, install: Instal
     )
 
 
-def from_config(config: Any, platform: object, draft: Draft, install: Install) -> Launch:
-    """``config`` is vLLM's ``SpeculativeConfig``, and ``platform`` its current one."""
+def from_config(config: Any, draft: Draft, install: Install) -> Launch:
+    """``config`` is vLLM's ``SpeculativeConfig``."""
     if draft.shapes is not None and draft.method is None and draft.num_layers > 2:
         raise not_a_head(draft)
     model, parallel = config.target_model_config, config.target_parallel_config
@@ -50,7 +50,6 @@ def from_config(config: Any, platform: object, draft: Draft, install: Install) -
         tensor_parallel_size=parallel.tensor_parallel_size,
         pipeline_parallel_size=parallel.pipeline_parallel_size,
         dtype=str(model.dtype).removeprefix("torch."),
-        platform_package=type(platform).__module__.partition(".")[0],
         is_quantised=launch.is_quantised or bool(model.quantization),
         is_multimodal=launch.is_multimodal or bool(model.is_multimodal_model),
         has_microbatches=any(getattr(parallel, x, False) for x in ("enable_dbo", "use_ubatching")),

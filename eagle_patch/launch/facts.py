@@ -28,8 +28,6 @@ class Launch:
     tensor_parallel_size: int = 1
     pipeline_parallel_size: int = 1
     dtype: str = "auto"
-    #: That of vLLM's platform class. None without a launch, where any installed one is assumed.
-    platform_package: str | None = None
     #: These two are also true where only an option, or vLLM's own knowledge, makes them so.
     is_quantised: bool = False
     is_multimodal: bool = False

@@ -19,6 +19,8 @@ def by_version(patch: Patch[Any], install: Install) -> Verdict | None:
     out_of_range = patch.out_of_range(install.release)
     if out_of_range and install.is_final:
         return out_of_range
+    if patch.bypassed_by:
+        return Verdict("not needed", f"{patch.bypassed_by} has its own code in this place")
     for module in patch.modules:
         if not install.has_module(module):
             reason = f"{install} has no {module}"

@@ -38,6 +38,10 @@ class Patch(Generic[_Launch]):
     fits: Sign | None = None
     #: Whether a third party's own version of a target is better left as it is.
     gives_way: bool = False
+    #: Whether a launch that misses it may give wrong output, and not only fewer drafts.
+    guards_output: bool = False
+    #: The installed package, if any, that is known never to call what it attaches to.
+    bypassed_by: str | None = None
     #: Why a launch that needs it cannot work even so, each with the way out.
     refusals: Callable[[_Launch], Iterable[str]] = lambda launch: ()
 

@@ -92,6 +92,9 @@ class Registry:
                 self._verdicts[patch.name] = Verdict("failed", f"cannot import {module}: {error}")
         self.refresh()
 
+    def applied(self) -> list[Patch[Any]]:
+        return self._in("applied")
+
     def failure(self, patch: Patch[Any]) -> str | None:
         """Why the patch could not be applied, if it has been tried."""
         state, reason = self._verdicts.get(patch.name, _WAITING)

@@ -79,4 +79,9 @@ def swapped(instance: object, name: str, value: object) -> Iterator[None]:
 def intercepted(instance: object, method: str, wrapper: Wrapper) -> AbstractContextManager[None]:
     """Send the calls of one instance's method through ``wrapper``, for the block."""
     original = getattr(instance, method)
-    return swapped(instance, method, lambda *a, **k: wrapper(Call(original, instance, a, k)))
+
+    def stand_in(*args: Any, **kwargs: Any) -> object:
+        return wrapper(Call(original, instance, args, kwargs))
+
+    vars(stand_in)["__wrapped__"] = original  # so that a further wrapper can name the arguments
+    return swapped(instance, method, stand_in)

@@ -1,13 +1,14 @@
 """Stops a launch that cannot work, before weights load.
 
 The front end reads the draft, makes the plan and writes the manifest. Each worker checks that the
-patches in the plan really applied there.
+patches in the plan really applied there, and that its runner and drafter reach them.
 """
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from eagle_patch import EaglePatchError, matrix
 from eagle_patch.drafts import files
@@ -19,10 +20,14 @@ from eagle_patch.launch.plan import Patch, Plan, failed_patch, make_plan
 from eagle_patch.launch.problems import LaunchError
 from eagle_patch.patching.call import Call
 from eagle_patch.patching.hooks import Wrap
+from eagle_patch.patching.probes import Defines
 from eagle_patch.patching.registry import Registry
+from eagle_patch.runtime import reach
 from eagle_patch.seams.config import CONFIGURING_DRAFT
-from eagle_patch.seams.loading import LOADING
+from eagle_patch.seams.loading import LOADING, follow_own_loaders
+from eagle_patch.seams.planned import around
 from eagle_patch.seams.views import Loader, SpeculativeConfig
+from eagle_patch.vendors.catalogue import installed_vendor
 
 logger = logging.getLogger("vllm.eagle_patch")
 
@@ -30,7 +35,7 @@ _OURS = "It serves eagle-patch itself."
 
 
 class Guards:
-    """Three patches that ask about the others, and so are given the registry of them all."""
+    """The patches that ask about the others, and so are given the registry of them all."""
 
     def __init__(self, registry: Callable[[], Registry]) -> None:
         self._registry = registry
@@ -58,6 +63,26 @@ class Guards:
             needed_by=always,
             upstream=_OURS,
         )
+        self.reach_checks: tuple[Patch, ...] = (
+            self._reach_check("reach-check-0.10", "vllm.worker.worker_base", until="0.11.1"),
+            self._reach_check("reach-check", "vllm.v1.worker.worker_base", since="0.11.1"),
+        )
+
+    def _reach_check(
+        self, name: str, module: str, since: str | None = None, until: str | None = None
+    ) -> Patch:
+        """Every executor calls this method, whatever the worker's class."""
+        method = f"{module}:WorkerWrapperBase.init_device"
+        return Patch(
+            name=name,
+            gives="a warning or a stop when a plugin's runner or drafter goes around a patch",
+            hooks=(around(method, self._check_reach),),
+            needed_by=always,
+            since=since,
+            until=until,
+            fits=Defines(method),
+            upstream=_OURS,
+        )
 
     @contextmanager
     def _plan_the_launch(self, config: SpeculativeConfig) -> Iterator[None]:
@@ -73,11 +98,9 @@ class Guards:
             self._put_into_effect(self._plan(config, draft), config)
 
     def _plan(self, config: SpeculativeConfig, draft: Draft) -> Plan:
-        from vllm.platforms import current_platform
-
         registry = self._registry()
         registry.load([self.worker_check.name])  # which could not report its own failure
-        launch = builders.from_config(config, current_platform, draft, registry.install)
+        launch = builders.from_config(config, draft, registry.install)
         plan = make_plan(launch, registry.install, registry.patches, registry.failure)
         plan.raise_problems()
         return plan
@@ -90,11 +113,10 @@ class Guards:
             level = logging.WARNING if launch.aux.inferred else logging.INFO
             logger.log(level, "EAGLE-3 aux layers %s.", launch.aux)
         manifest.stamp(config, plan)
-        logger.info("eagle-patch is active for this launch: %s.", ", ".join(plan.patches))
         if plan.already_fixed:
             skipped = ", ".join(plan.already_fixed)
             logger.info("This build has vLLM's own fix, so eagle-patch skips: %s.", skipped)
-        if not matrix.was_tested(install):
+        if not matrix.was_tested(install, installed_vendor()):
             logger.warning("eagle-patch was not tested on %s, and goes by its code.", install)
         install.code.forget()
 
@@ -113,6 +135,16 @@ class Guards:
             raise no_weights(draft)
         self._registry().load(plan.patches)
         self._require(plan.patches)
+
+    def _check_reach(self, plan: Plan, call: Call[Any]) -> object:
+        result = call.proceed()
+        registry = self._registry()
+        registry.load(plan.patches)
+        self._require(plan.patches)
+        follow_own_loaders()
+        applied = [patch for patch in registry.applied() if patch.name in plan.patches]
+        reach.confirm(applied, call.instance.worker)
+        return result
 
     def _require(self, names: Iterable[str]) -> None:
         registry = self._registry()

@@ -4,9 +4,15 @@ from eagle_patch.patches.catalogue import CATALOGUE
 from eagle_patch.patching.install import Install
 from eagle_patch.patching.registry import Registry
 from eagle_patch.runtime.guards import Guards
-from eagle_patch.vendors.catalogue import installed_adapters
+from eagle_patch.vendors.catalogue import adapted
 
 _GUARDS = Guards(lambda: REGISTRY)
 
-PATCHES = (_GUARDS.launch_check, *CATALOGUE, _GUARDS.load_order, _GUARDS.worker_check)
-REGISTRY: Registry = Registry((*PATCHES, *installed_adapters()), Install.find())
+PATCHES = (
+    _GUARDS.launch_check,
+    *CATALOGUE,
+    _GUARDS.load_order,
+    _GUARDS.worker_check,
+    *_GUARDS.reach_checks,
+)
+REGISTRY: Registry = Registry(adapted(PATCHES), Install.find())

@@ -12,9 +12,26 @@ import eagle_patch
 from eagle_patch import matrix
 from eagle_patch.patching.registry import PatchStatus
 from eagle_patch.runtime.process import REGISTRY
+from eagle_patch.vendors.catalogue import adapter_for
+from eagle_patch.vendors.plugins import active_plugin
 
 _PACKAGES = ("torch", "transformers", "triton", "wrapt")
 _SETTING = re.compile(r"(VLLM_|EAGLE_PATCH)(?!.*(KEY|TOKEN$|SECRET|PASSWORD|IP$|HOST|URL))")
+
+
+@dataclass(frozen=True)
+class PluginReport:
+    name: str
+    version: str
+    has_adapter: bool
+
+    def __str__(self) -> str:
+        if self.has_adapter:
+            return f"The platform is {self.name} {self.version}, which has an adapter."
+        return (
+            f"The platform is {self.name} {self.version}, which has no adapter. It may go around "
+            "patches that are applied: a launch's log lists those in effect."
+        )
 
 
 @dataclass(frozen=True)
@@ -26,12 +43,15 @@ class PatchReport:
     #: The next-token op's; None without a platform.
     kernel: str | None
     patches: list[PatchStatus]
+    #: The package whose platform vLLM has chosen, if it is a plugin's.
+    plugin: PluginReport | None
 
     @property
     def heading(self) -> str:
         tested = "tested" if self.tested else "not tested"
         found = f"vLLM {self.vllm or '(unknown version)'} ({tested})"
-        return f"eagle-patch {self.eagle_patch} on {'no vLLM' if self.vllm is None else found}"
+        line = f"eagle-patch {self.eagle_patch} on {'no vLLM' if self.vllm is None else found}"
+        return f"{line}\n{self.plugin}" if self.plugin else line
 
 
 @dataclass(frozen=True)
@@ -48,12 +68,15 @@ def describe_patches() -> PatchReport:
     eagle_patch.activate()
     REGISTRY.load([patch.name for patch in eagle_patch.status()])
     install = REGISTRY.install
+    has_platform = "vllm.platforms" in sys.modules
+    plugin = active_plugin() if has_platform else None
     return PatchReport(
         eagle_patch.__version__,
         install.version if install.root else None,
-        matrix.was_tested(install),
-        _kernel() if "vllm.platforms" in sys.modules else None,
+        matrix.was_tested(install, plugin),
+        _kernel() if has_platform else None,
         eagle_patch.status(),
+        plugin and PluginReport(*plugin, adapter_for(plugin) is not None),
     )
 
 

@@ -2,20 +2,29 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from contextvars import ContextVar
+from weakref import WeakSet
 
 from eagle_patch.launch.plan import Plan
 from eagle_patch.patching.call import Call
-from eagle_patch.patching.hooks import Wrap
+from eagle_patch.patching.hooks import Wrap, resolve
 from eagle_patch.patching.seam import Event, Seam
-from eagle_patch.patching.wrapping import intercepted
+from eagle_patch.patching.wrapping import intercepted, wrap
 from eagle_patch.seams.planned import Scope, in_argument
 from eagle_patch.seams.views import Loader, Module, VllmConfig
 
 MODELS = "vllm.model_executor.models"
 LLAMA_HEAD = f"{MODELS}.llama_eagle3:Eagle3LlamaForCausalLM"
+_BASE_LOADER = "vllm.model_executor.model_loader.base_loader:BaseModelLoader"
+#: Their wrappers stay, and only pass calls on once the events have no steps.
+_followed: WeakSet[type] = WeakSet()
+#: While a model loads: what to call if it is the target, just before its weights are read.
+_on_built: ContextVar[Callable[[Module], None] | None] = ContextVar("on_built", default=None)
 
 
 def _load_model(call: Call[Loader]) -> object:
+    if _on_built.get():  # one loader has handed over to another
+        return _proceed(call, None)
     if not (plan := in_argument(call)):
         return call.proceed()
     for step in LOADING.steps(plan.patches):
@@ -25,14 +34,32 @@ def _load_model(call: Call[Loader]) -> object:
     return load(plan, call, config)
 
 
-def _load_target(plan: Plan, call: Call[Loader], config: VllmConfig) -> object:
+def _proceed(call: Call[Loader], on_built: Callable[[Module], None] | None) -> Module:
     def load_weights(inner: Call[Loader]) -> object:
-        for step in TARGET_BUILT.steps(plan.patches):
-            step(plan, inner["model"], config)
+        if callback := _on_built.get():
+            callback(inner["model"])
         return inner.proceed()
 
-    with intercepted(call.instance, "load_weights", load_weights):
-        model = call.proceed()
+    token = _on_built.set(on_built or _on_built.get())
+    try:
+        with intercepted(call.instance, "load_weights", load_weights):
+            model: Module = call.proceed()
+    finally:
+        _on_built.reset(token)
+    return model
+
+
+def _load_target(plan: Plan, call: Call[Loader], config: VllmConfig) -> object:
+    seen: WeakSet[Module] = WeakSet()
+
+    def on_built(model: Module) -> None:
+        if model not in seen:
+            seen.add(model)
+            for step in TARGET_BUILT.steps(plan.patches):
+                step(plan, model, config)
+
+    model = _proceed(call, on_built)
+    on_built(model)  # for a loader that fills the weights in some other way
     for step in TARGET_LOADED.steps(plan.patches):
         step(plan, model)
     return model
@@ -42,10 +69,20 @@ def _load_draft(plan: Plan, call: Call[Loader], config: VllmConfig) -> object:
     with ExitStack() as scopes:
         for enclosing in LOADING_DRAFT.steps(plan.patches):
             scopes.enter_context(enclosing(plan, call.instance, config))
-        model = call.proceed()
+        model = _proceed(call, lambda model: None)
     for step in DRAFT_LOADED.steps(plan.patches):
         step(plan, model)
     return model
+
+
+def follow_own_loaders() -> None:
+    """Extend the seam to each loader that has a ``load_model`` of its own, a plugin's too."""
+    classes = resolve(_BASE_LOADER).__subclasses__()
+    for cls in classes:
+        classes += cls.__subclasses__()
+        if "load_model" in vars(cls) and cls not in _followed:
+            _followed.add(cls)
+            wrap(cls, "load_model", _load_model)
 
 
 def _build_llama_head(call: Call[Module]) -> None:
@@ -56,16 +93,12 @@ def _build_llama_head(call: Call[Module]) -> None:
 
 
 _LOAD_MODEL = Seam(
-    Wrap(
-        "vllm.model_executor.model_loader.base_loader:BaseModelLoader.load_model",
-        _load_model,
-        parameters=("vllm_config", "model_config"),
-    )
+    Wrap(f"{_BASE_LOADER}.load_model", _load_model, parameters=("vllm_config", "model_config"))
 )
 
 #: Before either model is built.
 LOADING: Event[Callable[[Plan, Loader], None]] = Event(_LOAD_MODEL)
-#: Before its weights load.
+#: Before its weights load, unless the loader fills them in without ``load_weights``.
 TARGET_BUILT: Event[Callable[[Plan, Module, VllmConfig], None]] = Event(_LOAD_MODEL)
 TARGET_LOADED: Event[Callable[[Plan, Module], None]] = Event(_LOAD_MODEL)
 #: Encloses building the draft and loading its weights.

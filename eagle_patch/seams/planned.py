@@ -12,6 +12,7 @@ from eagle_patch.patching.seam import Event, Seam
 
 _Instance = TypeVar("_Instance")
 Scope = AbstractContextManager[object]
+Step = Callable[[Plan, Call[Any]], object]
 PlanFinder = Callable[[Call[Any]], Plan | None]
 
 
@@ -34,7 +35,7 @@ def in_engine_core(call: Call[Any]) -> Plan | None:
 
 def around(
     target: str,
-    step: Callable[[Plan, Call[Any]], object],
+    step: Step,
     *,
     parameters: tuple[str, ...] = (),
     find_plan: PlanFinder = in_instance,

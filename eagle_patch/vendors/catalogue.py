@@ -1,19 +1,43 @@
-"""Which adapters this environment gets. Each goes by its vendor's own version."""
+"""Which adapter this environment gets. Each goes by its vendor's own version."""
 
-import importlib_metadata
+import functools
+import importlib
+from collections.abc import Iterable
+from dataclasses import replace
+
 from packaging.specifiers import SpecifierSet
 
+from eagle_patch.backends import unreachable_phases
 from eagle_patch.launch.plan import Patch
-from eagle_patch.vendors import ascend
+from eagle_patch.vendors.adapter import Adapter
+from eagle_patch.vendors.plugins import Plugin, installed_plugin
 
-#: By distribution: the versions that its adapter was run on, and the adapter.
-ADAPTERS = {"vllm-ascend": (SpecifierSet("==0.13.0"), ascend.PATCHES)}
+#: Each has ``ADAPTERS``, and is imported only beside its vendor's package.
+MODULES = {"vllm-ascend": f"{__package__}.ascend", "vllm-kunlun": f"{__package__}.kunlun"}
 
 
-def installed_adapters() -> list[Patch]:
-    return [
-        patch
-        for name, (versions, patches) in ADAPTERS.items()
-        if any(x.version in versions for x in importlib_metadata.distributions(name=name))
+@functools.cache
+def installed_vendor() -> Plugin | None:
+    return next(filter(None, map(installed_plugin, MODULES)), None)
+
+
+def adapter_for(vendor: Plugin | None) -> Adapter | None:
+    if vendor is None or vendor.name not in MODULES:
+        return None
+    adapters: Iterable[Adapter] = importlib.import_module(MODULES[vendor.name]).ADAPTERS
+    fitting = (x for x in adapters if SpecifierSet(x.versions, True).contains(vendor.version))
+    return next(fitting, None)
+
+
+def adapted(patches: Iterable[Patch]) -> tuple[Patch, ...]:
+    """The general patches, and after them the installed vendor's."""
+    if not (adapter := adapter_for(vendor := installed_vendor())):
+        return tuple(patches)
+    unreachable_phases.OF_THE_VENDOR[:] = adapter.backend_limits
+    general = (
+        replace(patch, bypassed_by=str(vendor))
+        if any(hook.target.startswith(adapter.bypasses) for hook in patch.hooks)
+        else patch
         for patch in patches
-    ]
+    )
+    return (*general, *adapter.patches)

@@ -52,7 +52,7 @@ class _Operation:
 class Graph(TorchDispatchMode):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__()
-        self._operations: list[_Operation] = []
+        self.operations: list[_Operation] = []
 
     def capture_begin(self, *args: Any, **kwargs: Any) -> None:
         _capturing.append(self)
@@ -62,18 +62,12 @@ class Graph(TorchDispatchMode):
         self.__exit__(None, None, None)
         _capturing.pop()
 
-    @torch.inference_mode()
     def replay(self) -> None:
-        _report_replay()
-        current = forward_context._forward_context
-        try:
-            for operation in self._operations:
-                operation.repeat()
-        finally:
-            forward_context._forward_context = current
+        report_replay()
+        repeat(self.operations)
 
     def reset(self) -> None:
-        self._operations.clear()
+        self.operations.clear()
 
     def __torch_dispatch__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         if op._schema.name in ("aten::item", "aten::_local_scalar_dense") and args[0] in _POOL:
@@ -99,12 +93,22 @@ class Graph(TorchDispatchMode):
                 result, destinations = _moved_to_pool(function(*args, **kwargs), (args, kwargs))
                 if writes or any(place is not None for place in destinations):
                     args, kwargs = tree_map(_POOL.unowned, (args, kwargs))
-                    self._operations.append(
+                    self.operations.append(
                         _Operation(function, args, kwargs, destinations, context)
                     )
                 return result
         finally:
             _capturing.append(self)
+
+
+@torch.inference_mode()
+def repeat(operations: list[_Operation]) -> None:
+    current = forward_context._forward_context
+    try:
+        for operation in operations:
+            operation.repeat()
+    finally:
+        forward_context._forward_context = current
 
 
 def _frozen_context() -> Any:
@@ -138,7 +142,7 @@ def report_replays() -> None:
     _unreported.update(("target", "draft"))
 
 
-def _report_replay() -> None:
+def report_replay() -> None:
     if _unreported:
         callers = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(None))
         model = "draft" if any(".spec_decode." in name for name in callers) else "target"
@@ -156,7 +160,7 @@ def _capture(graph: Graph, *args: Any, **kwargs: Any) -> Iterator[None]:
         graph.capture_end()
 
 
-def _weak_ref_tensor(tensor: Tensor) -> Any:
+def weak_ref_tensor(tensor: Tensor) -> Any:
     with _disable_current_modes():
         return _POOL.unowned(tensor)
 
@@ -169,7 +173,7 @@ def install() -> None:
 
     torch.cuda.CUDAGraph, torch.cuda.graph = Graph, _capture
     torch.cuda.is_current_stream_capturing = lambda: bool(_capturing)
-    torch.ops._C.weak_ref_tensor = _weak_ref_tensor
+    torch.ops._C.weak_ref_tensor = weak_ref_tensor
     # This only switches streams and registers buffers with CUDA's own collectives.
     GroupCoordinator.graph_capture = lambda group, context=None: nullcontext(context)
 

@@ -10,7 +10,7 @@ import pytest
 from eagle_patch import matrix
 from eagle_patch.matrix import Cell
 from support import release
-from support.capabilities import assert_right, fault
+from support.capabilities import assert_right, fault, gist
 from support.cases import CAPABILITIES
 from support.marks import every_release, slow
 
@@ -66,12 +66,6 @@ def stocks_fault(capability, workshop):
         assert fault(alone, replace(pair, counts=(0, []))) is None, alone.log
         assert not re.search("the process died|TimeoutError", found), found
     return found and gist(found)
-
-
-def gist(error):
-    """Without paths and long lists, which differ from run to run."""
-    error = re.sub(r"(?<= )\S*/\S+", "...", error)
-    return re.split(r"\.(?: |$)| The available", error)[0][:140].strip()
 
 
 @pytest.mark.parametrize("name", [pytest.param(x, marks=marks(x)) for x in CAPABILITIES])

@@ -131,8 +131,7 @@ class TestForks:
         report, states, outcome = self.judged(pair, tmp_path)
         for name in ("head-norm-output", "rejected-tokens"):
             assert name in report["patches"] and states[name] == "intact"
-            assert name in outcome.log.partition("is active for this launch")[2]
-        assert report["fits"] and outcome.value == "eagle3"
+        assert report["fits"] and outcome.value == "eagle3" and "skips" not in outcome.log
 
     def test_a_fix_is_seen_and_logged(self, pair, tmp_path):
         fixed = "return hidden_states, hidden_states if self.norm_output else hidden_prenorm"

@@ -1,5 +1,6 @@
 """The launches that the compatibility matrix has a row for."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -45,6 +46,12 @@ def fault(outcome, pair):
     if outcome.value.counts != pair.counts:
         return "wrong drafts, silently" if outcome.value.counts[0] else "no drafts, silently"
     return None
+
+
+def gist(error):
+    """Without paths and long lists, which differ from run to run."""
+    error = re.sub(r"(?<= )\S*/\S+", "...", error)
+    return re.split(r"\.(?: |$)| The available", error)[0][:140].strip()
 
 
 def assert_right(outcome, pair):

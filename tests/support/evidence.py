@@ -22,6 +22,7 @@ _GRAPH_MODES = (
     "engine.test_graphs:test_stages_agree_when_the_drafts_builder_supports_fewer_graphs",
 )
 _BACKEND = "engine.test_backends:test_the_example_backend_needs_its_swap"
+_REACH = ("engine.test_reach:test_a_drafter_with_its_own_loop_is_warned_of_once",)
 _ATTENTION = "engine.test_attention:test_"
 
 EVIDENCE = {
@@ -88,5 +89,7 @@ EVIDENCE = {
     "backends-v1": by((_BACKEND, "v1")),
     **{f"backends-v2-0.{minor}": by((_BACKEND, "v2")) for minor in (12, 17, 21, 23)},
     "load-order": by(("engine.test_unlisted:test_a_launch_stops_if_it_cannot_be_checked",)),
+    "reach-check-0.10": by(_REACH),
+    "reach-check": by(("engine.test_reach:test_a_plugins_loader_gets_the_patches", False)),
     "worker-check": by(("engine.test_drafts:test_a_draft_without_weights_stops_the_worker",)),
 }

@@ -59,6 +59,25 @@ def run_without(name, function, args):
     return function(*args)
 
 
+def run_without_adapter(function, args):
+    """As with a version of the vendor's package that has none."""
+    import eagle_patch
+    from eagle_patch.runtime.process import PATCHES, REGISTRY
+
+    eagle_patch.deactivate()
+    REGISTRY.patches = PATCHES
+    eagle_patch.activate()
+    return function(*args)
+
+
+def launch_without(name, pair, prepare=None, **options):
+    from eagle_patch_reference import engine
+    from eagle_patch_reference.process import in_child
+
+    work = engine.arguments(pair, **options), pair.prompts, len(pair.completions[0]), 1, prepare
+    return in_child(run_without, name, engine.generate, work, env={"EAGLE_PATCH": "1"})
+
+
 def activate_late():
     _stock().activate()
     return states()

@@ -2,9 +2,11 @@ import os
 
 import pytest
 
-# The vendor's platform runs in place of ours, and uses its torch code where there is no Triton.
-for name in ("EAGLE_PATCH_REFERENCE", "TRITON_INTERPRET", "CUDA_VISIBLE_DEVICES"):
-    os.environ.pop(name, None)
+from support import vendor
+
+if vendor.NAME is None:
+    pytest.exit("These tests need a vendor's package. Run `make test VENDOR=ascend-0.13.0`.")
+vendor.set_up()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -84,11 +84,12 @@ def _round_v2(plan: Plan | None, call: Call[Drafter]) -> object:
     is_dummy = given.get("dummy_run") or not targets
     with dispatcher.round(backend, Phase.DUMMY if is_dummy else None) as current:
         if targets and getattr(call.instance, "can_reuse_target_attn_metadata", True):
-            holder["attn_metadata"] = dispatcher.first_pass(current, targets)
+            # The target's layers share their object with the draft's.
+            holder["attn_metadata"] = dispatcher.build_anew(current, targets, keep=False)
         return call.function(*bound.args, **bound.kwargs)
 
 
-def _capture_v2(plan: Plan | None, call: Call[Drafter]) -> object:
+def capture_v2(plan: Plan | None, call: Call[Drafter]) -> object:
     dispatcher = dispatcher_of(plan, call.instance)
     if (backend := dispatcher.backend()) is None:
         return call.proceed()
@@ -96,7 +97,7 @@ def _capture_v2(plan: Plan | None, call: Call[Drafter]) -> object:
         return call.proceed()
 
 
-def _build_attn_metadata(call: Call[None]) -> object:
+def call_swapped_function(call: Call[None]) -> object:
     return (selection.swapped_function.get() or call.function)(*call.args, **call.kwargs)
 
 
@@ -110,8 +111,8 @@ def _v2(speculator: str, builds: str, capture: str, since: str, until: str | Non
         hooks=(
             V2_SETTING_UP_CACHE.any_launch.on(_watch_builders),
             around_any_launch(f"{cls}.propose", _round_v2, parameters=("input_batch",)),
-            around_any_launch(f"{cls}.{capture}", _capture_v2),
-            Wrap(function, _build_attn_metadata),
+            around_any_launch(f"{cls}.{capture}", capture_v2),
+            Wrap(function, call_swapped_function),
         ),
         needed_by=lambda launch: launch.has_backend and (not until or launch.requests_v2_runner),
         since=since,

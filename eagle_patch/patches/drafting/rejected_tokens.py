@@ -46,7 +46,7 @@ class _Round:
         if not draft_index:
             metadata = build(batch, 0)
             # A registered backend may read them itself.
-            self._ignores_host = _ignores_host_lengths(metadata) and not dispatch.is_in_round()
+            self._ignores_host = _ignores_host_lengths(metadata) and not dispatch.current_round()
             return metadata
         corrected = copy.copy(batch)  # the original shares its tensors with the runner
         corrected.seq_lens = lengths = batch.seq_lens.clone()

@@ -19,7 +19,7 @@ GROUPS_BY_SHAPE = Defines("vllm.v1.kv_cache_interface:MLAAttentionSpec")
 _SPECS = f"{V1_RUNNER}.get_kv_cache_spec"
 
 
-def _give_dense_specs(plan: Plan, call: Call[Runner]) -> object:
+def give_dense_specs(plan: Plan, call: Call[Runner]) -> object:
     from vllm.v1.kv_cache_interface import FullAttentionSpec
 
     runner, specs = call.instance, call.proceed()
@@ -43,10 +43,11 @@ OWN_CACHE = Patch(
     name="dense-draft-cache",
     gives="a dense draft with its own cache spec and page size beside an MLA target",
     hooks=(
-        around(_SPECS, _give_dense_specs),
+        around(_SPECS, give_dense_specs),
         around(f"{V1_RUNNER}.calculate_reorder_batch_threshold", _take_lowest_threshold),
     ),
     needed_by=lambda launch: launch.mixes_attention,
+    guards_output=True,
     since="0.11.0",
     until="0.11.1",
     probe=Probe(

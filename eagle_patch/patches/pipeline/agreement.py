@@ -65,6 +65,7 @@ BATCH_ORDER = Patch(
     gives="one order of requests in a batch for all pipeline stages, on the V1 runner",
     hooks=(around(f"{V1_RUNNER}.calculate_reorder_batch_threshold", _order_as_the_last_stage),),
     needed_by=has_stages,
+    guards_output=True,
     since="0.11.1",
     until=V2_RELAYS_FROM,
     fits=V1_TAKES_STAGES,

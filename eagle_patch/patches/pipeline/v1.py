@@ -2,7 +2,6 @@
 
 Its earlier stages expect a drafter that only the last one has, and lose count of a request's tokens
 once a draft is accepted. Its engine hands drafts to the scheduler while their batch is in flight.
-Nothing here acts unless vLLM's own runner loads the model: vllm-ascend's has its own way.
 """
 
 from contextvars import ContextVar
@@ -140,6 +139,7 @@ def _patch(name: str, gives: str, *hooks: Hook) -> Patch:
         gives=f"pipeline stages on the V1 runner: {gives}",
         hooks=hooks,
         needed_by=has_stages,
+        guards_output=True,
         since="0.11.1",
         until=V2_RELAYS_FROM,
         fits=V1_TAKES_STAGES,

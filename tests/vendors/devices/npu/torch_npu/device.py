@@ -8,25 +8,13 @@ import sys
 import time
 import types
 
+import any_device
 import torch
 import torch.distributed as dist
-from torch.overrides import TorchFunctionMode
+from any_device import Finished
 
 TOTAL = 256 << 20
 _asked = itertools.count()
-
-
-class Finished:
-    device = torch.device("cpu")
-
-    def __init__(self, *args, **kwargs):
-        pass
-
-    record = record_event = synchronize = wait = wait_event = wait_stream = __init__
-    __enter__ = __exit__ = __init__
-
-    def query(self):
-        return True
 
 
 def _memory(device=None):
@@ -37,8 +25,6 @@ def _memory(device=None):
 RUNTIME = dict(
     Event=Finished,
     Stream=Finished,
-    ExternalEvent=Finished,
-    NPUGraph=type("NPUGraph", (), {}),
     config=types.SimpleNamespace(),
     mem_get_info=_memory,
     current_stream=lambda *a: Finished(),
@@ -51,7 +37,6 @@ RUNTIME = dict(
     # Only to the plugin, or Transformers would use it too.
     is_available=lambda: sys._getframe(1).f_globals["__name__"].startswith("vllm_ascend"),
     is_initialized=lambda: False,
-    is_current_stream_capturing=lambda: False,
     _is_in_bad_fork=lambda: False,
     get_device_properties=lambda *a: types.SimpleNamespace(
         total_memory=TOTAL,
@@ -81,27 +66,6 @@ RUNTIME = dict(
 )
 
 
-def _is_npu(value):
-    return isinstance(value, str) and value.partition(":")[0] == "npu"
-
-
-class OnCpu(TorchFunctionMode):
-    def __torch_function__(self, function, types, args=(), kwargs=None):
-        kwargs = kwargs or {}
-        if _is_npu(kwargs.get("device")):
-            kwargs["device"] = "cpu"
-        if kwargs.get("pin_memory"):
-            kwargs["pin_memory"] = False
-        if function is torch.device and args and _is_npu(args[0]):
-            args = ("cpu",)
-        elif function is torch.Tensor.to and len(args) > 1 and _is_npu(args[1]):
-            args = (args[0], "cpu", *args[2:])
-        is_upload = function is torch.Tensor.to and kwargs.get("non_blocking")
-        if is_upload or function is torch.Tensor.cpu:
-            return function(*args, **kwargs).clone()  # a transfer is a copy
-        return function(*args, **kwargs)
-
-
 def _over_gloo(create):
     @functools.wraps(create)
     def wrapper(*args, **kwargs):
@@ -113,11 +77,20 @@ def _over_gloo(create):
     return wrapper
 
 
+def _try_their_extension():
+    """It cannot load here, and Dynamo cannot trace a failed import."""
+    sys.modules["vllm_ascend.utils"].enable_custom_op()
+
+
 def install():
+    any_device.install("npu", "PrivateUse1", _try_their_extension)
     sys.modules["vllm.cumem_allocator"] = None  # CUDA's; a vLLM built for Ascend has none
-    OnCpu().__enter__()
+    for name in RUNTIME.keys() & vars(torch.accelerator).keys() - {"is_available", "device_count"}:
+        # Dynamo keys its handlers by function, so no two may be the same object.
+        setattr(torch.accelerator, name, lambda *a, _name=name, **k: RUNTIME[_name](*a, **k))
+    torch.accelerator.get_memory_info = _memory
+    torch.accelerator.current_device_index = lambda: 0
     torch.Tensor.npu = lambda tensor, *a, **k: tensor.clone()
-    torch.Tensor.pin_memory = lambda tensor, *a, **k: tensor.clone()
     torch.Tensor.record_stream = lambda *a: None
     dist.init_process_group, dist.new_group = map(
         _over_gloo, (dist.init_process_group, dist.new_group)
@@ -126,12 +99,4 @@ def install():
     dist.is_hccl_available = lambda: True
     available = dist.is_backend_available
     dist.is_backend_available = lambda name: name == "hccl" or available(name)
-    register = torch.library.Library.impl
-
-    def on_cpu(library, name, function, dispatch_key="", **kwargs):
-        if library.ns.startswith("vllm") and dispatch_key == "PrivateUse1":
-            dispatch_key = "CPU"
-        return register(library, name, function, dispatch_key, **kwargs)
-
-    torch.library.Library.impl = on_cpu
     os.sched_yield = lambda: time.sleep(0.002)  # workers spin on the cores that do the work

@@ -1,0 +1,156 @@
+"""vllm-ascend has its own runner and drafter. Here is where each version's can be attached to."""
+
+from eagle_patch.launch.plan import Patch
+from eagle_patch.patches.drafting.backend_dispatch import capture_v2
+from eagle_patch.patches.heads.shared_weights import remember_own
+from eagle_patch.patches.kv_cache.latent_target import give_dense_specs
+from eagle_patch.patching.hooks import Hook, Wrap
+from eagle_patch.seams.drafting import PROPOSER
+from eagle_patch.seams.planned import SharedMethod, Step, around, around_any_launch, in_argument
+from eagle_patch.seams.runners import V1_RUNNER
+from eagle_patch.seams.views import Proposer
+from eagle_patch.vendors.adapter import Adapter
+from eagle_patch.vendors.ascend import backend_steps, caches, proposer, records, speculator
+from eagle_patch.vendors.ascend.caches import RUNNER
+
+_MODULE = "vllm_ascend.spec_decode.eagle_proposer"
+_IN_FULL_GRAPHS = (
+    "on vllm-ascend with full graphs, the backend is not called for the capture. Later it is "
+    "called for every step before any has run, and only the lengths in its metadata are read."
+)
+
+
+class _Proposer:
+    """The seams of their V1 proposer, whose class has changed its name."""
+
+    def __init__(self, name: str) -> None:
+        self.name = f"{_MODULE}:{name}"
+        self.drafting: SharedMethod[Proposer] = SharedMethod(f"{self.name}._propose")
+        self.dummy_run: SharedMethod[Proposer] = SharedMethod(f"{self.name}.dummy_run")
+        self.own_weights = self.loading(proposer.load_head)
+        self.dense_runner = tuple(
+            seam.planned.on(caches.show_a_dense_runner) for seam in (self.drafting, self.dummy_run)
+        )
+        self.dummy_round = self.dummy_run.any_launch.on(backend_steps.dummy_round)
+        self.backends = records.backends(
+            self.drafting.any_launch.on(backend_steps.round_prepared_ahead), self.dummy_round
+        )
+
+    def loading(self, step: Step) -> Patch:
+        return records.own_weights(
+            around(f"{_MODULE}:get_model", remember_own, find_plan=in_argument),
+            around(f"{self.name}.load_model", step, parameters=("model",)),
+        )
+
+
+def _on_0_11() -> Adapter:
+    theirs = _Proposer("EagleProposer")
+    whole_round: SharedMethod[Proposer] = SharedMethod(f"{theirs.name}.generate_token_ids")
+    return Adapter(
+        versions="==0.11.0",
+        patches=(
+            records.limits(takes_layers=False),
+            theirs.loading(proposer.load_head_for_the_decoder),
+            records.no_aux_states(around(f"{RUNNER}.load_model", proposer.feed_final_state)),
+            records.cache_slots(caches.SLOTS),
+            records.dense_draft(
+                around(f"{RUNNER}.get_kv_cache_spec", give_dense_specs),
+                *caches.OWN_LAYOUT_IN_0_11,
+                caches.SHORT_PROMPTS,
+                caches.TARGETS_ORDER,
+                caches.TARGETS_GRAPHS,
+                whole_round.planned.on(caches.show_a_dense_runner),
+            ),
+            records.backends(
+                theirs.drafting.any_launch.on(backend_steps.round_edited_in_place),
+                theirs.dummy_round,
+            ),
+        ),
+        bypasses=(PROPOSER, V1_RUNNER),
+    )
+
+
+def _on_0_13() -> Adapter:
+    theirs = _Proposer("EagleProposer")
+    next_step = around(
+        f"{theirs.name}.{proposer.NEXT_STEP}",
+        proposer.correct_the_metadata,
+        parameters=("draft_step", "used_update_positions"),
+    )
+    return Adapter(
+        versions="==0.13.0",
+        patches=(
+            records.limits(takes_layers=False),
+            theirs.own_weights,
+            records.dense_draft(
+                *caches.OWN_LAYOUT,
+                caches.SHORT_PROMPTS,
+                caches.TARGETS_GRAPHS,
+                *theirs.dense_runner,
+                around(f"{theirs.name}._update_full_graph_params", caches.update_graphs_as_dense),
+            ),
+            records.rejected_tokens(next_step),
+            theirs.backends,
+        ),
+        bypasses=(PROPOSER,),
+        backend_limits=(_IN_FULL_GRAPHS,),
+    )
+
+
+def _from_0_17(versions: str, *, has_dense_drafts: bool) -> Adapter:
+    theirs = _Proposer("SpecDecodeBaseProposer")
+    dense_draft = records.dense_draft(
+        *caches.OWN_LAYOUT, caches.SHORT_PROMPTS, *theirs.dense_runner
+    )
+    return Adapter(
+        versions=versions,
+        patches=(
+            records.limits(takes_layers=True),
+            theirs.own_weights,
+            *(() if has_dense_drafts else (dense_draft,)),
+            records.rejected_tokens(
+                Hook(theirs.drafting.target, parameters=("num_rejected_tokens_gpu",)),
+                theirs.drafting.planned.on(proposer.correct_the_batch),
+            ),
+            theirs.backends,
+        ),
+        bypasses=(PROPOSER,),
+        backend_limits=(_IN_FULL_GRAPHS,),
+    )
+
+
+def _on_0_35() -> Adapter:
+    module = "vllm_ascend.worker.v2.spec_decode.target_dependent_ar.speculator"
+    theirs = f"{module}:AscendTargetDependentARSpeculator"
+    later_steps = around(
+        f"{theirs}._run_multi_step_decode",
+        speculator.leave_out_rejected,
+        parameters=("input_batch", "num_rejected", "num_reqs"),
+    )
+    return Adapter(
+        versions="==0.35.0rc1",
+        patches=(
+            records.rejected_tokens(Hook(f"{theirs}._get_seq_lens_cpu"), later_steps),
+            records.backends(
+                *(
+                    Wrap(f"{holder}:build_attn_metadata_wrapper", speculator.keep_our_swap_on_top)
+                    for holder in (module, "vllm_ascend.worker.v2.attn_utils")
+                ),
+                around_any_launch(f"{theirs}._build_attn_metadata", speculator.give_the_last_word),
+                around_any_launch(f"{theirs}.capture", capture_v2),
+            ),
+        ),
+        backend_limits=(
+            "on vllm-ascend with full graphs, the replayed decode steps take their lengths from "
+            "the batch, and not from the backend's metadata.",
+        ),
+    )
+
+
+ADAPTERS = (
+    _on_0_11(),
+    _on_0_13(),
+    _from_0_17("==0.17.0rc1", has_dense_drafts=False),
+    _from_0_17("==0.18.0", has_dense_drafts=True),
+    _on_0_35(),
+)

@@ -1,0 +1,68 @@
+"""Their V1 proposer has its own ways of loading the head and of preparing the later draft steps."""
+
+import copy
+from contextlib import nullcontext
+from typing import Any
+
+from eagle_patch.launch.plan import Plan
+from eagle_patch.patches.heads.shared_weights import share_only_what_is_missing
+from eagle_patch.patching.call import Call
+from eagle_patch.patching.wrapping import intercepted
+from eagle_patch.seams.planned import Scope
+
+#: From 0.13.0 it makes each decode step's metadata, all before the first pass runs.
+NEXT_STEP = "attn_update_stack_num_spec_norm"
+
+
+def load_head(plan: Plan, call: Call[Any]) -> None:
+    call.proceed()
+    share_only_what_is_missing(plan, call.instance, call["model"])
+
+
+def load_head_for_the_decoder(plan: Plan, call: Call[Any]) -> None:
+    """0.11.0 looks for the embedding where a multimodal target has none."""
+    if hasattr(target := call["model"], "get_language_model"):
+        call["model"] = target.get_language_model()
+    load_head(plan, call)
+
+
+def feed_final_state(plan: Plan, call: Call[Any]) -> None:
+    """0.11.0 does so for EAGLE-1, and goes by this name."""
+    call.proceed()
+    proposer = call.instance.drafter
+    proposer.name = type(proposer.name).EAGLE
+    call.instance.get_model().set_aux_hidden_state_layers(())
+
+
+# Their kernels take lengths from the host, so both of these wait for the device once a round.
+
+
+def correct_the_metadata(plan: Plan, call: Call[Any]) -> object:
+    """0.13.0 makes a step's metadata from that of the step before."""
+    proposer = call.instance
+    batch, metadata = call.proceed()
+    if call["draft_step"] == 1 and not proposer.speculative_config.disable_padded_drafter_batch:
+        positions = call["used_update_positions"]  # of this step's tokens, by now
+        metadata.seq_lens[: len(positions)] = positions.cpu() + 1
+        metadata.seq_lens_list = metadata.seq_lens.tolist()
+    return batch, metadata
+
+
+def correct_the_batch(plan: Plan, call: Call[Any]) -> Scope:
+    """Later versions advance the batch, and build from that."""
+    proposer, rejected = call.instance, call["num_rejected_tokens_gpu"]
+    # With context parallelism they work the lengths out in another way.
+    if rejected is None or proposer.pcp_size * proposer.dcp_size > 1:
+        return nullcontext()
+
+    def next_step(step: Call[object]) -> object:
+        if step["draft_step"] == 1:
+            batch = step["old_common_metadata"] = copy.copy(step["old_common_metadata"])
+            count, on_host = step["batch_size"], rejected.cpu()
+            for name in ("seq_lens", "seq_lens_cpu", "num_computed_tokens_cpu"):
+                lengths = getattr(batch, name).clone()  # the original is the runner's
+                lengths[:count] -= (on_host if name.endswith("_cpu") else rejected)[:count]
+                setattr(batch, name, lengths)
+        return step.proceed()
+
+    return intercepted(proposer, NEXT_STEP, next_step)

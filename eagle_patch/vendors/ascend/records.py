@@ -1,0 +1,69 @@
+"""What each of the adapter's patches gives. Its hooks depend on the version."""
+
+from collections.abc import Callable, Iterator
+
+from eagle_patch.launch.facts import Launch, always, drafts_several, has_stages
+from eagle_patch.launch.plan import Patch
+from eagle_patch.patching.hooks import Hook
+
+_UNREPORTED = "It has not been reported to vllm-ascend."
+
+
+def _record(name: str, gives: str, needed_by: Callable[[Launch], bool]) -> Callable[..., Patch]:
+    def with_hooks(*hooks: Hook) -> Patch:
+        return Patch(
+            name=f"ascend-{name}",
+            gives=f"{gives}, on Ascend",
+            hooks=hooks,
+            needed_by=needed_by,
+            upstream=_UNREPORTED,
+        )
+
+    return with_hooks
+
+
+own_weights = _record(
+    "own-weights", "a head's own lm_head kept, and a missing one taken from the target", always
+)
+no_aux_states = _record(
+    "no-aux-states",
+    "EAGLE-3 heads with use_aux_hidden_state: false",
+    lambda launch: launch.aux is not None and not launch.aux.ids,
+)
+dense_draft = _record(
+    "dense-draft",
+    "a dense draft with its own cache layout and builder beside an MLA target",
+    lambda launch: launch.mixes_attention,
+)
+cache_slots = _record(
+    "cache-slots",
+    "right output beside a draft whose KV cache has another shape",
+    lambda launch: launch.has_other_cache_shape,
+)
+rejected_tokens = _record(
+    "rejected-tokens",
+    "second and later draft tokens that do not attend to rejected ones",
+    drafts_several,
+)
+backends = _record(
+    "backends",
+    "a hardware backend's own attention metadata for the draft",
+    lambda launch: launch.has_backend,
+)
+
+
+def limits(*, takes_layers: bool) -> Patch:
+    def refusals(launch: Launch) -> Iterator[str]:
+        if launch.draft.num_layers > 1 and not takes_layers:
+            yield "This vllm-ascend takes only heads of one layer. Use another head."
+        if has_stages(launch):
+            yield "This vllm-ascend cannot run EAGLE with pipeline stages. Use one stage."
+
+    return Patch(
+        name="ascend-limits",
+        gives="a clear stop, before weights load, for launches that Ascend's proposer cannot run",
+        hooks=(),
+        needed_by=always,
+        refusals=refusals,
+        upstream=_UNREPORTED,
+    )

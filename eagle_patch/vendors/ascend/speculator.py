@@ -1,0 +1,58 @@
+"""Their V2 speculator has its own ``build_attn_metadata``, and edits what that has built."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from eagle_patch.backends import selection
+from eagle_patch.backends.dispatch import current_round, outside_round
+from eagle_patch.launch.plan import Plan
+from eagle_patch.patches.drafting.backend_dispatch import call_swapped_function, dispatcher_of
+from eagle_patch.patching.call import Call
+from eagle_patch.patching.hooks import resolve
+from eagle_patch.patching.overlay import Overlay
+from eagle_patch.patching.wrapping import intercepted, proxy, swapped
+
+_BUILDS_FOR_DRAFTS = "vllm.v1.worker.gpu.spec_decode.speculator:"
+
+
+def leave_out_rejected(plan: Plan, call: Call[Any]) -> object:
+    """Their kernels take lengths from the host, so this waits for the device once a round."""
+    speculator, batch, count = call.instance, call["input_batch"], call["num_reqs"]
+    rejected = call["num_rejected"][:count].cpu()
+
+    def corrected(getter: Call[object]) -> object:
+        lengths = getter.proceed().clone()
+        lengths[:count] -= rejected
+        return lengths
+
+    for_graphs = Overlay(batch, seq_lens_np=batch.seq_lens_np[:count] - rejected.numpy())
+    with (
+        intercepted(speculator, "_get_seq_lens_cpu", corrected),
+        swapped(speculator, "input_batch", for_graphs),
+    ):
+        return call.proceed()
+
+
+@contextmanager
+def keep_our_swap_on_top(call: Call[None]) -> Iterator[None]:
+    """Theirs assigns over the function that ours is attached to, and puts it back afterwards."""
+    with call.proceed():
+        module = resolve(_BUILDS_FOR_DRAFTS)
+        module.build_attn_metadata, _ = proxy(module.build_attn_metadata, call_swapped_function)
+        yield
+
+
+def give_the_last_word(plan: Plan | None, call: Call[Any]) -> object:
+    """They overwrite the state and the host lengths after each build, so a backend comes after."""
+    if function := selection.swapped_function.get():
+        built: list[object] = []
+        # It has nothing to overwrite in None.
+        with selection.swap_build_attn_metadata(lambda *a, **k: built.append(function(*a, **k))):
+            call.proceed()
+        return built[0] if built else None
+    if not (current := current_round()):
+        return call.proceed()
+    with outside_round():
+        theirs = call.proceed()
+    return theirs and dispatcher_of(plan, call.instance).build_anew(current, theirs, keep=True)

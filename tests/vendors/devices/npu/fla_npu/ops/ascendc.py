@@ -1,0 +1,5 @@
+"""Linear attention."""
+
+from any_device import missing
+
+__getattr__ = missing(__name__)

@@ -1,0 +1,3 @@
+from any_device import missing
+
+__getattr__ = missing(__name__)

@@ -1,0 +1,65 @@
+"""Every capability against the vendor's row of the matrix. With ``--record``, it is measured."""
+
+import json
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import pytest
+
+from eagle_patch import matrix
+from eagle_patch.matrix import Cell
+from support import release, vendor
+from support.capabilities import assert_right, fault, gist
+from support.marks import slow
+from support.vendor_cases import CASES
+
+
+def with_patches(case, workshop):
+    if not release.within(case.since, case.until):
+        return Cell("not applicable", reason="Its vLLM does not have the option."), None
+    if case.not_run:
+        return Cell("not run", reason=case.not_run), None
+    pair = case.build(workshop)
+    outcome = case.launch(pair, patched=True)
+    if refusal := outcome.problems.get("release-too-old") or outcome.problems.get("unsupported"):
+        assert not outcome.began_loading
+        return Cell("refused", reason=refusal), outcome
+    if fault(outcome, pair):
+        alone = case.launch(pair, patched=False, speculative_config=None)
+        if found := fault(alone, replace(pair, counts=(0, []))):
+            assert "stand-in" not in found and "/devices/" not in alone.log, alone.log
+            reason = f"It fails even without a draft: {gist(found)}."
+            return Cell("not applicable", reason=reason), alone
+    assert_right(outcome, pair)
+    assert "goes around" not in outcome.log
+    if case.options.get("enforce_eager") is False:
+        assert outcome.replayed == release.REPLAYED
+    return Cell("patched"), outcome
+
+
+@slow
+@pytest.mark.parametrize("name", CASES)
+def test_capability(workshop, name):
+    recorded = matrix.load_vendors()[vendor.KEY].capabilities[name]
+    # Here the patches are on, so a native cell and a patched one look alike.
+    result = recorded.result.replace("native", "patched")
+    assert with_patches(CASES[name], workshop)[0] == replace(recorded, result=result, stock=None)
+
+
+@pytest.mark.measures
+@pytest.mark.parametrize("name", CASES)
+def test_measure(workshop, name, request):
+    path, case = Path(request.config.getoption("--record"), f"{name}.json"), CASES[name]
+    if path.exists():
+        pytest.skip("measured before the interruption")
+    cell, outcome = with_patches(case, workshop)
+    if outcome:
+        path.with_suffix(".log").write_text(outcome.log)
+    if cell.result in ("patched", "refused"):
+        pair = case.build(workshop)
+        stock = fault(case.launch(pair, patched=False), pair)
+        if cell.result == "refused":
+            assert stock, "refused, although the vendor's package can do it"
+        else:
+            cell = Cell("patched", stock=gist(stock)) if stock else Cell("native")
+    path.write_text(json.dumps(asdict(cell)))
