@@ -48,6 +48,18 @@ def _capabilities() -> str:
     return _table(["Capability", *results], rows)
 
 
+def _vendors() -> str:
+    shown = {name: title for name, title in matrix.HEADLINES.items() if "pipeline" not in name}
+    shown |= {
+        "three-draft-tokens": "Three draft tokens",
+        "graphs-eagle3-deepseek-v3": "DeepSeek, piecewise graphs",
+        "full-graphs-eagle3-deepseek-v3": "DeepSeek, full graphs",
+    }
+    vendors = matrix.load_vendors().items()
+    rows = ([f"vllm-{' '.join(key.split('-'))}", *map(x.result, shown)] for key, x in vendors)
+    return _table(["Over a stand-in device", *shown.values()], rows)
+
+
 def _releases(patch: Patch) -> str:
     limits = [f"{word} {v}" for word, v in (("from", patch.since), ("before", patch.until)) if v]
     return ", ".join(limits) or "all"
@@ -97,6 +109,7 @@ def main(check: bool) -> int:
         "README.md": _overview(),
         "docs/compatibility.md": _capabilities(),
         "docs/patches.md": _patches(),
+        "docs/vendors.md": _vendors(),
         "docs/hardware.md": hardware(REPORTS),
     }
     stale = []

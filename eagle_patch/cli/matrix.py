@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("release", nargs="?", help="show every capability of this one release")
+    parser.add_argument("release", nargs="?", help="show all of one release, or of ascend-0.13.0")
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
@@ -22,8 +22,11 @@ def run(args: argparse.Namespace) -> int:
     from eagle_patch.patching.install import Install
 
     releases, install = matrix.load(), Install.find()
-    if args.release is not None:
-        version = str(Install(None, args.release).release)
+    vendors = matrix.load_vendors()
+    if args.release in vendors:
+        version, releases, vendors = args.release, {}, {args.release: vendors[args.release]}
+    elif args.release is not None:
+        version, vendors = str(Install(None, args.release).release), {}
         if version not in releases:
             raise EaglePatchError(
                 f"vLLM {args.release} was not tested. These were: {', '.join(releases)}."
@@ -36,12 +39,14 @@ def run(args: argparse.Namespace) -> int:
             "vllm": install.version if install.root else None,
             "tested": installed is not None,
             "releases": {version: asdict(release) for version, release in releases.items()},
+            "vendors": {name: asdict(vendor) for name, vendor in vendors.items()},
         }
         print(json.dumps(report, indent=2))
     elif args.release is not None:
-        _print_release(version, releases[version])
+        _print_release(version, (releases | vendors)[version])
     else:
         _print_overview(releases, installed)
+        print(f"\nOver a stand-in device: {', '.join(vendors)}.")
         if installed:
             print(f"\n* is installed. `eagle-patch matrix {installed}` shows all its capabilities.")
         else:
@@ -63,7 +68,9 @@ def _print_overview(releases: "dict[str, Release]", installed: str | None) -> No
 
 
 def _print_release(version: str, release: "Release") -> None:
-    print(f"vLLM {version}, measured on a CPU at commit {release.measured_at}\n")
+    where = "over a stand-in device" if "device" in release.install else "on a CPU"
+    name = f"vllm-{version}" if "device" in release.install else f"vLLM {version}"
+    print(f"{name}, measured {where} at commit {release.measured_at}\n")
     print_table(
         [
             (

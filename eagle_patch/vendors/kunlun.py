@@ -1,12 +1,16 @@
 """vllm-kunlun uses vLLM's own runner and proposer, so the general patches reach it.
 
-But its latent attention gives its prefill kernel the queries' spans for the keys too, which is
-wrong for a request with tokens in the cache. The target would test every draft through that kernel.
+But two of its ways to attend are wrong for a request that brings several tokens after cached ones,
+as each does whose draft is tested. So those requests are shown to it as one row for each token.
 """
 
 import copy
+import functools
+import inspect
+import sys
 from typing import Any
 
+from eagle_patch.launch.facts import always
 from eagle_patch.launch.plan import Patch, Plan
 from eagle_patch.patching.call import Call
 from eagle_patch.seams.drafting import PROPOSER
@@ -15,6 +19,7 @@ from eagle_patch.seams.views import AttentionBatch
 from eagle_patch.vendors.adapter import Adapter
 
 _BUILDER = "vllm_kunlun.v1.attention.backends.mla.common:MLACommonMetadataBuilder"
+_DENSE_BUILDER = "vllm_kunlun.v1.attention.backends.kunlun_attn:KunlunAttentionMetadataBuilder"
 
 
 def _put_drafts_first(plan: Plan, call: Call[Any]) -> None:
@@ -27,6 +32,18 @@ def _decode_token_by_token(plan: Plan, call: Call[Any]) -> object:
     batch, threshold = call["common_attn_metadata"], call.instance.reorder_batch_threshold
     call["common_attn_metadata"] = _one_row_a_token(batch, threshold)
     return call.proceed()
+
+
+def _decode_as_the_kernel_needs(plan: Plan, call: Call[Any]) -> object:
+    """Given a kernel that takes a window, they tell it that each request has one token."""
+    is_needed = call["common_attn_metadata"].max_query_len > 1 and _kernel_takes_a_window()
+    return _decode_token_by_token(plan, call) if is_needed else call.proceed()
+
+
+@functools.cache
+def _kernel_takes_a_window() -> bool:
+    kernel = sys.modules["kunlun_ops"].speculative_attention
+    return "max_window_size" in inspect.signature(kernel).parameters
 
 
 def _one_row_a_token(batch: AttentionBatch, threshold: int) -> AttentionBatch:
@@ -50,6 +67,9 @@ def _one_row_a_token(batch: AttentionBatch, threshold: int) -> AttentionBatch:
     return split
 
 
+_UNREPORTED = "It has not been reported to vllm-kunlun."
+
+# Their prefill kernel is given the queries' spans for the keys too.
 LATENT_TARGET = Patch(
     name="kunlun-latent-target",
     gives="right output from an MLA target that tests drafts, on Kunlun",
@@ -59,13 +79,27 @@ LATENT_TARGET = Patch(
     ),
     needed_by=lambda launch: launch.target.is_latent,
     guards_output=True,
-    upstream="It has not been reported to vllm-kunlun.",
+    upstream=_UNREPORTED,
+)
+DENSE_ATTENTION = Patch(
+    name="kunlun-dense-attention",
+    gives="right output from dense attention with the newer kernels, on Kunlun",
+    hooks=(
+        around(
+            f"{_DENSE_BUILDER}.build",
+            _decode_as_the_kernel_needs,
+            parameters=("common_attn_metadata",),
+        ),
+    ),
+    needed_by=always,
+    guards_output=True,
+    upstream=_UNREPORTED,
 )
 
 ADAPTERS = (
     Adapter(
         versions="==0.11.1",
-        patches=(LATENT_TARGET,),
+        patches=(LATENT_TARGET, DENSE_ATTENTION),
         bypasses=(f"{PROPOSER}.prepare_next_token_ids_padded",),
     ),
 )

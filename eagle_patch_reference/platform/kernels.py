@@ -1,6 +1,5 @@
 """Takes vLLM's compiled CUDA code out of a worker's way."""
 
-import dataclasses
 import importlib
 from typing import Any
 from unittest import mock
@@ -11,7 +10,7 @@ from vllm import _custom_ops
 from vllm.model_executor.layers.layernorm import RMSNorm
 from vllm.v1.sample.ops import topk_topp_sampler
 
-from eagle_patch_reference.platform import gpu, moe, paged, upstream
+from eagle_patch_reference.platform import gpu, moe, paged, triton_speed, upstream
 
 _MLA_BACKENDS = "vllm.v1.attention.backends.mla"
 
@@ -26,7 +25,7 @@ def install() -> None:
     _choose_mla_prefill()
     # On 0.16 the latent layer calls this kernel itself, and not through its backend.
     _custom_ops.concat_and_cache_mla = lambda *args, **quantisation: paged.write_latent(*args)
-    _hasten_interpreter()
+    triton_speed.hasten()
     # Triton's interpreter cannot run the top-k kernel; vLLM then uses its PyTorch twin.
     topk_topp_sampler.HAS_TRITON = False
     # This Inductor pass only rewrites calls of CUDA ops, and fails on looking them up.
@@ -75,30 +74,6 @@ def _choose_mla_prefill() -> None:
     name = "vllm.model_executor.layers.attention.mla_attention"
     if upstream.has_module(name):
         vars(importlib.import_module(name))["get_mla_prefill_backend"] = choose
-
-
-def _hasten_interpreter() -> None:
-    """Triton's interpreter spends half its time on two things that change no result."""
-    from triton.runtime import interpreter
-
-    # Outside debug mode, these checks are computed and then ignored.
-    builder = interpreter.interpreter_builder
-    builder.options = dataclasses.replace(builder.options, sanitize_overflow=False)
-
-    # Before each call from a kernel, it searches the whole language for what it has yet to adapt.
-    search, launch = interpreter._patch_builtin, interpreter.GridExecutor.__call__
-    searched: set[int] = set()
-
-    def search_once(namespace: Any, *args: Any) -> None:
-        if id(namespace) not in searched:
-            searched.add(id(namespace))
-            search(namespace, *args)
-
-    def launch_afresh(*args: Any, **kwargs: Any) -> Any:
-        searched.clear()
-        return launch(*args, **kwargs)
-
-    interpreter._patch_builtin, interpreter.GridExecutor.__call__ = search_once, launch_afresh
 
 
 def install_for_v2() -> None:

@@ -39,6 +39,9 @@ def set_up():
         # Its latent attention takes only the sizes of the published models.
         for family in ("deepseek_v2", "deepseek_v3"):
             FAMILIES[family] |= {"kv_lora_rank": 512, "qk_rope_head_dim": 64}
+        # Its router's kernel always makes the chosen experts' weights add up to 1.
+        for family in ("qwen2_moe", "qwen3_moe"):
+            FAMILIES[family]["norm_topk_prob"] = True
     if is_ascend(until="0.12"):  # whose latent attention needs YaRN, as the published models have
         yarn = {"factor": 1.0, "original_max_position_embeddings": 256, "mscale": 1.0}
         for family in ("deepseek_v2", "deepseek_v3"):

@@ -1,10 +1,13 @@
+import importlib
 import json
+from dataclasses import replace
 
 import pytest
 from packaging.version import Version
 
 from eagle_patch import EaglePatchError, matrix
 from eagle_patch.runtime.process import PATCHES
+from eagle_patch.vendors.catalogue import MODULES
 from scripts.matrix import CI_RELEASES
 from support.cases import CAPABILITIES
 from support.interpreter import cli
@@ -103,3 +106,21 @@ def test_a_malformed_file_names_the_entry(tmp_path, text, entry):
     (tmp_path / "m").write_text(text)
     with pytest.raises(EaglePatchError, match=entry):
         matrix.load(tmp_path / "m")
+
+
+def test_every_adapter_has_a_measured_row():
+    for package, module in MODULES.items():
+        for adapter in importlib.import_module(module).ADAPTERS:
+            row = matrix.load_vendors()[matrix.vendor_key(package, adapter.versions.lstrip("="))]
+            assert row.result("eagle3-deepseek-v3") in ("patched", "native")
+
+
+def test_a_vendors_own_vllm_counts_as_tested_only_beside_it():
+    install = replace(INSTALL, version="0.17.0")
+    assert matrix.was_tested(install, ("vllm-ascend", "0.17.0rc1"))
+    assert not matrix.was_tested(install, ("vllm-ascend", "0.18.0"))
+    assert not matrix.was_tested(install)
+
+
+def test_the_command_for_one_vendor():
+    assert "over a stand-in device" in cli("matrix", "ascend-0.13.0").stdout

@@ -27,8 +27,10 @@ NEEDED_BY = {
     "ascend-own-weights": (lambda x: qwen2_eagle(x, own_lm_head=True), "wrong drafts"),
     "ascend-no-aux-states": (CAPABILITIES["layout-modelopt-no-aux"].build, "wrong drafts"),
     "ascend-cache-slots": (CAPABILITIES["own-kv-heads"].build, "wrong tokens"),
+    "kunlun-dense-attention": (lambda x: attentive(x, "llama"), "wrong tokens"),
     "kunlun-latent-target": (lambda x: attentive(x, "deepseek_v3"), "wrong tokens"),
 }
+FOR_FULL_GRAPHS = {"ascend-piecewise-graphs", "ascend-draft-graphs"}
 
 
 @pytest.mark.parametrize("family", ["llama", "deepseek_v3"])
@@ -40,7 +42,7 @@ def test_the_target_alone_gives_transformers_tokens(workshop, family):
 
 
 def test_every_patch_is_shown_to_be_needed():
-    assert PATCHES.issubset({*NEEDED_BY, "ascend-backends", "ascend-limits"})
+    assert PATCHES.issubset({*NEEDED_BY, "ascend-backends", "ascend-limits", *FOR_FULL_GRAPHS})
 
 
 @pytest.mark.parametrize("patch", sorted(PATCHES & NEEDED_BY.keys()))
@@ -115,6 +117,28 @@ def test_status_names_the_package_and_lists_only_what_it_reaches():
     assert {states[name] for name in PATCHES} == {"applied"}
     assert states["next-token"] != "applied" and "failed" not in states.values()
     assert (states["backends-v1"] == "applied") == (vendor.NAME == "kunlun")
+
+
+def use_an_older_kernel():
+    import kunlun_ops
+
+    newer = kunlun_ops.speculative_attention
+    kunlun_ops.speculative_attention = lambda **arguments: newer(**arguments)
+
+
+if vendor.NAME == "kunlun":
+
+    def test_with_a_kernel_that_takes_no_window(workshop):
+        pair = attentive(workshop, "deepseek_v3")
+        assert_right(launch(pair, patched=True, prepare=use_an_older_kernel), pair)
+
+
+for patch in PATCHES & FOR_FULL_GRAPHS:
+
+    @slow
+    def test_full_graphs_fail_without_their_patch(workshop, patch=patch):
+        pair, options = qwen2_eagle(workshop, steps=3), vendor.with_graphs("FULL_DECODE_ONLY")
+        assert fault(launch_without(patch, pair, **options), pair)
 
 
 if vendor.is_ascend("0.13", "0.34"):

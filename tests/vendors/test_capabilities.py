@@ -24,6 +24,9 @@ def with_patches(case, workshop):
     if refusal := outcome.problems.get("release-too-old") or outcome.problems.get("unsupported"):
         assert not outcome.began_loading
         return Cell("refused", reason=refusal), outcome
+    if case.name == "mla-sliding-window-draft" and vendor.is_ascend(until="0.34"):
+        assert outcome.value.completions == pair.completions and fault(outcome, pair)
+        return Cell("not applicable", reason="Their attention ignores a head's window."), outcome
     if fault(outcome, pair):
         alone = case.launch(pair, patched=False, speculative_config=None)
         if found := fault(alone, replace(pair, counts=(0, []))):

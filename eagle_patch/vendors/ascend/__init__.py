@@ -1,17 +1,23 @@
 """vllm-ascend has its own runner and drafter. Here is where each version's can be attached to."""
 
-from eagle_patch.launch.plan import Patch
+import logging
+from typing import Any
+
+from eagle_patch.launch.plan import Patch, Plan
 from eagle_patch.patches.drafting.backend_dispatch import capture_v2
 from eagle_patch.patches.heads.shared_weights import remember_own
 from eagle_patch.patches.kv_cache.latent_target import give_dense_specs
 from eagle_patch.patching.hooks import Hook, Wrap
+from eagle_patch.seams.config import CONFIGURING_ENGINE
 from eagle_patch.seams.drafting import PROPOSER
 from eagle_patch.seams.planned import SharedMethod, Step, around, around_any_launch, in_argument
 from eagle_patch.seams.runners import V1_RUNNER
-from eagle_patch.seams.views import Proposer
+from eagle_patch.seams.views import Proposer, VllmConfig
 from eagle_patch.vendors.adapter import Adapter
 from eagle_patch.vendors.ascend import backend_steps, caches, proposer, records, speculator
 from eagle_patch.vendors.ascend.caches import RUNNER
+
+logger = logging.getLogger("vllm.eagle_patch")
 
 _MODULE = "vllm_ascend.spec_decode.eagle_proposer"
 _IN_FULL_GRAPHS = (
@@ -43,6 +49,14 @@ class _Proposer:
         )
 
 
+def _avoid_full_graphs(plan: Plan, config: VllmConfig) -> None:
+    """0.11.0 captures them for one token a request, and replays them to test drafts too."""
+    mode: Any = config.compilation_config.cudagraph_mode
+    if mode is not None and mode.has_full_cudagraphs():
+        logger.warning("This vllm-ascend cannot test drafts in a full graph. It uses PIECEWISE.")
+        config.compilation_config.cudagraph_mode = type(mode).PIECEWISE
+
+
 def _on_0_11() -> Adapter:
     theirs = _Proposer("EagleProposer")
     whole_round: SharedMethod[Proposer] = SharedMethod(f"{theirs.name}.generate_token_ids")
@@ -52,13 +66,13 @@ def _on_0_11() -> Adapter:
             records.limits(takes_layers=False),
             theirs.loading(proposer.load_head_for_the_decoder),
             records.no_aux_states(around(f"{RUNNER}.load_model", proposer.feed_final_state)),
+            records.piecewise_graphs(CONFIGURING_ENGINE.on(_avoid_full_graphs)),
             records.cache_slots(caches.SLOTS),
             records.dense_draft(
                 around(f"{RUNNER}.get_kv_cache_spec", give_dense_specs),
                 *caches.OWN_LAYOUT_IN_0_11,
                 caches.SHORT_PROMPTS,
                 caches.TARGETS_ORDER,
-                caches.TARGETS_GRAPHS,
                 whole_round.planned.on(caches.show_a_dense_runner),
             ),
             records.backends(
@@ -97,17 +111,20 @@ def _on_0_13() -> Adapter:
     )
 
 
-def _from_0_17(versions: str, *, has_dense_drafts: bool) -> Adapter:
+def _from_0_17(versions: str, *, is_before_0_18: bool) -> Adapter:
     theirs = _Proposer("SpecDecodeBaseProposer")
     dense_draft = records.dense_draft(
         *caches.OWN_LAYOUT, caches.SHORT_PROMPTS, *theirs.dense_runner
+    )
+    draft_graphs = records.draft_graphs(
+        theirs.drafting.planned.on(proposer.replay_only_uniform_batches)
     )
     return Adapter(
         versions=versions,
         patches=(
             records.limits(takes_layers=True),
             theirs.own_weights,
-            *(() if has_dense_drafts else (dense_draft,)),
+            *((dense_draft, draft_graphs) if is_before_0_18 else ()),
             records.rejected_tokens(
                 Hook(theirs.drafting.target, parameters=("num_rejected_tokens_gpu",)),
                 theirs.drafting.planned.on(proposer.correct_the_batch),
@@ -150,7 +167,7 @@ def _on_0_35() -> Adapter:
 ADAPTERS = (
     _on_0_11(),
     _on_0_13(),
-    _from_0_17("==0.17.0rc1", has_dense_drafts=False),
-    _from_0_17("==0.18.0", has_dense_drafts=True),
+    _from_0_17("==0.17.0rc1", is_before_0_18=True),
+    _from_0_17("==0.18.0", is_before_0_18=False),
     _on_0_35(),
 )

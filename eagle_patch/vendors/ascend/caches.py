@@ -126,7 +126,7 @@ OWN_LAYOUT_IN_0_11 = (
     _given_the_config("initialize_kv_cache_tensors_deepseek_mla", _set_up_the_drafts_cache_too),
 )
 SLOTS = _given_the_config("may_reinitialize_input_batch", _show_plain_specs)
-#: Up to 0.13.0, a full graph's capture gives every layer the metadata of the last group.
+#: On 0.13.0, a full graph's capture gives every layer the metadata of the last group.
 TARGETS_GRAPHS = around(f"{RUNNER}._build_dummy_attn_metadata", _without_the_drafts_groups)
 #: 0.11.0 wants all builders to ask for one order, but a dense draft's can do with any.
 TARGETS_ORDER = around(f"{RUNNER}.calculate_reorder_batch_threshold", _without_the_drafts_groups)

@@ -34,6 +34,18 @@ def feed_final_state(plan: Plan, call: Call[Any]) -> None:
     call.instance.get_model().set_aux_hidden_state_layers(())
 
 
+def replay_only_uniform_batches(plan: Plan, call: Call[Any]) -> Scope:
+    """0.17.0rc1 takes every batch for one in which each request has a whole draft."""
+    batch, width = call["common_attn_metadata"], 1 + plan.launch.num_speculative_tokens
+    is_uniform = batch.max_query_len == width and batch.num_actual_tokens == batch.num_reqs * width
+
+    def dispatch(choice: Call[object]) -> object:
+        choice["uniform_decode"] = is_uniform
+        return choice.proceed()
+
+    return intercepted(call.instance.runner.cudagraph_dispatcher, "dispatch", dispatch)
+
+
 # Their kernels take lengths from the host, so both of these wait for the device once a round.
 
 

@@ -40,6 +40,12 @@ cache_slots = _record(
     "right output beside a draft whose KV cache has another shape",
     lambda launch: launch.has_other_cache_shape,
 )
+piecewise_graphs = _record(
+    "piecewise-graphs", "right output where full graphs are asked for", always
+)
+draft_graphs = _record(
+    "draft-graphs", "no full graph for a draft's batch that does not fit it", always
+)
 rejected_tokens = _record(
     "rejected-tokens",
     "second and later draft tokens that do not attend to rejected ones",
@@ -56,6 +62,8 @@ def limits(*, takes_layers: bool) -> Patch:
     def refusals(launch: Launch) -> Iterator[str]:
         if launch.draft.num_layers > 1 and not takes_layers:
             yield "This vllm-ascend takes only heads of one layer. Use another head."
+        if launch.draft.is_latent and launch.method == "eagle3":
+            yield "This vllm-ascend takes no EAGLE-3 head with latent attention. Use a dense one."
         if has_stages(launch):
             yield "This vllm-ascend cannot run EAGLE with pipeline stages. Use one stage."
 

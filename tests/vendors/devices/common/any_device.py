@@ -99,7 +99,7 @@ def rotate(positions, query, key, head_size, cos_sin_cache, is_neox):
     """In place."""
     cos, sin = cos_sin_cache.flatten(0, -2)[positions, None].chunk(2, -1)
     for x in (query, key):
-        heads = x.view(x.shape[0], -1, head_size)
+        heads = x.view(x.shape[0], -1, head_size)[..., : 2 * cos.shape[-1]]
         a, b = heads.chunk(2, -1) if is_neox else (heads[..., ::2], heads[..., 1::2])
         a[...], b[...] = a * cos - b * sin, b * cos + a * sin
 

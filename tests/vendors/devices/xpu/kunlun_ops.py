@@ -32,8 +32,8 @@ def concat_and_cache_mla(kv_c, k_pe, slot_mapping, kv_cache):
     kv_cache.flatten(0, 1)[slot_mapping] = torch.cat([kv_c, k_pe], -1)
 
 
-def _attend(q, k, v, scale=None, causal=True):
-    return attend(q, k, v, scale or q.shape[-1] ** -0.5, causal)[0]
+def _attend(q, k, v, scale=None, window=-1):
+    return attend(q, k, v, scale or q.shape[-1] ** -0.5, window=max(window, 0))[0]
 
 
 def _pages(cache, blocks, length):
@@ -41,14 +41,22 @@ def _pages(cache, blocks, length):
 
 
 def prefill_attention(
-    q, k, v, out, context_qlen_lod_cpu, block_table=None, context_kvlen_lod_cpu=None, **_
+    q,
+    k,
+    v,
+    out,
+    context_qlen_lod_cpu,
+    block_table=None,
+    context_kvlen_lod_cpu=None,
+    swa_left=-1,
+    **_,
 ):
     for i, (a, b) in enumerate(itertools.pairwise(context_qlen_lod_cpu.tolist())):
         if block_table is None:
             seen = k[a:b], v[a:b]
         else:
             seen = (_pages(x, block_table[i], context_kvlen_lod_cpu.diff()[i]) for x in (k, v))
-        out[a:b] = _attend(q[a:b], *seen)
+        out[a:b] = _attend(q[a:b], *seen, window=swa_left)
 
 
 def attention(q, k_cache, v_cache, out, is_causal, context_seq_lod_cpu, softmax_lse, **_):
@@ -61,17 +69,22 @@ def attention(q, k_cache, v_cache, out, is_causal, context_seq_lod_cpu, softmax_
         out[a:b], softmax_lse[:, a:b] = attend(q[a:b], *seen, q.shape[-1] ** -0.5, is_causal)
 
 
-def speculative_attention(out, q, k_cache, v_cache, context_lens_cpu, qlen, block_tables, **_):
+def speculative_attention(
+    out, q, k_cache, v_cache, context_lens_cpu, qlen, block_tables, max_window_size=-1, **_
+):
+    """As in the newer builds. The plugin calls one without ``max_window_size`` in another way."""
     for i, length in enumerate(context_lens_cpu):
-        rows = slice(i * qlen, (i + 1) * qlen)
-        out[rows] = _attend(
-            q[rows], *(_pages(x, block_tables[i], length) for x in (k_cache, v_cache))
-        )
+        rows, seen = slice(i * qlen, (i + 1) * qlen), (k_cache, v_cache)
+        seen = (_pages(x, block_tables[i], length) for x in seen)
+        out[rows] = _attend(q.flatten(0, -3)[rows], *seen, window=max_window_size)
+
+
+_decode = speculative_attention
 
 
 def paged_attention(*latent, x=None, **dense):
     if not latent:
-        speculative_attention(q=x, qlen=1, **dense)
+        _decode(q=x, qlen=1, **dense)
         return
     out, q, cache, _, blocks, lengths, *_, rank, _, scale = latent
     for i, length in enumerate(lengths):

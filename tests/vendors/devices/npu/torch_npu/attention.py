@@ -60,18 +60,16 @@ def npu_fused_infer_attention_score(
             torch.cat([key, key_rope], -1),
         )
     ends = actual_seq_lengths if input_layout.startswith("TND") else range(1, len(q) + 1)
-    assert ends[-1] == len(q) and len(ends) == len(actual_seq_lengths_kv), (
-        ends,
-        len(q),
-        actual_seq_lengths_kv,
-    )
+    # For a graph they pad one of the two lists, and not always the other.
+    lengths = [*map(int, actual_seq_lengths_kv), *[0] * len(ends)]
+    assert ends[-1] == len(q) and not any(lengths[len(ends) :]), (ends, len(q), lengths)
     parts = []
     for i, (start, end) in enumerate(_spans(ends)):
         if block_table is None:
             k, v = (x[slice(*list(_spans(actual_seq_lengths_kv))[i])] for x in (key, value))
         else:
             # A graph's batch is padded with rows that have no pages.
-            length, blocks = int(actual_seq_lengths_kv[i]), block_table[i : i + 1].flatten()
+            length, blocks = lengths[i], block_table[i : i + 1].flatten()
             k, v = (
                 _pages(x, blocks, length if len(blocks) else 0, num_key_value_heads, block_size)
                 for x in (key, value)
@@ -154,3 +152,15 @@ def _npu_paged_attention(query, context_lens, **rest):
 
 def npu_scatter_pa_kv_cache(key, value, key_cache, value_cache, slot_mapping, **_):
     _npu_reshape_and_cache(key, value, key_cache, value_cache, slot_mapping)
+
+
+def _npu_flash_attention_unpad(query, key, value, seq_len, scale_value, out, **_):
+    """For pictures, as is the next."""
+    out.copy_(npu_fusion_attention(query, key, value, seq_len.cumsum(0), scale=scale_value)[0])
+
+
+def npu_fusion_attention(query, key, value, actual_seq_qlen, scale, **_):
+    spans = _spans(actual_seq_qlen)
+    return [
+        torch.cat([attend(query[a:b], key[a:b], value[a:b], scale, False)[0] for a, b in spans])
+    ]

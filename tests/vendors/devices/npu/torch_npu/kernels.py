@@ -39,7 +39,8 @@ def npu_interleave_rope(x, cos, sin):
     return _turn(torch.cat([x[..., ::2], x[..., 1::2]], -1), cos, sin)
 
 
-_npu_rotary_embedding = rotate
+def _npu_rotary_embedding(positions, query, key, head_size, table, is_neox):
+    rotate(positions, query, key, table.shape[-1], table, is_neox)  # it is given only that part
 
 
 def npu_transpose_batchmatmul(x, weight, perm_x1=(0, 1, 2), perm_y=(0, 1, 2), **_):

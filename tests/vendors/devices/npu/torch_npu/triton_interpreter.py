@@ -5,6 +5,8 @@ import types
 
 from any_device import Finished
 
+from eagle_patch_reference.platform import triton_speed
+
 
 def _compare_to_booleans():
     """Triton's interpreter types a comparison like its operands, which fails once broadcast."""
@@ -44,6 +46,7 @@ def install():
     utils = types.SimpleNamespace(get_device_properties=lambda device: cores)
     triton.runtime.driver.set_active(types.SimpleNamespace(utils=utils))
     triton.autotune = lambda *a, **k: lambda kernel: kernel
+    triton_speed.hasten()
     _compare_to_booleans()
     _allow_any_block_size()
     torch.Event = torch.Stream = Finished
