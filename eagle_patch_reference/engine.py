@@ -102,10 +102,10 @@ def complete(llm: Any, prompts: list[list[int]], new_tokens: int) -> Generated:
 
     sampling = SamplingParams(temperature=0, max_tokens=new_tokens, detokenize=False)
     requests = [{"prompt_token_ids": prompt} for prompt in prompts]
-    before = _counters(llm)
+    before = counters(llm)
     outputs = llm.generate(requests, sampling, use_tqdm=False)
     preemptions, drafts, *accepted = (
-        now - then for now, then in zip(_counters(llm), before, strict=True)
+        now - then for now, then in zip(counters(llm), before, strict=True)
     )
     completions = [list(output.outputs[0].token_ids) for output in outputs]
     cached = sum(output.num_cached_tokens or 0 for output in outputs)
@@ -125,7 +125,7 @@ def _tokenizer_if_needed(options: dict[str, Any]) -> dict[str, Any]:
     return {"skip_tokenizer_init": False, "tokenizer": str(folder)}
 
 
-def _counters(llm: Any) -> list[int]:
+def counters(llm: Any) -> list[int]:
     metrics = {
         metric.name.removeprefix("vllm:spec_decode_"): metric for metric in llm.get_metrics()
     }

@@ -23,6 +23,17 @@ from eagle_patch.patches.kv_cache import (
     latent_target,
 )
 from eagle_patch.patches.pipeline import agreement, common, v1, v2
+from eagle_patch.patches.requests import (
+    allowed_tokens,
+    asynchronous,
+    length_limit,
+    lora,
+    pictures,
+    refusals,
+    sampling,
+    stop_strings,
+    without_drafts,
+)
 from eagle_patch.patches.targets import allow_list, aux_ids, capture, microbatches, wrong_states
 
 TARGETS = (
@@ -85,5 +96,17 @@ DRAFTING = (
     backend_dispatch.V1,
     *backend_dispatch.V2,
 )
+REQUESTS = (
+    *without_drafts.PATCHES,
+    *refusals.PATCHES,
+    *sampling.PATCHES,
+    *asynchronous.PATCHES,
+    *stop_strings.PATCHES,
+    pictures.PATCH,
+    *length_limit.PATCHES,
+    *allowed_tokens.PATCHES,
+    lora.V1,
+    lora.V2,
+)
 
-CATALOGUE = (*TARGETS, *PIPELINE, *HEADS, *KV_CACHE, *DRAFTING)
+CATALOGUE = (*TARGETS, *PIPELINE, *HEADS, *KV_CACHE, *DRAFTING, *REQUESTS)

@@ -78,10 +78,19 @@ def swapped(instance: object, name: str, value: object) -> Iterator[None]:
 
 def intercepted(instance: object, method: str, wrapper: Wrapper) -> AbstractContextManager[None]:
     """Send the calls of one instance's method through ``wrapper``, for the block."""
+    return swapped(instance, method, _through(wrapper, instance, method))
+
+
+def intercept(instance: object, method: str, wrapper: Wrapper) -> None:
+    """The same, for as long as the instance lives."""
+    vars(instance)[method] = _through(wrapper, instance, method)
+
+
+def _through(wrapper: Wrapper, instance: object, method: str) -> Callable[..., object]:
     original = getattr(instance, method)
 
     def stand_in(*args: Any, **kwargs: Any) -> object:
         return wrapper(Call(original, instance, args, kwargs))
 
     vars(stand_in)["__wrapped__"] = original  # so that a further wrapper can name the arguments
-    return swapped(instance, method, stand_in)
+    return stand_in

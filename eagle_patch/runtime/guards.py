@@ -8,7 +8,6 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from eagle_patch import EaglePatchError, matrix
 from eagle_patch.drafts import files
@@ -20,13 +19,12 @@ from eagle_patch.launch.plan import Patch, Plan, failed_patch, make_plan
 from eagle_patch.launch.problems import LaunchError
 from eagle_patch.patching.call import Call
 from eagle_patch.patching.hooks import Wrap
-from eagle_patch.patching.probes import Defines
 from eagle_patch.patching.registry import Registry
 from eagle_patch.runtime import reach
 from eagle_patch.seams.config import CONFIGURING_DRAFT
 from eagle_patch.seams.loading import LOADING, follow_own_loaders
-from eagle_patch.seams.planned import around
 from eagle_patch.seams.views import Loader, SpeculativeConfig
+from eagle_patch.seams.worker import WORKER, WORKER_UP_TO_0_11, WorkerStart
 from eagle_patch.vendors.catalogue import installed_vendor
 
 logger = logging.getLogger("vllm.eagle_patch")
@@ -64,23 +62,21 @@ class Guards:
             upstream=_OURS,
         )
         self.reach_checks: tuple[Patch, ...] = (
-            self._reach_check("reach-check-0.10", "vllm.worker.worker_base", until="0.11.1"),
-            self._reach_check("reach-check", "vllm.v1.worker.worker_base", since="0.11.1"),
+            self._reach_check("reach-check-0.10", WORKER_UP_TO_0_11, until="0.11.1"),
+            self._reach_check("reach-check", WORKER, since="0.11.1"),
         )
 
     def _reach_check(
-        self, name: str, module: str, since: str | None = None, until: str | None = None
+        self, name: str, start: WorkerStart, since: str | None = None, until: str | None = None
     ) -> Patch:
-        """Every executor calls this method, whatever the worker's class."""
-        method = f"{module}:WorkerWrapperBase.init_device"
         return Patch(
             name=name,
             gives="a warning or a stop when a plugin's runner or drafter goes around a patch",
-            hooks=(around(method, self._check_reach),),
+            hooks=(start.checking.on(self._check_reach),),
             needed_by=always,
             since=since,
             until=until,
-            fits=Defines(method),
+            fits=start.is_there,
             upstream=_OURS,
         )
 
@@ -136,15 +132,13 @@ class Guards:
         self._registry().load(plan.patches)
         self._require(plan.patches)
 
-    def _check_reach(self, plan: Plan, call: Call[Any]) -> object:
-        result = call.proceed()
+    def _check_reach(self, plan: Plan, worker: object) -> None:
         registry = self._registry()
         registry.load(plan.patches)
         self._require(plan.patches)
         follow_own_loaders()
         applied = [patch for patch in registry.applied() if patch.name in plan.patches]
-        reach.confirm(applied, call.instance.worker)
-        return result
+        reach.confirm(applied, worker)
 
     def _require(self, names: Iterable[str]) -> None:
         registry = self._registry()

@@ -1,6 +1,7 @@
 """What the patches read and change of vLLM's objects. A member may be in some releases only."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ class SpeculativeConfig(Protocol):
     model: str | None
     revision: str | None
     max_model_len: int | None
+    num_speculative_tokens: int
     target_model_config: ModelConfig
     draft_model_config: ModelConfig
     draft_parallel_config: ParallelConfig
@@ -113,11 +115,25 @@ class InputBatch(Protocol):
     num_tokens_no_spec: Any
     token_ids_cpu: Any
     spec_token_ids: Sequence[list[int]]
+    req_ids: Sequence[str]
+    logitsprocs: object
+    allowed_token_ids_mask_cpu_tensor: "Tensor | None"
+    sampled_token_ids_cpu: "Tensor | None"
+
+    def update_async_output_token_ids(self) -> None: ...
+
+
+class Feature(Protocol):
+    """A picture, or another input that is not text."""
+
+    identifier: str
 
 
 class RequestState(Protocol):
     num_tokens: int
     output_token_ids: list[int]
+    sampling_params: "SamplingParams"
+    mm_features: Sequence[Feature]
 
 
 class CachedRequests(Protocol):
@@ -152,8 +168,26 @@ class DraftTokenIds(Protocol):
     draft_token_ids: list[list[int]]
 
 
+@dataclass
+class SamplingMetadata(Protocol):
+    all_greedy: bool
+    all_random: bool
+    temperature: "Tensor"
+    max_num_logprobs: int | None
+    allowed_token_ids_mask: "Tensor | None"
+    output_token_ids: list[list[int]]
+    bad_words_token_ids: dict[int, list[list[int]]]
+
+
+class RejectionSampler(Protocol):
+    is_processed_logprobs_mode: bool
+
+
 class Runner(Configured, Protocol):
     dtype: object
+    device: object
+    rejection_sampler: RejectionSampler
+    encoder_cache: Mapping[str, object]
     cache_config: CacheConfig
     compilation_config: CompilationConfig
     speculative_config: SpeculativeConfig | None
@@ -169,12 +203,33 @@ class Runner(Configured, Protocol):
     def get_model(self) -> Module: ...
 
 
+class SamplingParams(Protocol):
+    presence_penalty: float
+    frequency_penalty: float
+    repetition_penalty: float
+    min_p: float
+    min_tokens: int
+    logprobs: int | None
+    thinking_token_budget: int | None
+    bad_words: list[str] | None
+    allowed_token_ids: list[int] | None
+    logprob_token_ids: list[int] | None
+    logit_bias: dict[int, float] | None
+
+
 class Request(Protocol):
     request_id: str
+    sampling_params: SamplingParams
+    use_structured_output: bool
+    max_tokens: int
+    num_prompt_tokens: int
+    num_tokens: int
+    num_computed_tokens: int
     spec_token_ids: list[int]
 
 
-class Scheduler(Protocol):
+class Scheduler(Configured, Protocol):
+    scheduler_config: SchedulerConfig
     running: Sequence[Request]
     requests: Mapping[str, Request]
 

@@ -1,6 +1,8 @@
 """Takes vLLM's compiled CUDA code out of a worker's way."""
 
 import importlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 from unittest import mock
 
@@ -11,6 +13,7 @@ from vllm.model_executor.layers.layernorm import RMSNorm
 from vllm.v1.sample.ops import topk_topp_sampler
 
 from eagle_patch_reference.platform import gpu, moe, paged, triton_speed, upstream
+from eagle_patch_reference.platform.inert_device import WithoutCuda
 
 _MLA_BACKENDS = "vllm.v1.attention.backends.mla"
 
@@ -74,6 +77,22 @@ def _choose_mla_prefill() -> None:
     name = "vllm.model_executor.layers.attention.mla_attention"
     if upstream.has_module(name):
         vars(importlib.import_module(name))["get_mla_prefill_backend"] = choose
+
+
+@contextmanager
+def grammar_on_a_cpu() -> Iterator[None]:
+    """vLLM pins the indices of a grammar's mask, and xgrammar's CPU kernel wants them as a list."""
+    xgrammar = importlib.import_module("xgrammar")
+    apply = xgrammar.apply_token_bitmask_inplace
+
+    def apply_with_a_list(logits: Any, mask: Any, indices: Any = None) -> None:
+        apply(logits, mask, indices=indices if indices is None else [*map(int, indices)])
+
+    with (
+        WithoutCuda(),
+        mock.patch.object(xgrammar, "apply_token_bitmask_inplace", apply_with_a_list),
+    ):
+        yield
 
 
 def install_for_v2() -> None:

@@ -44,6 +44,12 @@ class ReferenceWorker(Worker):
         if getattr(drafter, "use_cuda_graph", False) and not self._uses_graphs():
             drafter.use_cuda_graph = False
 
+    def sample_tokens(self, grammar_output: Any) -> Any:
+        if grammar_output is None:
+            return super().sample_tokens(grammar_output)
+        with kernels.grammar_on_a_cpu():
+            return super().sample_tokens(grammar_output)
+
     def _uses_graphs(self) -> bool:
         mode = getattr(self.vllm_config.compilation_config, "cudagraph_mode", None)
         return mode is not None and mode.name != "NONE"

@@ -15,6 +15,7 @@ from eagle_patch.seams.config import DRAFT_CONFIGURED
 from eagle_patch.seams.loading import TARGET_BUILT
 from eagle_patch.seams.planned import around
 from eagle_patch.seams.runners import V1_RUNNER
+from eagle_patch.seams.scheduling import SCHEDULER
 from eagle_patch.seams.views import (
     CachedRequests,
     EngineCore,
@@ -29,7 +30,6 @@ from eagle_patch.targets.families import unknown_target
 from eagle_patch.targets.interface import equip
 from eagle_patch.targets.model_parts import layers_of, part, stage_range
 
-_SCHEDULER = "vllm.v1.core.sched.scheduler:Scheduler"
 #: Set on a runner or a scheduler once this patch handles its drafts.
 _IS_STAGED = "_eagle_patch_stages"
 _loading: ContextVar[bool] = ContextVar("loading", default=False)
@@ -163,11 +163,11 @@ PATCHES = (
         "scheduler",
         "drafts scheduled only once their batch has left the pipeline",
         Wrap(
-            f"{_SCHEDULER}.update_from_output",
+            f"{SCHEDULER}.update_from_output",
             _take_drafts_from_output,
             parameters=("model_runner_output",),
         ),
-        Wrap(f"{_SCHEDULER}.schedule", _hold_requests_in_flight),
+        Wrap(f"{SCHEDULER}.schedule", _hold_requests_in_flight),
         Wrap("vllm.v1.engine.core:EngineCore.post_step", _ask_for_no_drafts),
     ),
 )

@@ -1,0 +1,77 @@
+"""The launches that requests are compared on, and what the comparison finds for each batch."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from support import release, request_inputs
+from support.differential import answers, difference, with_tokenizer
+
+
+@dataclass(frozen=True)
+class Launch:
+    #: From a workshop and the runner: a pair, its batches by name, and the options they need.
+    inputs: Callable
+    runner: str
+    #: For the engine with the draft alone.
+    options: dict = field(default_factory=dict)
+
+
+class Verdict(NamedTuple):
+    #: works, works without drafts, stops all drafts, rejected, not applicable or wrong
+    result: str
+    detail: str = ""
+
+
+def _schedulings(runner):
+    """By name. With a draft, each runner at first has only one."""
+    if runner == "v1" or not release.before("0.16.0"):
+        yield "sync", {"async_scheduling": False}
+    if not release.before("0.11.1"):
+        yield "async", {"async_scheduling": True}
+
+
+LAUNCHES = {
+    f"{inputs.__name__}-{runner}-{scheduling}": Launch(inputs, runner, options)
+    for runner in release.RUNNERS
+    for inputs in request_inputs.for_runner(runner)
+    for scheduling, options in _schedulings(runner)
+}
+
+
+def compare(workshop, name, only=None, patched=True):
+    """A verdict for each of the launch's batches."""
+    launch = LAUNCHES[name]
+    pair, batches, options = launch.inputs(workshop, launch.runner)
+    options = with_tokenizer(workshop) | options | {"env": release.RUNNERS[launch.runner]}
+    batches = {k: v for k, v in batches.items() if not only or k in ("plain", *only)}
+
+    def without_a_draft():
+        return answers(pair, batches, draft=False, **options)
+
+    wanted = workshop.once(
+        without_a_draft, (), {}, (launch.inputs.__name__, launch.runner, *batches)
+    )
+    possible = {key: batch for key, batch in batches.items() if not wanted[key].error}
+    got = answers(pair, possible, draft=True, patched=patched, **options | launch.options)
+    return {
+        key: _verdict(batch, got[key], wanted[key], got.get("plain"))
+        if key in possible
+        else Verdict("not applicable", wanted[key].error)
+        for key, batch in batches.items()
+    }
+
+
+def _verdict(batch, got, wanted, plain):
+    """``plain`` is what the batch's plain requests got by themselves."""
+    if got.is_rejected:
+        return Verdict("rejected", got.error)
+    if found := difference(batch, got, wanted):
+        return Verdict("wrong", found)
+    if plain is None or got is plain:
+        return Verdict("works") if got.accepted else Verdict("wrong", "no draft was accepted")
+    if got.drafts > plain.drafts and got.accepted >= plain.accepted:
+        return Verdict("works")
+    is_kept = (got.drafts, got.accepted) == (plain.drafts, plain.accepted)
+    counts = f"{got.accepted} accepted in {got.drafts} drafts"
+    return Verdict("works without drafts" if is_kept else "stops all drafts", counts)
