@@ -65,3 +65,4 @@ load:
 
 bench:
 	bin=$$($(ENV) $(VLLM)) && EAGLE_PATCH=1 VLLM_LOGGING_LEVEL=ERROR $(ON_REFERENCE) -m benchmarks.next_token
+	bin=$$($(ENV) 0.13.0) && VLLM_LOGGING_LEVEL=ERROR $(ON_REFERENCE) -m benchmarks.request_checks

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import random
 import sys
 import tempfile
 import time
@@ -10,31 +9,28 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import psutil
 
 from benchmarks import general_pair
-from benchmarks.general_pair import VOCAB_SIZE, GeneralPair
+from benchmarks.general_pair import GeneralPair
+from benchmarks.load_requests import (
+    BLOCK,
+    LONGEST_ANSWER,
+    LONGEST_PROMPT,
+    Answer,
+    Request,
+    requests,
+    send,
+)
 from eagle_patch_reference.pairs import Workshop
 from eagle_patch_reference.server import Server, serve
 
 CONCURRENCY = 32
-_LONGEST_PROMPT, _LONGEST_ANSWER, _BLOCK, _PARTS = 48, 32, 16, 5
+_PARTS = 5
 #: Logits this close are in either order in float32, depending on the batch.
 _TIE = 1e-5
 _SECONDS_TO_DRAIN = 60
-
-
-@dataclass(frozen=True)
-class Request:
-    body: dict[str, Any]
-    #: The client hangs up after the first chunk.
-    aborted: bool
-
-    @property
-    def is_comparable(self) -> bool:
-        return self.body["temperature"] == 0 and not self.aborted
 
 
 @dataclass
@@ -43,7 +39,7 @@ class Report:
     compared: int = 0
     #: Greedy outputs that differ from stock vLLM's without speculation: at a tie, and otherwise.
     tied: int = 0
-    different: int = 0
+    different: list[str] = field(default_factory=list)
     preemptions: int = 0
     #: Requests that the engine still holds at the end.
     left_over: int = 0
@@ -52,79 +48,50 @@ class Report:
     megabytes: list[float] = field(default_factory=list)
 
 
-def requests(count: int, scale: int) -> list[Request]:
-    rng = random.Random(0)
-    common = rng.choices(range(VOCAB_SIZE), k=_BLOCK * scale)
-
-    def one() -> Request:
-        prompt = rng.choices(range(VOCAB_SIZE), k=rng.randint(2 * scale, _LONGEST_PROMPT * scale))
-        if rng.random() < 0.25:  # for the prefix cache
-            prompt = (common + prompt)[: len(prompt)]
-        body = {"prompt": prompt, "max_tokens": rng.randint(1, _LONGEST_ANSWER), "temperature": 0}
-        sampling = {
-            "temperature": 0.1,
-            "top_p": rng.choice([1, 0.9]),
-            "top_k": rng.choice([-1, 20]),
-        }
-        aborted = rng.random() < 0.1
-        streaming = {"stream": aborted or rng.random() < 0.4}
-        return Request(body | streaming | (sampling if rng.random() < 0.35 else {}), aborted)
-
-    return [one() for _ in range(count)]
-
-
-def send(server: Server, errors: list[str], request: Request) -> list[int]:
-    text = ""
-    try:
-        with server.open("/v1/completions", request.body) as response:
-            for line in response:
-                chunk = line.removeprefix(b"data:").strip()
-                if chunk.startswith(b"{"):
-                    text += json.loads(chunk)["choices"][0]["text"]
-                    if request.aborted:
-                        return []
-    except (OSError, KeyError) as error:
-        errors.append(repr(error))
-    tokens = list(map(int, text.split()))
-    if len(tokens) != request.body["max_tokens"]:
-        errors.append(f"{len(tokens)} tokens, not {request.body['max_tokens']}")
-    return tokens
-
-
 def context(scale: int) -> int:
-    return _LONGEST_PROMPT * scale + _LONGEST_ANSWER + 2 * _BLOCK
+    return LONGEST_PROMPT * scale + LONGEST_ANSWER + 2 * BLOCK
 
 
-def run(pair: GeneralPair, count: int, scale: int, logs: Path) -> Report:
+def run(pair: GeneralPair, count: int, scale: int, logs: Path, ranks: int = 1) -> Report:
+    """``ranks`` are data-parallel, and only for the server with the draft."""
     command = [str(pair.target), "--enforce-eager", "--dtype=float32"]
     command += [f"--max-model-len={context(scale)}", f"--max-num-seqs={CONCURRENCY}"]
-    command += [f"--max-num-batched-tokens={256 * scale}", f"--block-size={_BLOCK}"]
+    command += [f"--max-num-batched-tokens={256 * scale}", f"--block-size={BLOCK}"]
     # Room for about half of the requests in flight.
-    blocks = CONCURRENCY // 2 * (_LONGEST_PROMPT * scale + _LONGEST_ANSWER) // 2 // _BLOCK
+    blocks = CONCURRENCY // 2 * (LONGEST_PROMPT * scale + LONGEST_ANSWER) // 2 // BLOCK
     speculating = [*command, f"--num-gpu-blocks-override={blocks}"]
     speculating += ["--speculative-config", json.dumps(pair.speculative_config)]
+    speculating += [f"--data-parallel-size={ranks}"]
     report, work = Report(), requests(count, scale)
 
     with serve(speculating, {"EAGLE_PATCH": "1"}, logs / "patched.log") as server:
         answers = _load(server, work, report)
     greedy = [(r, a) for r, a in zip(work, answers, strict=True) if r.is_comparable]
-    with (
-        serve(command, {"EAGLE_PATCH": "0"}, logs / "stock.log") as server,
-        ThreadPoolExecutor(CONCURRENCY) as pool,
-    ):
-        plain = pool.map(partial(send, server, report.errors), [r for r, _ in greedy])
-        for (request, answer), wanted in zip(greedy, plain, strict=True):
-            report.compared += 1
-            if answer != wanted:
-                tied = _parts_at_a_tie(pair, request.body["prompt"], answer, wanted)
-                report.tied += tied
-                report.different += not tied
+    with serve(command, {"EAGLE_PATCH": "0"}, logs / "stock.log") as server:
+        plain = _without_a_draft(server, [request for request, _ in greedy], report)
+    for (request, answer), wanted in zip(greedy, plain, strict=True):
+        report.compared += 1
+        if answer.agrees_with(wanted):
+            continue
+        if _parts_at_a_tie(pair, request.body["prompt"], answer.tokens, wanted.tokens):
+            report.tied += 1
+        else:
+            report.different.append(f"{answer}, and not {wanted}, for {request.body}")
     log = (logs / "patched.log").read_text()
     report.errors += [line for line in log.splitlines() if "ERROR" in line]
     return report
 
 
-def _load(server: Server, work: list[Request], report: Report) -> list[list[int]]:
+def _without_a_draft(server: Server, work: list[Request], report: Report) -> list[Answer]:
+    """Stock vLLM may lose the mask of allowed tokens of a request that is not alone."""
+    ask = partial(send, server, report.errors)
+    together = {i: x for i, x in enumerate(work) if "allowed_token_ids" not in x.body}
+    with ThreadPoolExecutor(CONCURRENCY) as pool:
+        found = dict(zip(together, pool.map(ask, together.values()), strict=True))
+    return [found.get(i) or ask(request) for i, request in enumerate(work)]
+
+
+def _load(server: Server, work: list[Request], report: Report) -> list[Answer]:
     answers, before = [], server.counts()
     with ThreadPoolExecutor(CONCURRENCY) as pool:
         for answer in pool.map(partial(send, server, report.errors), work):
@@ -165,9 +132,9 @@ def main() -> int:
     for scale in args.scales:
         report = run(pair, args.requests, scale, folder)
         print(
-            f"\n{args.requests} requests, with prompts of up to {_LONGEST_PROMPT * scale} tokens\n"
+            f"\n{args.requests} requests, with prompts of up to {LONGEST_PROMPT * scale} tokens\n"
             f"  errors           {len(report.errors)} {' '.join(report.errors[:3])}\n"
-            f"  greedy outputs   {report.different} of {report.compared} differ, "
+            f"  greedy outputs   {len(report.different)} of {report.compared} differ, "
             f"and {report.tied} more at a tie\n"
             f"  pre-emptions     {report.preemptions}\n"
             f"  left over        {report.left_over}\n"
@@ -176,6 +143,7 @@ def main() -> int:
             flush=True,
         )
         if report.errors or report.different or report.left_over:
+            print(*report.different[:3], sep="\n")
             return 1
     return 0
 

@@ -1,7 +1,7 @@
 """Reads ``compat_matrix.yaml``: how each tested release is installed, and what ran on it."""
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +30,11 @@ _RESULTS = {
     "not applicable": "reason",
     "not run": "reason",
 }
+#: What becomes of a request that uses some feature, from the best to the worst.
+REQUEST_RESULTS = (
+    *("works", "works without drafts", "stops all drafts"),
+    *("rejected", "not applicable"),
+)
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,12 @@ class Release:
     capabilities: dict[str, Cell]
     #: The commit that the results were measured at.
     measured_at: str | None = None
+    #: The request features that have each result, by runner and scheduling, such as ``v1-sync``.
+    requests: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    requests_measured_at: str | None = None
+
+    def request_results(self, mode: str) -> dict[str, str]:
+        return {x: result for result, names in self.requests.get(mode, {}).items() for x in names}
 
     def result(self, capability: str) -> str:
         cell = self.capabilities.get(capability)

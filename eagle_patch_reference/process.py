@@ -105,8 +105,8 @@ def in_child(
 def _answers(receiver: Connection, log: Path, timeout: float) -> bool:
     deadline = time.monotonic() + timeout
     while time.monotonic() < deadline:
-        # When one of several workers raises, the others may wait for it for ever.
-        has_raised = b"WorkerProc hit an exception" in log.read_bytes()
+        # When one of vLLM's processes fails, the others may wait for it for ever.
+        has_raised = re.search(b"WorkerProc hit an exception|died unexpectedly", log.read_bytes())
         if receiver.poll(_GRACE):
             return True
         if has_raised:

@@ -60,6 +60,29 @@ def _vendors() -> str:
     return _table(["Over a stand-in device", *shown.values()], rows)
 
 
+def _requests() -> str:
+    everywhere = (matrix.load() | matrix.load_vendors()).items()
+    measured = {name: release for name, release in everywhere if release.requests}
+    found: dict[str, dict[str, dict[str, str]]] = {}
+    for name, release in measured.items():
+        for mode in release.requests:
+            for feature, result in release.request_results(mode).items():
+                found.setdefault(feature, {}).setdefault(name, {})[mode] = result
+    rows = (
+        [f"`{feature}`", *(_by_mode(results.get(name, {})) for name in measured)]
+        for feature, results in sorted(found.items())
+    )
+    return _table(["Feature", *measured], rows)
+
+
+def _by_mode(results: dict[str, str]) -> str:
+    """The best result, and then each other with the modes that have it."""
+    best, *others = sorted({*results.values()}, key=matrix.REQUEST_RESULTS.index) or [""]
+    modes = (", ".join(mode for mode in results if results[mode] == x) for x in others)
+    exceptions = (f"{x} on {where}" for x, where in zip(others, modes, strict=True))
+    return "; ".join([best, *exceptions]).replace("works without", "without")
+
+
 def _releases(patch: Patch) -> str:
     limits = [f"{word} {v}" for word, v in (("from", patch.since), ("before", patch.until)) if v]
     return ", ".join(limits) or "all"
@@ -109,6 +132,7 @@ def main(check: bool) -> int:
         "README.md": _overview(),
         "docs/compatibility.md": _capabilities(),
         "docs/patches.md": _patches(),
+        "docs/requests.md": _requests(),
         "docs/vendors.md": _vendors(),
         "docs/hardware.md": hardware(REPORTS),
     }

@@ -1,7 +1,8 @@
 """Measures the capabilities on each release, and writes the results to ``compat_matrix.yaml``.
 
-``python -m scripts.matrix [VERSION|VENDOR-VERSION...] [--cells-only]``. It resumes: what was
-measured at this commit is kept. ``--cells-only`` leaves out the further tests that some get.
+``python -m scripts.matrix [VERSION|VENDOR-VERSION...] [--cells-only|--requests-only]``.
+It resumes: what was measured at this commit is kept. ``--cells-only`` measures the capabilities
+alone, and ``--requests-only`` the request features.
 """
 
 import json
@@ -25,15 +26,19 @@ from scripts.environments import CACHE, ROOT
 MATRIX = ROOT / "compat_matrix.yaml"
 _HEADER = """\
 # How each tested vLLM release is installed, and what each capability did on it.
-# `make matrix` writes `measured_at` and `capabilities`; docs/testing.md describes the format.
+# `make matrix` writes all but `install`; docs/testing.md describes the format.
 """
 #: What a result depends on.
 _CODE = (
     *("eagle_patch", "eagle_patch_ops", "eagle_patch_reference", "_eagle_patch_boot.py", "csrc"),
     *("tests/support", "tests/vendors/devices", ":!eagle_patch/cli", ":!eagle_patch/evaluation"),
 )
-_CELLS = ("tests/lifecycle/test_records.py", "tests/engine/test_capabilities.py::test_measure")
-_VENDORS_CELLS = "tests/vendors/test_capabilities.py"
+_RECORDS = ("tests/lifecycle/test_records.py",)
+_PARTS = {
+    "": ("cells", "requests", "tests"),
+    "--cells-only": ("cells",),
+    "--requests-only": ("requests",),
+}
 CI_RELEASES = ("0.10.1.1", "0.11.0", "0.13.0", "0.23.0", "0.35.0")
 #: They get every test, the slow ones too. The last has a relay between stages that no other has.
 _ALL_TESTS_ON = (*CI_RELEASES, "0.30.0")
@@ -44,10 +49,10 @@ _SECONDS_BETWEEN_REPORTS = 60
 
 
 class Run:
-    def __init__(self, commit: str, releases: dict[str, Any], cells_only: bool) -> None:
+    def __init__(self, commit: str, releases: dict[str, Any], parts: tuple[str, ...]) -> None:
         self._commit = commit
         self._releases = releases
-        self._cells_only = cells_only
+        self._parts = parts
         self._installing, self._writing = Lock(), Lock()
         self._downloaded_torch = ""
         #: By release. A vendor's tests share its environment.
@@ -57,7 +62,7 @@ class Run:
     def measure(self, version: str) -> bool:
         work = CACHE / "matrix" / self._commit / version
         work.mkdir(parents=True, exist_ok=True)
-        passed = work / ("cells-passed" if self._cells_only else "passed")
+        passed = work / "-".join((*self._parts, "passed"))
         if not passed.exists():
             started = time.monotonic()
             try:
@@ -98,14 +103,22 @@ class Run:
                 ours.unlink()
 
     def _test(self, python: Path, version: str, work: Path) -> bool:
-        suites: dict[str, tuple[str, ...]] = {"cells": (*_CELLS, f"--record={work}")}
-        if _section(version) == "vendors":
-            suites = {"cells": (f"{_VENDORS_CELLS}::test_measure", f"--record={work}")}
-            if not self._cells_only:
-                suites["all"] = ("-m", "", "tests/vendors", f"--deselect={_VENDORS_CELLS}")
-        elif version in _ALL_TESTS_ON and not self._cells_only:
-            # The cells have just been measured, and need no second run against the old ones.
-            left_out = ["--deselect=tests/engine/test_capabilities.py"]
+        is_vendor = _section(version) == "vendors"
+        folder = "tests/vendors" if is_vendor else "tests/engine"
+        measuring = {
+            "cells": (
+                f"{folder}/test_capabilities.py::test_measure",
+                *(() if is_vendor else _RECORDS),
+            ),
+            "requests": (f"{folder}/test_requests.py::test_measure",),
+        }
+        suites = {k: (*v, f"--record={work}") for k, v in measuring.items() if k in self._parts}
+        # What has just been measured needs no second run against the old results.
+        measured = "test_capabilities.py", "test_requests.py::test_the_same_answers"
+        left_out = [f"--deselect={folder}/{tests}" for tests in measured]
+        if "tests" in self._parts and is_vendor:
+            suites["all"] = ("-m", "", folder, *left_out)
+        elif "tests" in self._parts and version in _ALL_TESTS_ON:
             left_out += [
                 f"--ignore=tests/{x}" for x in _DEFAULT_RELEASE_ONLY if version != "0.13.0"
             ]
@@ -117,18 +130,34 @@ class Run:
         )
 
     def _write(self, version: str, work: Path) -> None:
-        cells = {path.stem: json.loads(path.read_text()) for path in sorted(work.glob("*.json"))}
-        results = {name: {k: v for k, v in cell.items() if v} for name, cell in cells.items()}
+        results: dict[str, Any] = {}
+        if "cells" in self._parts:
+            results |= {"measured_at": self._commit, "capabilities": _cells(work)}
+        if "requests" in self._parts and (requests := _requests(work)):
+            results |= {"requests_measured_at": self._commit, "requests": requests}
         with self._writing:
             matrix = yaml.safe_load(MATRIX.read_text())
-            matrix[_section(version)][version] |= {
-                "measured_at": self._commit,
-                "capabilities": results,
-            }
+            matrix[_section(version)][version] |= results
             text = yaml.safe_dump(matrix, sort_keys=False, default_flow_style=None, width=1000)
             draft = MATRIX.with_suffix(".part")
             draft.write_text(_HEADER + text)
             draft.replace(MATRIX)
+
+
+def _recorded(folder: Path) -> dict[str, Any]:
+    return {path.stem: json.loads(path.read_text()) for path in sorted(folder.glob("*.json"))}
+
+
+def _cells(work: Path) -> dict[str, Any]:
+    return {name: {k: v for k, v in cell.items() if v} for name, cell in _recorded(work).items()}
+
+
+def _requests(work: Path) -> dict[str, Any]:
+    modes: dict[str, dict[str, list[str]]] = {}
+    for launch, results in _recorded(work / "requests").items():
+        for feature, result in results.items():
+            modes.setdefault(launch.partition("-")[2], {}).setdefault(result, []).append(feature)
+    return modes
 
 
 def _section(name: str) -> str:
@@ -159,14 +188,15 @@ def _git(*arguments: str) -> str:
 
 
 def main(arguments: list[str]) -> int:
-    versions = [word for word in arguments if word != "--cells-only"]
+    versions = [word for word in arguments if word not in _PARTS]
+    parts = _PARTS[next((word for word in arguments if word in _PARTS), "")]
     matrix = yaml.safe_load(MATRIX.read_text())
     releases = matrix["releases"] | matrix["vendors"]
     if unknown := [version for version in versions if version not in releases]:
         sys.exit(f"compat_matrix.yaml has no {unknown[0]}. Write its `install` entry first.")
     if _git("status", "--porcelain", "--", *_CODE):
         sys.exit("Commit first: results are recorded with the commit that they were measured at.")
-    run = Run(_git("log", "-1", "--format=%h", "--", *_CODE), releases, versions != arguments)
+    run = Run(_git("log", "-1", "--format=%h", "--", *_CODE), releases, parts)
 
     # Releases on one torch share most of their files, so they go together.
     torch = {

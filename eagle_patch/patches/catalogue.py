@@ -102,11 +102,10 @@ REQUESTS = (
     *sampling.PATCHES,
     *asynchronous.PATCHES,
     *stop_strings.PATCHES,
-    pictures.PATCH,
+    *pictures.PATCHES,
     *length_limit.PATCHES,
     *allowed_tokens.PATCHES,
-    lora.V1,
-    lora.V2,
+    *lora.PATCHES,
 )
 
 CATALOGUE = (*TARGETS, *PIPELINE, *HEADS, *KV_CACHE, *DRAFTING, *REQUESTS)

@@ -29,6 +29,10 @@ def in_speculative_config(call: Call[Any]) -> Plan | None:
     return manifest.read(*call.args)
 
 
+def in_speculative_argument(call: Call[Any]) -> Plan | None:
+    return manifest.read(call["speculative_config"])
+
+
 def in_engine_core(call: Call[Any]) -> Plan | None:
     return manifest.plan_of(call.instance.engine_core.vllm_config)
 

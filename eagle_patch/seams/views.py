@@ -51,6 +51,7 @@ class CacheConfig(Protocol):
 
 class SchedulerConfig(Protocol):
     async_scheduling: bool | None
+    max_num_seqs: int
     disable_hybrid_kv_cache_manager: bool
 
 
@@ -71,6 +72,7 @@ class VllmConfig(Protocol):
     scheduler_config: SchedulerConfig
     compilation_config: CompilationConfig
     speculative_config: SpeculativeConfig
+    lora_config: object
     quant_config: object
 
     def get_quantization_config(self, model: ModelConfig, load: LoadConfig) -> object: ...

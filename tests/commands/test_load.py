@@ -25,12 +25,13 @@ def test_the_head_needs_the_right_states(pair):
 
 
 @slow
-def test_a_mixed_load_with_too_little_cache(pair, tmp_path):
-    report = load.run(pair, count=160, scale=1, logs=tmp_path)
+@pytest.mark.parametrize("ranks", [1, 2], ids=["one rank", "two data-parallel ranks"])
+def test_a_mixed_load_with_too_little_cache(pair, tmp_path, ranks):
+    report = load.run(pair, count=160, scale=1, logs=tmp_path, ranks=ranks)
     assert report.errors == []
-    assert (report.different, report.left_over) == (0, 0)
+    assert (report.different, report.left_over) == ([], 0)
     assert report.compared > 70
-    assert report.preemptions > 0
+    assert report.preemptions > 0 or ranks > 1  # each of which has a cache
     assert min(report.tokens_per_step[:-1]) > 1.3  # the last may have finished before its turn
     assert report.megabytes[-1] < 1.05 * report.megabytes[1]
 

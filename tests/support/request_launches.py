@@ -1,10 +1,17 @@
 """The launches that requests are compared on, and what the comparison finds for each batch."""
 
+import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
-from support import release, request_inputs
+import pytest
+
+from eagle_patch import matrix
+from eagle_patch.matrix import REQUEST_RESULTS
+from support import release, request_inputs, vendor
 from support.differential import answers, difference, with_tokenizer
 
 
@@ -18,7 +25,7 @@ class Launch:
 
 
 class Verdict(NamedTuple):
-    #: works, works without drafts, stops all drafts, rejected, not applicable or wrong
+    #: One of ``REQUEST_RESULTS``, or ``wrong``.
     result: str
     detail: str = ""
 
@@ -75,3 +82,32 @@ def _verdict(batch, got, wanted, plain):
     is_kept = (got.drafts, got.accepted) == (plain.drafts, plain.accepted)
     counts = f"{got.accepted} accepted in {got.drafts} drafts"
     return Verdict("works without drafts" if is_kept else "stops all drafts", counts)
+
+
+def results(workshop, name, only=None):
+    """By feature. Where several batches show one, its result is the worst of theirs."""
+    found = {}
+    for batch, (result, detail) in compare(workshop, name, only).items():
+        assert result in REQUEST_RESULTS, f"{batch}: {detail}"
+        feature = re.sub(r"-\d+$", "", batch)
+        found[feature] = max(result, found.get(feature, result), key=REQUEST_RESULTS.index)
+    assert found.pop("plain", "works") == "works"
+    return found
+
+
+def assert_as_recorded(workshop, name, only=None):
+    row = (
+        matrix.load_vendors()[vendor.KEY]
+        if vendor.NAME
+        else matrix.load()[str(release.INSTALL.release)]
+    )
+    recorded, found = row.request_results(name.partition("-")[2]), results(workshop, name, only)
+    assert found and found == {feature: recorded.get(feature) for feature in found}
+
+
+def record(workshop, name, folder):
+    path = Path(folder, "requests", f"{name}.json")
+    if path.exists():
+        pytest.skip("measured before the interruption")
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(json.dumps(results(workshop, name)))

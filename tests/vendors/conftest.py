@@ -11,5 +11,6 @@ vendor.set_up()
 
 @pytest.fixture(scope="session", autouse=True)
 def home(tmp_path_factory):
-    """vllm-ascend writes into the home folder."""
+    """vllm-ascend writes into the home folder, and into the current one."""
     os.environ["HOME"] = str(tmp_path_factory.mktemp("home"))
+    os.chdir(os.environ["HOME"])

@@ -17,7 +17,7 @@ from eagle_patch.seams.views import Runner, Scheduler, VllmConfig
 from eagle_patch.seams.worker import WORKER
 
 
-def _drop_unfillable_placeholders(plan: Plan, scheduler: Scheduler) -> None:
+def drop_unfillable_placeholders(scheduler: Scheduler) -> None:
     """The V1 runner fills them in only for the requests of the step before."""
     before: dict[str, int] = {}
 
@@ -37,7 +37,7 @@ def _drop_unfillable_placeholders(plan: Plan, scheduler: Scheduler) -> None:
 PLACEHOLDERS = Patch(
     name="async-placeholders",
     gives="a request that sits a step out, as at max_model_len, which ends the engine",
-    hooks=(SCHEDULER_STARTED.on(_drop_unfillable_placeholders),),
+    hooks=(SCHEDULER_STARTED.on(lambda plan, scheduler: drop_unfillable_placeholders(scheduler)),),
     needed_by=always,
     since="0.11.1",
     until="0.25.0",

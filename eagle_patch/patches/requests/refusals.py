@@ -1,6 +1,5 @@
 """With a draft, vLLM refuses some options. Those requests run without drafts, so they may pass."""
 
-from eagle_patch.launch import manifest
 from eagle_patch.launch.facts import always
 from eagle_patch.launch.plan import Patch, Plan
 from eagle_patch.patches.requests.upstream_code import APPLIES_OPTIONS
@@ -9,7 +8,7 @@ from eagle_patch.patching.call import Call
 from eagle_patch.patching.hooks import Hook
 from eagle_patch.patching.overlay import Overlay
 from eagle_patch.patching.probes import Contains, Defines, Sign
-from eagle_patch.seams.planned import around
+from eagle_patch.seams.planned import around, in_speculative_argument
 from eagle_patch.seams.views import Configured
 
 
@@ -51,7 +50,7 @@ PATCHES = (
             _IN_THE_PARAMS,
             lambda plan, call: None,
             parameters=("speculative_config",),
-            find_plan=lambda call: manifest.read(call["speculative_config"]),
+            find_plan=in_speculative_argument,
         ),
         Defines(_IN_THE_PARAMS),
     ),

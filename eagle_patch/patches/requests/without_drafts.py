@@ -44,12 +44,11 @@ def _when_asynchronous(scheduler: Scheduler, request: Request) -> Hold | None:
 
 
 def _on_early_v2(scheduler: Scheduler, request: Request) -> Hold | None:
+    """It takes a request's place in the batch for its row of logits, which any draft shifts."""
     params = request.sampling_params
-    if not is_on_v2(scheduler):
-        return None
-    if params.logprobs is not None or request.use_structured_output:
-        return WHOLE_BATCH
-    return ALWAYS if _reads_past_tokens(params) else None
+    reads_its_row = params.logprobs is not None or request.use_structured_output
+    is_hit = is_on_v2(scheduler) and (reads_its_row or _reads_past_tokens(params))
+    return WHOLE_BATCH if is_hit else None
 
 
 def _patch(name: str, what: str, rule: Rule, fits: Sign, upstream: str, **releases: str) -> Patch:

@@ -6,6 +6,7 @@ from typing import Any
 
 from eagle_patch.launch.plan import Plan
 from eagle_patch.patches.heads.shared_weights import share_only_what_is_missing
+from eagle_patch.patches.requests.lora import unwrap_borrowed_layers
 from eagle_patch.patching.call import Call
 from eagle_patch.patching.wrapping import intercepted
 from eagle_patch.seams.planned import Scope
@@ -17,6 +18,7 @@ NEXT_STEP = "attn_update_stack_num_spec_norm"
 def load_head(plan: Plan, call: Call[Any]) -> None:
     call.proceed()
     share_only_what_is_missing(plan, call.instance, call["model"])
+    unwrap_borrowed_layers(plan, call.instance, call["model"])
 
 
 def load_head_for_the_decoder(plan: Plan, call: Call[Any]) -> None:
