@@ -1,7 +1,7 @@
 """Creates the environments that the Makefile uses, cached outside the checkout.
 
-``python3 scripts/environments.py tools|VERSION|VENDOR-VERSION`` prints the environment's ``bin``
-folder. Given ``PACKAGE==VERSION``, it prints a folder with that package, for ``PYTHONPATH``.
+``python3 scripts/environments.py tools|trainers|VERSION|VENDOR-VERSION`` prints the environment's
+``bin`` folder. Given ``PACKAGE==VERSION``, it prints a folder with that package, for ``PYTHONPATH``.
 It needs only the standard library.
 """
 
@@ -24,6 +24,17 @@ CACHE = Path(
 )
 _TOOLS = ("uv>=0.10", "ruff~=0.17.8", "mypy~=2.5.0", "types-PyYAML", "types-psutil", "pypi-simple")
 _OUR_DEPENDENCIES = ("wrapt>=2.4,<3", "importlib-metadata", "packaging", "PyYAML")
+#: Without their declared dependencies, most of which serve real training.
+_TRAINERS = (
+    *("speculators==0.9.0", "hs-connectors==0.9.0", "specforge==0.2.0", "yunchang"),
+    *("nvidia-modelopt==0.49.0", "angelslim==0.5.0"),
+)
+_TRAINERS_IMPORT = (
+    *("transformers==5.8.1", "accelerate", "datasets", "loguru", "omegaconf", "pulp<4", "scipy"),
+    *("pydantic", "pydantic-settings", "nvidia-ml-py", "shortuuid", "threadpoolctl", "pillow"),
+)
+#: Whose torch and date they share.
+_TRAINERS_RELEASE = "0.35.0"
 
 
 def tools() -> Path:
@@ -79,6 +90,21 @@ def vendor(name: str) -> Path:
     launcher.write_text(f'#!/bin/sh\nPYTHONPATH={path} exec {python} "$@"\n')
     launcher.chmod(0o755)
     return launcher.parent
+
+
+def trainers() -> Path:
+    """The packages that train EAGLE heads, pinned."""
+    pins, folder = _read_matrix()["releases"][_TRAINERS_RELEASE]["install"], CACHE / "trainers"
+    install = (tools() / "uv", "pip", "install", "--quiet", "--python", folder)
+    install += ("--exclude-newer", pins["exclude_newer"])
+
+    def create() -> None:
+        _run(tools() / "uv", "venv", "--quiet", "--clear", "--python", sys.executable, folder)
+        _run(*install, f"torch=={pins['torch']}", *_TRAINERS_IMPORT)
+        _run(*install, "--no-deps", *_TRAINERS)
+
+    _once(folder, [pins, _TRAINERS, _TRAINERS_IMPORT], create)
+    return folder / "bin"
 
 
 def package(requirement: str, *beside: str) -> Path:
@@ -137,4 +163,5 @@ if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     name = sys.argv[1]
-    print(tools() if name == "tools" else package(name) if "==" in name else named(name))
+    own = {"tools": tools, "trainers": trainers}.get(name)
+    print(own() if own else package(name) if "==" in name else named(name))
