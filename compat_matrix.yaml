@@ -1,5 +1,5 @@
 # How each tested vLLM release is installed, and what each capability did on it.
-# `make matrix` writes `measured_at` and `capabilities`; docs/testing.md describes the format.
+# `make matrix` writes all but `install`; docs/testing.md describes the format.
 format: 1
 leave_out: [cupy-cuda12x, flashinfer-cubin, flashinfer-python, humming-kernels, nvidia-cutlass-dsl, quack-kernels, tilelang, tokenspeed-mla, tokenspeed-triton, xformers]
 op_kernels: {cpu: tested, cuda: 'compiled, not run', portable: tested on a CPU}
@@ -1965,13 +1965,197 @@ releases:
 vendors:
   ascend-0.11.0:
     install: {release: 0.11.0, device: npu}
+    measured_at: 38f43d3
+    capabilities:
+      attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias'''}
+      aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))'}
+      config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)'}
+      deepseek-float16: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now'}
+      eagle1-qwen2-official: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle3-cohere: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-deepseek-v2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-gemma2: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
+      eagle3-gemma3: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
+      eagle3-glm4-moe: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-internlm2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-kimi-k2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-mistral: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-mixtral: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-multimodal: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-phi3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-qwen2-moe: {result: patched, stock: 'AttributeError: ''Qwen2MoeForCausalLM'' object has no attribute ''set_aux_hidden_state_layers'''}
+      eagle3-qwen2: {result: native}
+      eagle3-qwen3-moe: {result: patched, stock: 'AttributeError: ''Qwen3MoeForCausalLM'' object has no attribute ''set_aux_hidden_state_layers'''}
+      eagle3-qwen3: {result: native}
+      edge-ids-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      edge-ids-qwen2-moe: {result: patched, stock: 'AttributeError: ''Qwen2MoeForCausalLM'' object has no attribute ''set_aux_hidden_state_layers'''}
+      edge-ids-qwen2: {result: patched, stock: 'wrong drafts, silently'}
+      every-head-option: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))'}
+      fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight'''}
+      four-aux-layers: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 512])) into parameter (torch.Size([128, 384]))'}
+      full-graphs-eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      full-graphs-eagle3-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      graphs-eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      in-process-engine: {result: patched, stock: 'no drafts, silently'}
+      layout-angelslim: {result: patched, stock: 'wrong drafts, silently'}
+      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.11.0. Upgrade, or use a head with a Llama layer.'}
+      layout-eagle-authors: {result: native}
+      layout-modelopt-no-aux: {result: patched, stock: 'wrong drafts, silently'}
+      layout-modelopt: {result: patched, stock: 'wrong drafts, silently'}
+      layout-specforge: {result: patched, stock: 'wrong drafts, silently'}
+      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.11.0. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 512])) into parameter (torch.Size([128, 384]))'}
+      layout-torchspec-mla: {result: refused, reason: 'An EAGLE-3 head with latent attention (Eagle3DeepseekV2ForCausalLM) needs vLLM 0.18.0 or later, and this is vLLM 0.11.0. Upgrade, or use a head with a Llama layer.'}
+      layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight'''}
+      mla-sliding-window-draft: {result: not applicable, reason: Their attention ignores a head's window.}
+      narrow-head: {result: patched, stock: AssertionError}
+      norm-before-fc: {result: patched, stock: 'KeyError: ''input_norm.weight'''}
+      norm-before-residual: {result: native}
+      norm-output: {result: patched, stock: 'wrong drafts, silently'}
+      own-embedding-and-head: {result: patched, stock: 'wrong drafts, silently'}
+      own-kv-heads: {result: patched, stock: wrong tokens}
+      pipeline-deepseek: {result: refused, reason: 'EAGLE with pipeline stages needs vLLM 0.11.1 or later, and this is vLLM 0.11.0. Upgrade, or use one stage. Without eagle-patch, it first works on vLLM 0.30.0.'}
+      short-rotary-table: {result: patched, stock: 'IndexError: index 32 is out of bounds for dimension 0 with size 32'}
+      sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
+      three-draft-tokens: {result: native}
+      two-layer-head: {result: refused, reason: 'An EAGLE-3 head of more than one layer needs vLLM 0.11.1 or later, and this is vLLM 0.11.0. Upgrade, or use another head.'}
   ascend-0.13.0:
-    install: {release: 0.13.0, device: npu, with: [pandas<3, python-dateutil, pytz, six, tzdata]}
+    install:
+      release: 0.13.0
+      device: npu
+      with: [pandas<3, python-dateutil, pytz, six, tzdata]
+    measured_at: 38f43d3
+    capabilities:
+      attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias'''}
+      aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
+      config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)'}
+      deepseek-float16: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now'}
+      eagle1-qwen2-official: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle3-cohere: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-deepseek-v2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-gemma2: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
+      eagle3-gemma3: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
+      eagle3-glm4-moe: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-internlm2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-kimi-k2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-mistral: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-mixtral: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-multimodal: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-phi3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-qwen2-moe: {result: patched, stock: 'AttributeError: ''Qwen2MoeForCausalLM'' object has no attribute ''set_aux_hidden_state_layers'''}
+      eagle3-qwen2: {result: native}
+      eagle3-qwen3-moe: {result: native}
+      eagle3-qwen3: {result: native}
+      edge-ids-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      edge-ids-qwen2-moe: {result: patched, stock: 'AttributeError: ''Qwen2MoeForCausalLM'' object has no attribute ''set_aux_hidden_state_layers'''}
+      edge-ids-qwen2: {result: patched, stock: 'wrong drafts, silently'}
+      every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
+      fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight'''}
+      four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])'}
+      full-graphs-eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      full-graphs-eagle3-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      graphs-eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      in-process-engine: {result: patched, stock: 'no drafts, silently'}
+      layout-angelslim: {result: patched, stock: 'wrong drafts, silently'}
+      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.13.0. Upgrade, or use a head with a Llama layer.'}
+      layout-eagle-authors: {result: native}
+      layout-modelopt-no-aux: {result: patched, stock: 'wrong drafts, silently'}
+      layout-modelopt: {result: patched, stock: 'wrong drafts, silently'}
+      layout-specforge: {result: patched, stock: 'wrong drafts, silently'}
+      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.13.0. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])'}
+      layout-torchspec-mla: {result: refused, reason: 'An EAGLE-3 head with latent attention (Eagle3DeepseekV2ForCausalLM) needs vLLM 0.18.0 or later, and this is vLLM 0.13.0. Upgrade, or use a head with a Llama layer.'}
+      layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight'''}
+      mla-sliding-window-draft: {result: not applicable, reason: Their attention ignores a head's window.}
+      narrow-head: {result: native}
+      norm-before-fc: {result: patched, stock: 'KeyError: ''input_norm.weight'''}
+      norm-before-residual: {result: native}
+      norm-output: {result: patched, stock: 'wrong drafts, silently'}
+      own-embedding-and-head: {result: native}
+      own-kv-heads: {result: native}
+      pipeline-deepseek: {result: refused, reason: This vllm-ascend cannot run EAGLE with pipeline stages. Use one stage.}
+      short-rotary-table: {result: patched, stock: 'IndexError: index 32 is out of bounds for dimension 0 with size 32'}
+      sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
+      three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
+      two-layer-head: {result: refused, reason: This vllm-ascend takes only heads of one layer. Use another head.}
   ascend-0.17.0rc1:
-    install: {release: 0.17.1, device: npu, with: [vllm==0.17.0, pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]}
+    install:
+      release: 0.17.1
+      device: npu
+      with: [vllm==0.17.0, pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]
   ascend-0.18.0:
-    install: {release: 0.18.1, device: npu, with: [vllm==0.18.0, pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]}
+    install:
+      release: 0.18.1
+      device: npu
+      with: [vllm==0.18.0, pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]
   ascend-0.35.0rc1:
-    install: {release: 0.35.0, device: npu, with: [pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]}
+    install:
+      release: 0.35.0
+      device: npu
+      with: [pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]
   kunlun-0.11.1:
     install: {release: 0.11.0, device: xpu}
+    measured_at: 38f43d3
+    capabilities:
+      attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias'''}
+      aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))'}
+      config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)'}
+      deepseek-float16: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now'}
+      eagle1-qwen2-official: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle3-cohere: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-deepseek-v2: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
+      eagle3-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-gemma2: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C'' object has no attribute ''gelu_tanh_and_mul''.'}
+      eagle3-gemma3: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C'' object has no attribute ''gelu_tanh_and_mul''.'}
+      eagle3-glm4-moe: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-internlm2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-kimi-k2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-mistral: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-mixtral: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-multimodal: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C'' object has no attribute ''gelu_quick''.'}
+      eagle3-phi3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested'}
+      eagle3-qwen2: {result: patched, stock: wrong tokens}
+      eagle3-qwen3-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested'}
+      eagle3-qwen3: {result: patched, stock: wrong tokens}
+      edge-ids-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      edge-ids-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested'}
+      edge-ids-qwen2: {result: patched, stock: wrong tokens}
+      every-head-option: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))'}
+      fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight'''}
+      four-aux-layers: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 512])) into parameter (torch.Size([128, 384]))'}
+      graphs-eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      in-process-engine: {result: patched, stock: wrong tokens}
+      layout-angelslim: {result: patched, stock: wrong tokens}
+      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.11.0. Upgrade, or use a head with a Llama layer.'}
+      layout-eagle-authors: {result: patched, stock: wrong tokens}
+      layout-modelopt-no-aux: {result: patched, stock: wrong tokens}
+      layout-modelopt: {result: patched, stock: wrong tokens}
+      layout-specforge: {result: patched, stock: wrong tokens}
+      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.11.0. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 512])) into parameter (torch.Size([128, 384]))'}
+      layout-torchspec-mla: {result: refused, reason: 'An EAGLE-3 head with latent attention (Eagle3DeepseekV2ForCausalLM) needs vLLM 0.18.0 or later, and this is vLLM 0.11.0. Upgrade, or use a head with a Llama layer.'}
+      layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight'''}
+      mla-sliding-window-draft: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      narrow-head: {result: patched, stock: wrong tokens}
+      norm-before-fc: {result: patched, stock: 'KeyError: ''input_norm.weight'''}
+      norm-before-residual: {result: patched, stock: wrong tokens}
+      norm-output: {result: patched, stock: wrong tokens}
+      own-embedding-and-head: {result: patched, stock: wrong tokens}
+      own-kv-heads: {result: patched, stock: wrong tokens}
+      pipeline-deepseek: {result: refused, reason: 'EAGLE with pipeline stages needs vLLM 0.11.1 or later, and this is vLLM 0.11.0. Upgrade, or use one stage. Without eagle-patch, it first works on vLLM 0.30.0.'}
+      short-rotary-table: {result: patched, stock: wrong tokens}
+      sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C'' object has no attribute ''gelu_tanh_and_mul''.'}
+      three-draft-tokens: {result: patched, stock: wrong tokens}
+      two-layer-head: {result: refused, reason: 'An EAGLE-3 head of more than one layer needs vLLM 0.11.1 or later, and this is vLLM 0.11.0. Upgrade, or use another head.'}

@@ -22,7 +22,9 @@ class EaglePatchError(RuntimeError):
     code = "bad-input"
 
     def __init__(self, *args: object, code: str | None = None) -> None:
-        super().__init__(*args)
+        from eagle_patch.text import printable
+
+        super().__init__(*(printable(x) if isinstance(x, str) else x for x in args))
         self.code = code or self.code
 
 

@@ -1,7 +1,7 @@
 """Creates the environments that the Makefile uses, cached outside the checkout.
 
 ``python3 scripts/environments.py tools|trainers|VERSION|VENDOR-VERSION`` prints the environment's
-``bin`` folder. Given ``PACKAGE==VERSION``, it prints a folder with that package, for ``PYTHONPATH``.
+``bin`` folder. Given ``PACKAGE==VERSION``, it prints a folder with it, for ``PYTHONPATH``.
 It needs only the standard library.
 """
 
@@ -95,8 +95,8 @@ def vendor(name: str) -> Path:
 def trainers() -> Path:
     """The packages that train EAGLE heads, pinned."""
     pins, folder = _read_matrix()["releases"][_TRAINERS_RELEASE]["install"], CACHE / "trainers"
-    install = (tools() / "uv", "pip", "install", "--quiet", "--python", folder)
-    install += ("--exclude-newer", pins["exclude_newer"])
+    date = "--exclude-newer", pins["exclude_newer"]
+    install = (tools() / "uv", "pip", "install", "--quiet", "--python", folder, *date)
 
     def create() -> None:
         _run(tools() / "uv", "venv", "--quiet", "--clear", "--python", sys.executable, folder)

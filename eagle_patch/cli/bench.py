@@ -112,6 +112,10 @@ def _print(report: "BenchReport") -> None:
         print("\nIn half precision, rounding can tip a close choice, and an output then differs.")
     if report.aux_layers and report.aux_layers.readings:
         _print_readings(report.aux_layers)
+    for doubt in report.doubts:
+        tried = (f"{doubt.variable}={x} gives {n:.2f}" for x, n in doubt.tokens_per_step.items())
+        verdict = f"The table uses {doubt.better}." if doubt.better else "It is too close to tell."
+        print(f"\n{doubt.why} {' and '.join(tried)} tokens/step. {verdict}")
     if best := report.recommended:
         variables = " ".join(map("=".join, ({"EAGLE_PATCH": "1"} | best.variables).items()))
         config = shlex.quote(json.dumps(best.speculative_config))

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("target", help="the model: a folder or a Hub id")
-    parser.add_argument("draft", help="its EAGLE head: a folder or a Hub id")
+    parser.add_argument("draft", help="its draft head: a folder, a Hub id, or only its config.json")
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.epilog = "Exit codes: 0 it fits, 1 it will not work, 2 bad input."
 
@@ -44,6 +44,8 @@ def _print(report: "PairReport") -> None:
         rows.append(("vLLM", f"{report.vllm} ({'tested' if report.tested else 'not tested'})"))
         rows.append(("patches", ", ".join(report.patches)))
     print_table(rows)
+    for warning in report.warnings:
+        print(f"\nWarning: {warning}")
     if report.fits:
         config = shlex.quote(json.dumps(report.speculative_config))
         print(f"\nIt fits. Launch with EAGLE_PATCH=1 and:\n  --speculative-config {config}")

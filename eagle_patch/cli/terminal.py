@@ -7,11 +7,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TextIO
 
+from eagle_patch.text import printable
+
 _COLOURS = {"pass": 32, "fail": 31, "failed": 31, "drifted": 31, "skipped": 33}
 _CLEAR_LINE = "\r\033[K"
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:
+    rows = [list(map(printable, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         cells = (_coloured(c) + " " * (w - len(c)) for c, w in zip(row, widths, strict=True))

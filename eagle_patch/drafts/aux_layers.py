@@ -5,18 +5,20 @@ Several trainers write the index of the layer whose output they took, which is o
 """
 
 import re
+import reprlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from eagle_patch import EaglePatchError
 
 OVERRIDE = "EAGLE_PATCH_AUX_LAYERS"
 
+_READ_BY_VLLM = "eagle_aux_hidden_state_layer_ids"
 _NESTED = "eagle_config.eagle_aux_hidden_state_layer_ids"
 #: Keys in order of precedence, with what to add to their ids. None: it depends on the trainer.
 _KEYS: dict[str, int | None] = {
-    "eagle_aux_hidden_state_layer_ids": 0,
+    _READ_BY_VLLM: 0,
     "aux_hidden_state_layer_ids": 0,  # speculators
     _NESTED: None,
     "aux_hidden_states_layer_ids": 1,  # AngelSlim
@@ -91,6 +93,24 @@ def resolve(config: Mapping[str, Any], num_layers: int, override: str | None = N
     return AuxLayers(ids, None, "the config names none, so these are the usual default")
 
 
+def resolve_or_default(
+    config: Mapping[str, Any], num_layers: int, override: str | None = None
+) -> AuxLayers:
+    """The ids may be left over from another head. vLLM runs it, if they are in a key it skips."""
+    try:
+        return resolve(config, num_layers, override)
+    except AuxLayersError as error:
+        if error.in_override or config.get(_READ_BY_VLLM):
+            raise
+        why = f"{str(error).partition('. ')[0]}, so these are the usual default"
+        return replace(
+            resolve({}, num_layers),
+            source=_READ_BY_VLLM,
+            why=why[0].lower() + why[1:],
+            inferred=True,
+        )
+
+
 def parse_override(text: str) -> list[int]:
     """Read ``2,30,58``, ``2, 30, 58``, ``[2,30,58]`` or ``2 30 58``."""
     items = re.split(r"\s*,\s*|\s+", text.strip().strip("\"'").strip("[]()").strip(" ,"))
@@ -151,7 +171,7 @@ def _checked(written: Any, shift: int, num_layers: int, source: str) -> tuple[in
 def _error(source: str, written: Any, fault: str) -> AuxLayersError:
     fix = "Correct it" if source == OVERRIDE else f"Name the right ones in {OVERRIDE}"
     return AuxLayersError(
-        f"The aux layer ids {written!r} from {source} {fault}. "
+        f"The aux layer ids {reprlib.repr(written)} from {source} {fault}. "
         f"{fix}, and check that the head was trained for this target.",
         in_override=source == OVERRIDE,
     )

@@ -1,13 +1,15 @@
 """A target and a draft, as far as their configs and tensor headers describe them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from eagle_patch.drafts.files import CheckpointError, Files, locate
+from eagle_patch.drafts import value_types
+from eagle_patch.drafts.files import CheckpointError, Files, UnreachableError
 from eagle_patch.drafts.tensors import Shape, read_tensors
 
-_SIZES = ("hidden_size", "num_hidden_layers", "num_attention_heads", "vocab_size")
+#: The methods whose drafts guess a block of tokens at once, and the first release with each.
+BLOCK_METHODS = {"dflash": "0.20.0", "dspark": "0.25.0"}
 
 
 @dataclass(frozen=True)
@@ -16,14 +18,12 @@ class Decoder:
     config: Mapping[str, Any]
 
     def __post_init__(self) -> None:
-        self._require_sizes(*_SIZES, "num_key_value_heads", "head_dim", "draft_vocab_size")
+        for fault in self._faults():
+            raise CheckpointError(f"{self.location}/config.json: {fault}.")
 
-    def _require_sizes(self, *keys: str) -> None:
-        for key in keys:
-            value = self.config.get(key)
-            if (value is not None or key in _SIZES) and (type(value) is not int or value < 0):
-                found = f"is {value!r}, not a size" if key in self.config else "is missing"
-                raise CheckpointError(f"{self.location}/config.json: {key} {found}.")
+    def _faults(self) -> Iterator[str]:
+        yield from (f"{x} is missing" for x in value_types.SIZES if self.config.get(x) is None)
+        yield from value_types.faults(self.config, value_types.OF_ANY_MODEL)
 
     @property
     def architectures(self) -> tuple[str, ...]:
@@ -81,11 +81,28 @@ class Draft(Decoder):
     mapped_range: tuple[int, int] | None = None
     #: The trainer or exporter whose conventions it follows.
     layout: str = "unknown"
+    #: Whether its layer is saved as ``midlayer``, as the EAGLE authors' code and its heirs do.
+    has_midlayer: bool = False
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        # Only of a draft: some targets have a list here, with one size per layer.
-        self._require_sizes("intermediate_size", "max_position_embeddings")
+    def _faults(self) -> Iterator[str]:
+        yield from super()._faults()
+        yield from value_types.faults(self.config, value_types.OF_A_DRAFT)
+
+    def is_described_by(self, written: Mapping[str, Any]) -> bool:
+        return _flattened(written).items() <= self.config.items()
+
+    @property
+    def windows(self) -> list[bool]:
+        """For each layer, whether it attends only within ``sliding_window``."""
+        kinds = self.config.get("layer_types") if self.config.get("sliding_window") else None
+        return [kind == "sliding_attention" for kind in (kinds or [])[: self.num_layers]]
+
+    @property
+    def has_qk_norms(self) -> bool:
+        """As a Qwen3 layer has."""
+        if self.shapes is None:
+            return self.model_type == "qwen3" and self.layout in ("speculators", "DeepSpec")
+        return self.has("layers.0.self_attn.q_norm.weight")
 
     def has(self, tensor: str) -> bool:
         return tensor in (self.shapes or ())
@@ -97,6 +114,8 @@ class Draft(Decoder):
         for method in ("dspark", "dflash", "eagle3"):
             if method in names.lower():
                 return method
+        if "dflash_config" in self.config:
+            return "dflash"
         if self.has("layers.0.hidden_norm.weight") or "draft_vocab_size" in self.config:
             return "eagle" if self._takes_embedding_in_fc else "eagle3"
         has_fc = any(name.startswith("fc.") for name in self.shapes or ())
@@ -104,7 +123,8 @@ class Draft(Decoder):
 
     @property
     def _takes_embedding_in_fc(self) -> bool:
-        query = (self.shapes or {}).get("layers.0.self_attn.q_proj.weight", ())
+        inputs = (f"layers.0.self_attn.{name}_proj.weight" for name in ("q", "qkv"))
+        query = next(filter(None, map((self.shapes or {}).get, inputs)), ())
         return query[1:] == (self.hidden_size,) and not self.is_quantised
 
     @property
@@ -121,18 +141,6 @@ class Draft(Decoder):
         return bool((nested if isinstance(nested, dict) else {}).get(key, self.config.get(key)))
 
 
-def read_pair(target: str, draft: str) -> tuple[Decoder, Draft]:
-    """Of the target, only the config is read."""
-    config = locate(target).read_json("config.json")
-    files = locate(draft)
-    head = read_draft(files)
-    if head.shapes is None:
-        raise no_weights(head)
-    if head.method is None:
-        raise not_a_head(head)
-    return Decoder(target, _flattened(config)), head
-
-
 def no_weights(draft: Draft) -> CheckpointError:
     return CheckpointError(
         f"{draft.location}: has no .safetensors or .bin file. Download it again."
@@ -146,18 +154,25 @@ def not_a_head(draft: Draft) -> CheckpointError:
     )
 
 
-def read_draft(files: Files) -> Draft:
+def read_draft(files: Files, load_format: str = "auto") -> Draft:
     config = files.read_json("config.json")
-    tensors = read_tensors(files)
+    try:
+        tensors = read_tensors(files, load_format)
+    except UnreachableError:
+        tensors = None
+    if "hf_quant_config.json" in files.names:  # where ModelOpt used to keep these
+        config.setdefault("quantization_config", {"quant_method": "modelopt"})
     if tensors is None:
         return describe_draft(files.location, config)
     mapped = [i + offset for i, offset in enumerate(tensors.d2t or ())]
+    has_midlayer = any("midlayer." in name for name in tensors.shapes)
     return Draft(
         files.location,
         _flattened(config),
         {canonical_name(name): shape for name, shape in tensors.shapes.items()},
         (min(mapped), max(mapped)) if mapped else None,
-        _layout(config),
+        _layout(config, has_midlayer),
+        has_midlayer,
     )
 
 
@@ -170,7 +185,7 @@ def canonical_name(tensor: str) -> str:
 
 
 def _flattened(config: Mapping[str, Any]) -> dict[str, Any]:
-    """speculators' heads and multimodal models keep the decoder's sizes one level down."""
+    """speculators' heads and multimodal ones keep the decoder's sizes one level down."""
     layer = config.get("transformer_layer_config") or config.get("text_config")
     if not isinstance(layer, dict):
         return dict(config)
@@ -178,13 +193,15 @@ def _flattened(config: Mapping[str, Any]) -> dict[str, Any]:
     return {"num_hidden_layers": 1, **config, **layer, "architectures": config.get("architectures")}
 
 
-def _layout(config: Mapping[str, Any]) -> str:
+def _layout(config: Mapping[str, Any], has_midlayer: bool = False) -> str:
     names = str(config.get("architectures"))
     marks = {
         "speculators": "speculators_model_type" in config,
         "TorchSpec": "_torchspec_version" in config,
         "ModelOpt": "use_last_layernorm" in str(config.get("eagle_config")),
-        "AngelSlim": "target_model_type" in config or "aux_hidden_states_layer_ids" in config,
+        "AngelSlim": "target_model_type" in config
+        or "aux_hidden_states_layer_ids" in config
+        or (has_midlayer and "Eagle3LlamaForCausalLM" in names),
         "DeepSpec": "Qwen3Eagle3Model" in names,
         "SpecForge": "LlamaForCausalLMEagle3" in names,
     }

@@ -1,9 +1,10 @@
 """A checkpoint's files, in a folder or on the Hugging Face Hub."""
 
 import json
+import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -14,6 +15,7 @@ from eagle_patch import EaglePatchError
 SIZE_LIMIT = 32 << 20
 
 _LFS_POINTER = b"version https://git-lfs"
+_WEIGHTS = re.compile(r"(?<!_args)(?:-of-(\d+))?\.(?:safetensors|bin|pt)$")
 _REPO_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 
 
@@ -37,6 +39,8 @@ class Files:
     location: str
     names: frozenset[str]
     opener: Callable[[str], IO[bytes]]
+    #: Whether a file that cannot be read here may still reach vLLM, from its cache or a mirror.
+    is_remote: bool = False
 
     def error(self, name: str, cause: str) -> CheckpointError:
         return CheckpointError(f"{self.location.rstrip('/')}/{name}: {cause}")
@@ -53,8 +57,11 @@ class Files:
                     raise self.error(name, "a Git LFS pointer, not the file. Run `git lfs pull`.")
                 file.seek(0)
                 yield file
-        except OSError as error:
-            raise self.error(name, f"cannot be read ({_one_line(error)}).") from None
+        except CheckpointError:
+            raise
+        except Exception as error:  # the Hub's client raises its HTTP library's errors too
+            kind = UnreachableError if self.is_remote else CheckpointError
+            raise kind(str(self.error(name, f"cannot be read ({_one_line(error)})."))) from None
 
     def read_json(self, name: str) -> dict[str, Any]:
         with self.open(name) as file:
@@ -72,39 +79,50 @@ class Files:
         return value
 
 
-def locate(location: str, revision: str | None = None) -> Files:
+def locate(location: str, revision: str | None = None, download_dir: str | None = None) -> Files:
     """The files at a path or under a Hub id. Nothing is downloaded but the bytes that are read."""
-    path = Path(location).expanduser()
-    if path.is_dir():
-        return _in_folder(location, path)
-    if path.exists():
+    path = Path(os.path.expanduser(location))  # noqa: PTH111, as Path's raises for an unknown user
+    if os.path.isdir(path):  # noqa: PTH112, as Path's raises for a name that is too long
+        return _in_folders(location, path)
+    if os.path.exists(path):  # noqa: PTH110
         raise UnreachableError(f"{location}: a file. Give the folder that holds config.json.")
     if not _REPO_ID.fullmatch(location):
         raise UnreachableError(f"{location}: no such folder.", certain="://" not in location)
-    return _on_hub(location, revision)
+    return _on_hub(location, revision, download_dir)
 
 
-def _in_folder(location: str, folder: Path) -> Files:
+def config_alone(path: Path) -> Files:
+    return Files(str(path.parent), frozenset({"config.json"}), lambda name: path.open("rb"))
+
+
+def _in_folders(location: str, *folders: Path) -> Files:
     try:
-        names = frozenset(path.name for path in folder.iterdir())
+        paths = {path.name: path for folder in folders for path in folder.iterdir()}
     except OSError as error:
         raise UnreachableError(f"{location}: cannot be read ({error.strerror}).") from None
-    return Files(location, names, lambda name: (folder / name).open("rb"))
+    return Files(location, frozenset(paths), lambda name: paths[name].open("rb"))
 
 
-def _on_hub(repo: str, revision: str | None) -> Files:
+def _on_hub(repo: str, revision: str | None, download_dir: str | None) -> Files:
     try:
         import huggingface_hub as hub
     except ImportError:
         raise UnreachableError(
             f"{repo}: no such folder. To read it from the Hub, install huggingface_hub."
         ) from None
+    snapshots = []
+    for cache in {None: None, download_dir: None}:  # vLLM keeps only the weights in the second
+        with suppress(OSError, ValueError):
+            options: dict[str, Any] = {"revision": revision, "cache_dir": cache}
+            snapshots.append(Path(hub.snapshot_download(repo, local_files_only=True, **options)))
+    cached = _in_folders(repo, *snapshots)
+    if "config.json" in cached.names and _has_all_weights(cached.names):
+        return cached
     try:
         names = frozenset(hub.list_repo_files(repo, revision=revision))
     except Exception as error:  # the library raises its HTTP client's errors too
-        config = hub.try_to_load_from_cache(repo, "config.json", revision=revision)
-        if isinstance(config, str):
-            return _in_folder(repo, Path(config).parent)
+        if "config.json" in cached.names:
+            return cached
         raise UnreachableError(
             f"{repo}: no such folder, and the Hub does not serve it ({type(error).__name__})."
         ) from None
@@ -115,8 +133,14 @@ def _on_hub(repo: str, revision: str | None) -> Files:
             return Path(hub.hf_hub_download(repo, name, revision=revision)).open("rb")
         return remote.open(f"{repo}/{name}", revision=revision, block_size=1 << 18)
 
-    return Files(repo, names, open_file)
+    return Files(repo, names, open_file, is_remote=True)
 
 
-def _one_line(error: OSError) -> str:
-    return error.strerror or str(error).partition("\n")[0]
+def _has_all_weights(names: frozenset[str]) -> bool:
+    """A download may have been interrupted between two shards."""
+    found = list(filter(None, map(_WEIGHTS.search, names)))
+    return bool(found) and all(len(found) >= int(match[1] or 1) for match in found)
+
+
+def _one_line(error: Exception) -> str:
+    return getattr(error, "strerror", None) or str(error).partition("\n")[0]

@@ -1,23 +1,54 @@
-"""Whether a draft's tensors fit its own config and its target."""
+"""Whether a draft's tensors fit its own config and its target.
 
+A misfit is what vLLM would fail on, or a tensor that the head lacks. Anything less is a caution.
+"""
+
+import re
 from collections.abc import Iterator
 
+from eagle_patch.drafts import layer_tensors
 from eagle_patch.drafts.aux_layers import OVERRIDE, AuxLayers
 from eagle_patch.drafts.checkpoint import Decoder, Draft
-from eagle_patch.drafts.kinds import QWEN2_EAGLE1
-from eagle_patch.drafts.tensors import Shape
+from eagle_patch.drafts.kinds import is_qwen2_eagle1
+from eagle_patch.text import some
 
 ASPECTS = ("sizes", "vocabulary", "d2t")
 #: Releases of one model pad the same vocabulary differently.
-_PADDING = 0.01
+_PADDING, _MOST_PADDING = 0.01, 0.1
 _OTHER_TARGET = "It was trained for another target."
+_EXPORT_AGAIN = "Export it again, whole."
+#: Each changes what the head computes, and no class of vLLM's or ours reads it.
+_NOT_HONOURED = {
+    "use_mtp_layernorm": (None, False),
+    "parallel_draft_step": (None, 1),
+    "use_input_layernorm_in_first_layer": (None, True),
+}
 
 
 def misfits(target: Decoder, draft: Draft, aux: AuxLayers | None) -> dict[str, list[str]]:
     """What is wrong, by aspect. ``aux`` is None for EAGLE-1."""
     sizes = [*_widths(target, draft, aux), *_layers(draft, aux)]
-    found = sizes, list(_vocabulary(target, draft)), list(_d2t(target, draft))
+    found = sizes, list(_vocabulary(target, draft)), list(_d2t(draft) if aux else ())
     return dict(zip(ASPECTS, found, strict=True))
+
+
+def cautions(target: Decoder, draft: Draft, aux: AuxLayers | None) -> Iterator[str]:
+    if abs(draft.vocab_size - target.vocab_size) > _PADDING * target.vocab_size:
+        yield f"{_both_vocabularies(target, draft)} Was it trained for this target?"
+    if unused := _unused(draft, aux):
+        yield (
+            f"The head has {some(unused)}, which a head of its kind does not. Where vLLM's model "
+            "has no place for one, it is left out, and fewer drafts may be accepted."
+        )
+    options = draft.config.get("eagle_config") or {}
+    for key, harmless in _NOT_HONOURED.items():
+        if aux and options.get(key) not in harmless:
+            yield f"vLLM runs the head as if it had no {key}, so fewer drafts may be accepted."
+
+
+def block_misfits(target: Decoder, draft: Draft, aux: AuxLayers) -> list[str]:
+    """For DFlash and DSpark, whose layers are vLLM's to judge."""
+    return list(_fc_inputs(target, draft, aux))
 
 
 def _widths(target: Decoder, draft: Draft, aux: AuxLayers | None) -> Iterator[str]:
@@ -36,84 +67,89 @@ def _widths(target: Decoder, draft: Draft, aux: AuxLayers | None) -> Iterator[st
                 f"which is {width} wide. {_OTHER_TARGET}"
             )
             return
-    fc = draft.shapes.get("fc.weight", ())
-    if (
-        aux
-        and takes_aux
-        and len(fc) == 2
-        and fc[1] != len(aux.ids) * width
-        and not draft.is_quantised
-    ):
-        count, odd = divmod(fc[1], width)
+    if aux and aux.ids:
+        yield from _fc_inputs(target, draft, aux)
+
+
+def _fc_inputs(target: Decoder, draft: Draft, aux: AuxLayers) -> Iterator[str]:
+    fc, width = (draft.shapes or {}).get("fc.weight", ()), target.hidden_size
+    if len(fc) == 2 and fc[1] != len(aux.ids) * width and not draft.is_quantised:
+        count, odd = divmod(fc[1], max(width, 1))
         advice = _OTHER_TARGET if odd else f"Name the {count} it was trained on in {OVERRIDE}."
         yield f"fc.weight takes {fc[1]} inputs, not {len(aux.ids)} states of {width}. {advice}"
 
 
 def _layers(draft: Draft, aux: AuxLayers | None) -> Iterator[str]:
-    """Compare the tensors of a plain Llama or Qwen2 layer with what its config makes vLLM build."""
-    is_plain = draft.model_type in ("llama", "qwen2") and not draft.is_quantised
-    if draft.shapes is None or not is_plain or (aux is None and not QWEN2_EAGLE1.recognises(draft)):
+    """Compare the tensors with what the config makes vLLM build."""
+    activation = draft.config.get("hidden_act") or "silu"
+    if activation != "silu" and draft.model_type == "llama":
+        yield f"The head's hidden_act is {activation!r:.40}, and vLLM's has only 'silu'."
+    if draft.shapes is None or not layer_tensors.is_known(draft):
         return
-    required, optional = _expected(draft, aux)
+    layers = {found[1] for name in draft.shapes if (found := re.match(r"layers\.(\d+)\.", name))}
+    if layers and len(layers) != draft.num_layers:
+        yield (
+            f"num_hidden_layers is {draft.num_layers}, but the checkpoint has {len(layers)}. "
+            "Is config.json the head's own?"
+        )
+        return
+    required, unused = layer_tensors.required(draft, aux), _unused(draft, aux)
     if missing := sorted(required.keys() - draft.shapes.keys()):
-        yield f"The checkpoint lacks {', '.join(missing)}. Export it again, whole."
-    expected = required | optional
-    for name, shape in draft.shapes.items():
-        if expected.get(name, shape) != shape:
-            yield f"{name} is {list(shape)}; config.json implies {list(expected[name])}."
+        yield f"The checkpoint lacks {some(missing)}. {_EXPORT_AGAIN}"
+    if scales := [name for name in unused if re.search(r"weight_scale|qweight|_packed", name)]:
+        yield (
+            f"The head is quantised ({some(scales)}), but config.json has no quantization_config. "
+            "Export it with one, or unquantised."
+        )
+    elif unused and is_qwen2_eagle1(draft) and aux is None:
+        yield f"This EAGLE-1 head has no use for {some(unused)}. Check the method and config.json."
+    optional = {"embed_tokens.weight": (draft.vocab_size, draft.hidden_size)}
+    expected = required | optional | {"norm.weight": (draft.hidden_size,)}
+    if wrong := [
+        name for name, shape in draft.shapes.items() if expected.get(name, shape) != shape
+    ]:
+        name, others = wrong[0], f", and likewise for {len(wrong) - 1} more" * (len(wrong) > 1)
+        written = f"{list(draft.shapes[name])!s:.80}"
+        yield f"{name} is {written}; config.json implies {list(expected[name])}{others}."
 
 
-def _expected(draft: Draft, aux: AuxLayers | None) -> tuple[dict[str, Shape], dict[str, Shape]]:
-    hidden, mlp = draft.hidden_size, draft.config.get("intermediate_size", 0)
-    query, key = draft.heads * draft.head_size, draft.kv_heads * draft.head_size
-    required: dict[str, Shape] = {}
-    for i in range(draft.num_layers):
-        inputs = 2 * hidden if aux and i == 0 else hidden
-        layer = {
-            "self_attn.q_proj": (query, inputs),
-            "self_attn.k_proj": (key, inputs),
-            "self_attn.v_proj": (key, inputs),
-            "self_attn.o_proj": (hidden, query),
-            "mlp.gate_proj": (mlp, hidden),
-            "mlp.up_proj": (mlp, hidden),
-            "mlp.down_proj": (hidden, mlp),
-            "post_attention_layernorm": (hidden,),
-        }
-        required |= {f"layers.{i}.{name}.weight": shape for name, shape in layer.items()}
-        if draft.has("layers.0.self_attn.q_proj.bias"):
-            # vLLM's EAGLE-3 layer has all four biases or none.
-            for name in "qkvo" if aux else "qkv":
-                required[f"layers.{i}.self_attn.{name}_proj.bias"] = layer[
-                    f"self_attn.{name}_proj"
-                ][:1]
-    if aux is None:
-        required["fc.weight"] = hidden, 2 * hidden
-    elif aux.ids:
-        required["fc.weight"] = hidden, *(draft.shapes or {}).get("fc.weight", ())[1:]
-    return required, {"embed_tokens.weight": (draft.vocab_size, hidden), "norm.weight": (hidden,)}
+def _unused(draft: Draft, aux: AuxLayers | None) -> list[str]:
+    has_norm = aux is None and is_qwen2_eagle1(draft)
+    spare = (name for name in layer_tensors.spare(draft, aux) if not layer_tensors.is_inert(name))
+    return [name for name in spare if not (has_norm and name == "norm.weight")]
+
+
+def _both_vocabularies(target: Decoder, draft: Draft) -> str:
+    own, theirs = draft.vocab_size, target.vocab_size
+    return f"The head's vocabulary has {own} tokens and the target's {theirs}."
 
 
 def _vocabulary(target: Decoder, draft: Draft) -> Iterator[str]:
-    if abs(draft.vocab_size - target.vocab_size) > _PADDING * target.vocab_size:
-        yield (
-            f"The head's vocabulary has {draft.vocab_size} tokens and the target's "
-            f"{target.vocab_size}. {_OTHER_TARGET}"
-        )
+    """A token that one model has and the other's embedding lacks would end the engine."""
+    unknown_to_head = (
+        target.vocab_size - draft.vocab_size if draft.has("embed_tokens.weight") else 0
+    )
+    # Rows that pad a vocabulary are never chosen, but d2t lists only real tokens.
+    is_pruned = draft.mapped_range and draft.draft_vocab_size < draft.vocab_size
+    highest = draft.mapped_range[1] if draft.mapped_range and is_pruned else 0
+    unknown_to_target = highest - target.vocab_size if highest < draft.vocab_size else 0
+    if max(unknown_to_head, unknown_to_target) > _PADDING * target.vocab_size:
+        yield f"{_both_vocabularies(target, draft)} {_OTHER_TARGET}"
 
 
-def _d2t(target: Decoder, draft: Draft) -> Iterator[str]:
+def _d2t(draft: Draft) -> Iterator[str]:
     if draft.shapes is None:
         return
-    outputs, limit = draft.draft_vocab_size, min(draft.vocab_size, target.vocab_size)
-    if outputs < draft.vocab_size:
-        for tensor in ("d2t", "lm_head.weight"):
-            if not draft.has(tensor) and not (draft.is_quantised and tensor != "d2t"):
-                yield (
-                    f"The head predicts {outputs} of {draft.vocab_size} tokens but has no "
-                    f"{tensor}. Export it again, whole."
-                )
+    outputs, limit = draft.draft_vocab_size, draft.vocab_size
+    if outputs < limit:
+        # Without d2t, vLLM takes the outputs for the first tokens, which is right for padding.
+        lacks_d2t = not draft.has("d2t") and outputs < (1 - _MOST_PADDING) * limit
+        lacks_head = not (draft.has("lm_head.weight") or draft.is_quantised)
+        for tensor in ("d2t",) * lacks_d2t + ("lm_head.weight",) * lacks_head:
+            fault = f"The head predicts {outputs} of {limit} tokens but has no {tensor}."
+            yield f"{fault} {_EXPORT_AGAIN}"
         if draft.shapes.get("d2t", (outputs,)) != (outputs,):
-            yield f"d2t is {list(draft.shapes['d2t'])}, but the head has {outputs} outputs."
+            yield f"d2t is {list(draft.shapes['d2t'])!s:.80}, but the head has {outputs} outputs."
     if draft.mapped_range and (draft.mapped_range[0] < 0 or draft.mapped_range[1] >= limit):
         low, high = draft.mapped_range
         yield (

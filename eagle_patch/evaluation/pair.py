@@ -1,16 +1,26 @@
 """The plan for a pair of checkpoints, made without importing vLLM: what ``check`` reports."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from eagle_patch import matrix
+from eagle_patch.drafts import files
 from eagle_patch.drafts.aux_layers import AuxLayers, AuxLayersError
-from eagle_patch.drafts.checkpoint import read_pair
+from eagle_patch.drafts.checkpoint import Draft, not_a_head, read_draft
 from eagle_patch.drafts.fit import ASPECTS
+from eagle_patch.drafts.readings import Doubt
+from eagle_patch.drafts.target_config import read_target
+from eagle_patch.evaluation import architectures
 from eagle_patch.launch import builders
-from eagle_patch.launch.facts import METHODS
 from eagle_patch.launch.plan import make_plan
 from eagle_patch.patching.drift import missing_targets
 from eagle_patch.runtime.process import REGISTRY
+from eagle_patch.text import printable
+
+_CONFIG_ONLY = (
+    "Only the draft's config was checked. Without its weights, it cannot be seen whether they are "
+    "whole and of the right sizes, or whether d2t fits."
+)
 
 
 @dataclass(frozen=True)
@@ -30,20 +40,22 @@ class PairReport:
     fits: bool = False
     #: What to launch with, if it fits.
     speculative_config: dict[str, object] | None = None
+    #: What does not stop a launch, and what could not be seen.
+    warnings: list[str] = field(default_factory=list)
+    #: Where the head can be read in two ways, other than by its aux layers.
+    doubts: tuple[Doubt, ...] = ()
 
 
 def examine(
     target_location: str, draft_location: str, tensor_ranks: int = 1, stages: int = 1
 ) -> PairReport:
-    target, draft = read_pair(target_location, draft_location)
-    method, install = draft.method or "", REGISTRY.install
+    target, draft = read_target(files.locate(target_location)), _read_draft(draft_location)
+    # By its config alone, an EAGLE-1 head looks like a model of one layer.
+    method, install = draft.method or "eagle", REGISTRY.install
     vllm = install.version if install.root else None
     report = PairReport(
         draft.layout, method, vllm, matrix.was_tested(install), [], [], None, {}, []
     )
-    if method not in METHODS:
-        text = f"This is a {method} draft, which needs a proposer that eagle-patch does not add."
-        return replace(report, problems=[text], codes=["other-method"])
     try:
         launch = builders.from_checkpoints(method, target, draft, install)
     except AuxLayersError as error:
@@ -53,7 +65,15 @@ def examine(
 
     launch = replace(launch, tensor_parallel_size=tensor_ranks, pipeline_parallel_size=stages)
     plan = make_plan(launch, install, REGISTRY.patches, lambda x: missing_targets(x, install))
-    codes = [problem.code for problem in plan.problems]
+    problems, warnings = list(plan.problems), list(plan.warnings)
+    lacking = [x for x in architectures.missing_classes(launch, install) if x not in problems]
+    if lacking and architectures.may_get_more_classes():
+        warnings += [f"{problem.text} An installed plugin may have one." for problem in lacking]
+    elif not (launch.drafts_blocks and problems):
+        problems += lacking
+    if draft.shapes is None:
+        warnings.append(_CONFIG_ONLY)
+    codes = [problem.code for problem in problems]
     config = {
         "method": method,
         "model": draft.location,
@@ -61,11 +81,21 @@ def examine(
     }
     return replace(
         report,
-        problems=[problem.text for problem in plan.problems],
+        problems=[printable(problem.text) for problem in problems],
         codes=codes,
         aux_layers=launch.aux,
         checks={aspect: f"misfit-{aspect}" not in codes for aspect in ASPECTS},
+        warnings=list(map(printable, warnings)),
+        doubts=() if launch.drafts_blocks else launch.readings.doubts,
         patches=list(plan.patches),
         fits=not codes,
         speculative_config=None if codes else config,
     )
+
+
+def _read_draft(location: str) -> Draft:
+    is_config = location.endswith(".json") and Path(location).is_file()
+    draft = read_draft(files.config_alone(Path(location)) if is_config else files.locate(location))
+    if draft.method is None and (draft.shapes is not None or draft.num_layers > 2):
+        raise not_a_head(draft)
+    return draft

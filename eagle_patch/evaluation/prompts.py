@@ -68,7 +68,7 @@ def _looks_like_json(text: str) -> bool:
 def _json_or_none(text: str) -> Any:
     try:
         return json.loads(text)
-    except ValueError:
+    except (ValueError, RecursionError):
         return None
 
 
@@ -79,6 +79,8 @@ def _parsed(line: str, where: str) -> Any:
         raise EaglePatchError(
             f"{where} is not JSON ({error.msg}). Write each record on a line of its own."
         ) from None
+    except (ValueError, RecursionError):
+        raise EaglePatchError(f"{where} is nested too deeply, or has a number too long.") from None
 
 
 def _prompt(record: Any, where: str) -> Prompt:

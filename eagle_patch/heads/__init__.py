@@ -1,1 +1,1 @@
-"""The draft models that vLLM lacks. vLLM imports one when a launch asks for it."""
+"""The draft models and layers that vLLM lacks. Each is imported when a launch needs it."""

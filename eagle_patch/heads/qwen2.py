@@ -4,7 +4,6 @@ A Qwen2 layer is a Llama layer with biases on q, k and v, and only Llama's is in
 """
 
 import copy
-import inspect
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
@@ -20,9 +19,9 @@ from vllm.model_executor.layers.vocab_parallel_embedding import (
     VocabParallelEmbedding,
 )
 from vllm.model_executor.models.interfaces import SupportsLoRA
-from vllm.model_executor.models.llama import LlamaDecoderLayer
 from vllm.model_executor.models.utils import maybe_prefix
 
+from eagle_patch.heads.layers import llama_layer
 from eagle_patch.heads.weights import FUSED, Weights
 
 #: Parameters that some heads have and others do not. The checkpoint's tensors decide.
@@ -126,8 +125,4 @@ def _layer(vllm_config: Any, config: Any, quant_config: Any, prefix: str) -> nn.
     config = copy.copy(config)
     # In a head's config `bias` is about `fc`, but Llama's layer would put one on `o_proj`.
     vars(config).update(qkv_bias=True, bias=False, attention_bias=False, layer_types=None)
-    if "vllm_config" not in inspect.signature(LlamaDecoderLayer).parameters:
-        return LlamaDecoderLayer(config, vllm_config.cache_config, quant_config, prefix)
-    own = copy.copy(vllm_config)
-    own.quant_config = quant_config
-    return LlamaDecoderLayer(own, prefix=prefix, config=config)
+    return llama_layer(vllm_config, config, quant_config, prefix)

@@ -45,10 +45,12 @@ class Weights:
 
     def load(self, model: Any, weights: Iterable[tuple[str, Any]], quantised: bool) -> set[str]:
         """Returns the names of the parameters that were loaded."""
-        seen, unused = set(), []
+        seen: set[str] = set()
+        unused = []
+        whole = {canonical_name(x): (x, ()) for x, shard in self._destinations.values() if shard}
         for written, tensor in weights:
-            if (key := canonical_name(written)) in self._destinations:
-                name, shard = self._destinations[key]
+            if found := self._destinations.get(key := canonical_name(written)) or whole.get(key):
+                name, shard = found
                 path, _, leaf = name.rpartition(".")
                 owner = model.get_submodule(path)
                 if f"_unloaded_{leaf}" in vars(owner):
@@ -57,7 +59,8 @@ class Weights:
                 getattr(parameter, "weight_loader", default_weight_loader)(
                     parameter, tensor, *shard
                 )
-                seen.add(key)
+                parts = (k for k, (x, _) in self._destinations.items() if x == name)
+                seen.update([key] if shard else parts)
             elif not key.endswith("rotary_emb.inv_freq"):  # old Transformers saved this constant
                 unused.append(written)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from eagle_patch.backends import selection
-from eagle_patch.drafts import aux_layers
+from eagle_patch.drafts import aux_layers, readings
 from eagle_patch.drafts.checkpoint import Decoder, Draft, not_a_head
 from eagle_patch.launch.facts import Launch
 from eagle_patch.patching.install import Install
@@ -15,13 +15,15 @@ from eagle_patch.targets.families import family_of
 def from_checkpoints(method: str, target: Decoder, draft: Draft, install: Install) -> Launch:
     """With vLLM's defaults, and three speculative tokens."""
     override = os.environ.get(aux_layers.OVERRIDE)
-    takes_states = method == "eagle3"
+    takes_states = method != "eagle"
     context = target.config.get("max_position_embeddings")
     return Launch(
         method=method,
         target=target,
         draft=draft,
-        aux=aux_layers.resolve(draft.config, target.num_layers, override) if takes_states else None,
+        aux=aux_layers.resolve_or_default(draft.config, target.num_layers, override)
+        if takes_states
+        else None,
         family=family_of(target.architectures, target.model_type if target.is_multimodal else None),
         release=install.release,
         num_speculative_tokens=3,
@@ -32,6 +34,7 @@ def from_checkpoints(method: str, target: Decoder, draft: Draft, install: Instal
         requests_v0_engine=os.environ.get("VLLM_USE_V1") == "0",
         requests_v2_runner=os.environ.get("VLLM_USE_V2_MODEL_RUNNER") == "1",
         runs_in_process=os.environ.get("VLLM_ENABLE_V1_MULTIPROCESSING") == "0",
+        chosen_readings=readings.chosen_in(os.environ),
         backend=selection.registered(),
         has_backend=selection.registered() is not None or selection.has_entry_points(),
     )
@@ -42,6 +45,8 @@ def from_config(config: Any, draft: Draft, install: Install) -> Launch:
     if draft.shapes is not None and draft.method is None and draft.num_layers > 2:
         raise not_a_head(draft)
     model, parallel = config.target_model_config, config.target_parallel_config
+    if config.quantization and not draft.is_quantised:
+        draft = replace(draft, config={**draft.config, "quantization_config": config.quantization})
     launch = from_checkpoints(config.method, _describe_target(model), draft, install)
     return replace(
         launch,

@@ -1,15 +1,18 @@
 """Every fact about an EAGLE launch that a patch or a limit depends on."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from packaging.version import Version
 
 from eagle_patch.backends import DraftBackend
 from eagle_patch.drafts.aux_layers import AuxLayers
-from eagle_patch.drafts.checkpoint import Decoder, Draft
+from eagle_patch.drafts.checkpoint import BLOCK_METHODS, Decoder, Draft
+from eagle_patch.drafts.readings import Readings, read_head
 from eagle_patch.targets.families import Correction, Family
 
-METHODS = ("eagle", "eagle3")
+EAGLE_METHODS = ("eagle", "eagle3")
+METHODS = (*EAGLE_METHODS, *BLOCK_METHODS)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +43,16 @@ class Launch:
     backend: DraftBackend | None = None
     #: Whether there is that one, or an entry point that may offer one.
     has_backend: bool = False
+    #: The variables that say how to read the head, where the user has set them.
+    chosen_readings: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def readings(self) -> Readings:
+        return read_head(self.draft, self.max_model_len, self.chosen_readings)
+
+    @property
+    def drafts_blocks(self) -> bool:
+        return self.method in BLOCK_METHODS
 
     @property
     def aux_ids(self) -> tuple[int, ...]:
@@ -55,6 +68,15 @@ class Launch:
         """Whether a token takes another shape in the draft's KV cache than in the target's."""
         shapes = {(model.kv_heads, model.head_size) for model in (self.target, self.draft)}
         return self.mixes_attention or (len(shapes) > 1 and not self.draft.is_latent)
+
+    @property
+    def has_other_page_size(self) -> bool:
+        """The same, for what one tensor-parallel rank holds."""
+        pages = {
+            max(1, model.kv_heads // self.tensor_parallel_size) * model.head_size
+            for model in (self.target, self.draft)
+        }
+        return self.mixes_attention or (len(pages) > 1 and not self.target.is_latent)
 
     def captures_with(self, correction: Correction) -> bool:
         return bool(self.aux_ids and self.family and correction in self.family.corrections)

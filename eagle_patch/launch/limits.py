@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from packaging.version import Version
 
-from eagle_patch.drafts.checkpoint import Decoder
-from eagle_patch.drafts.kinds import KINDS
+from eagle_patch.drafts.checkpoint import BLOCK_METHODS
 from eagle_patch.launch.facts import Launch, always, has_stages
 from eagle_patch.launch.problems import Problem
 from eagle_patch.patching.install import Install
@@ -16,6 +15,7 @@ from eagle_patch.targets.families import how_to_register
 VALIDATOR = "vllm.config:SpeculativeConfig._verify_args"
 #: vLLM refuses EAGLE-3 unless the target's ``model_type`` is on a list in this validator.
 HAS_ALLOW_LIST = Says(VALIDATOR, "is only supported for")
+_CONFIG = "vllm.config.speculative"
 _HAS_V0 = Contains("vllm.envs", "'VLLM_USE_V1'")
 
 
@@ -27,27 +27,7 @@ class _Limit:
     otherwise: str
 
 
-def _has_own_page(launch: Launch) -> bool:
-    def page(model: Decoder) -> int:
-        return max(1, model.kv_heads // launch.tensor_parallel_size) * model.head_size
-
-    return not launch.target.is_latent and page(launch.target) != page(launch.draft)
-
-
-_ANOTHER_HEAD = "use another head"
 _LIMITS = (
-    _Limit(
-        "A latent-attention (MLA) target with a dense draft",
-        lambda x: x.mixes_attention,
-        "0.11.0",
-        'use the model\'s own MTP layer ("method": "deepseek_mtp")',
-    ),
-    _Limit(
-        "A draft whose KV heads differ in number or size from its target's",
-        _has_own_page,
-        "0.11.0",
-        "use a head with the target's KV shape: this release's allocator has one page size",
-    ),
     _Limit(
         "EAGLE with pipeline stages",
         has_stages,
@@ -62,7 +42,7 @@ _LIMITS = (
     ),
     _Limit(
         "On the V2 model runner, a draft whose KV cache is shaped unlike its target's",
-        lambda x: x.requests_v2_runner and (x.mixes_attention or _has_own_page(x)),
+        lambda x: x.requests_v2_runner and x.has_other_page_size,
         "0.19.0",
         "unset VLLM_USE_V2_MODEL_RUNNER",
     ),
@@ -73,16 +53,14 @@ _LIMITS = (
         "use the unquantised head",
     ),
     _Limit(
-        "An EAGLE-3 head in speculators' format, or with norm_before_residual,",
-        lambda x: x.draft.layout == "speculators" or x.draft.option("norm_before_residual"),
-        "0.10.1",
-        _ANOTHER_HEAD,
-    ),
-    _Limit(
-        "An EAGLE-3 head of more than one layer",
-        lambda x: x.method == "eagle3" and x.draft.num_layers > 1,
-        "0.11.1",
-        _ANOTHER_HEAD,
+        "A head with latent attention that is quantised, or whose target has no such attention,",
+        lambda x: (
+            x.method == "eagle3"
+            and x.draft.is_latent
+            and (x.draft.is_quantised or not x.target.is_latent)
+        ),
+        "0.18.0",
+        "use another head",
     ),
 )
 
@@ -96,23 +74,32 @@ def exceeded(launch: Launch, install: Install) -> Iterator[Problem]:
         )
     # A build between releases may have more than its number says, and is left to try.
     release = install.release if install.is_final else None
-    for limit in (*_LIMITS, *_limits_of_head(launch)):
+    for limit in _LIMITS:
         if release and release < Version(limit.first_release) and limit.applies(launch):
-            yield Problem(
-                "release-too-old",
-                f"{limit.what} needs vLLM {limit.first_release} or later, and this is {install}. "
-                f"Upgrade, or {limit.otherwise}.",
-            )
-    if launch.method == "eagle3" and not launch.family and _vllm_refuses_target(launch, install):
+            yield _too_old(limit, install)
+    yield from lacking_proposer(launch.method, install)
+    if launch.aux and not launch.family and _vllm_refuses_target(launch, install):
         yield Problem("unknown-target", how_to_register(launch.target.architectures))
 
 
-def _limits_of_head(launch: Launch) -> Iterator[_Limit]:
-    for kind in KINDS:
-        if kind.first_release and not kind.model and kind.describes(launch.method, launch.draft):
-            yield _Limit(
-                kind.description, always, kind.first_release, "use a head with a Llama layer"
+def lacking_proposer(method: object, install: Install) -> Iterator[Problem]:
+    for name, first_release in BLOCK_METHODS.items():
+        if (
+            method == name
+            and install.root
+            and not Contains(_CONFIG, repr(name)).is_in(install.code)
+        ):
+            yield _too_old(
+                _Limit(f"A {name} draft", always, first_release, "use an EAGLE head"), install
             )
+
+
+def _too_old(limit: _Limit, install: Install) -> Problem:
+    return Problem(
+        "release-too-old",
+        f"{limit.what} needs vLLM {limit.first_release} or later, and this is {install}. "
+        f"Upgrade, or {limit.otherwise}.",
+    )
 
 
 def _vllm_refuses_target(launch: Launch, install: Install) -> bool:

@@ -55,9 +55,8 @@ class _Arrival:
 
 def stamp(speculative_config: Any, plan: Plan) -> None:
     launch = plan.launch
-    draft = json.dumps(
-        [launch.draft.config, launch.draft.shapes, launch.family], sort_keys=True, default=str
-    )
+    facts = launch.draft.config, launch.draft.shapes, launch.family, launch.readings
+    draft = json.dumps(facts, sort_keys=True, default=str)
     text = (
         f"{eagle_patch.__version__}; patches {' '.join(plan.patches)}; "
         f"aux {list(launch.aux_ids)}; draft {hashlib.sha256(draft.encode()).hexdigest()[:16]}"

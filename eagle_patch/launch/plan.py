@@ -6,13 +6,15 @@ A launch, ``check`` and ``bench`` all ask here, and so cannot disagree.
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from eagle_patch.drafts.fit import misfits
+from eagle_patch.drafts.checkpoint import BLOCK_METHODS
+from eagle_patch.drafts.fit import block_misfits, cautions, misfits
 from eagle_patch.launch import limits
 from eagle_patch.launch.facts import Launch
 from eagle_patch.launch.problems import LaunchError, Problem
 from eagle_patch.patching import gate
 from eagle_patch.patching.install import Install
 from eagle_patch.patching.patch import Patch as Record
+from eagle_patch.text import printable
 
 #: The record of a patch whose ``needed_by`` is given a launch.
 Patch = Record[Launch]
@@ -30,6 +32,8 @@ class Plan:
     #: Those that its version calls for, but whose gap this build has closed.
     already_fixed: tuple[str, ...]
     problems: tuple[Problem, ...]
+    #: What does not stop the launch, but may cost it drafts.
+    warnings: tuple[str, ...] = ()
 
     def raise_problems(self) -> None:
         if self.problems:
@@ -38,9 +42,9 @@ class Plan:
 
 
 def make_plan(launch: Launch, install: Install, patches: Iterable[Patch], failure: Failure) -> Plan:
-    needed, already_fixed, unmet = [], [], []
+    needed, already_fixed, unmet, warnings = [], [], [], list(_warnings(launch))
     for patch in patches:
-        if not patch.needed_by(launch):
+        if (launch.drafts_blocks and not patch.serves_any_draft) or not patch.needed_by(launch):
             continue
         verdict = gate.by_version(patch, install) or gate.by_code(patch, install, install.code)
         if verdict is gate.ALREADY_FIXED and install.is_final:
@@ -50,8 +54,10 @@ def make_plan(launch: Launch, install: Install, patches: Iterable[Patch], failur
             if reason := failure(patch) or (verdict and verdict.reason):
                 unmet.append(failed_patch(patch, install, reason))
             unmet += [Problem("unsupported", text) for text in patch.refusals(launch)]
+            warnings += patch.warnings(launch)
     problems = (*_misfits(launch), *limits.exceeded(launch, install), *unmet)
-    return Plan(launch, str(install), tuple(needed), tuple(already_fixed), problems)
+    shown = tuple(map(printable, warnings))
+    return Plan(launch, str(install), tuple(needed), tuple(already_fixed), problems, shown)
 
 
 def failed_patch(patch: Patch, install: Install, reason: str) -> Problem:
@@ -65,9 +71,21 @@ def failed_patch(patch: Patch, install: Install, reason: str) -> Problem:
 
 def _misfits(launch: Launch) -> Iterator[Problem]:
     draft = launch.draft
-    if draft.shapes is not None and draft.method not in (launch.method, None):
+    # One checkpoint may serve both of the methods that draft blocks.
+    fitting = BLOCK_METHODS if launch.drafts_blocks else (launch.method,)
+    if draft.shapes is not None and draft.method not in (*fitting, None):
         text = f'It is not a head for method "{launch.method}": use "{draft.method}".'
         yield Problem("wrong-method", text)
         return
+    if launch.drafts_blocks and launch.aux:
+        texts = block_misfits(launch.target, draft, launch.aux)
+        yield from (Problem("misfit-sizes", text) for text in texts)
+        return
     for aspect, texts in misfits(launch.target, draft, launch.aux).items():
         yield from (Problem(f"misfit-{aspect}", text) for text in texts)
+
+
+def _warnings(launch: Launch) -> Iterator[str]:
+    if not launch.drafts_blocks:
+        yield from cautions(launch.target, launch.draft, launch.aux)
+        yield from map(str, launch.readings.doubts)

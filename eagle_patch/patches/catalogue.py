@@ -1,5 +1,7 @@
 """Every patch, in the order in which the steps of one event run."""
 
+from dataclasses import replace
+
 from eagle_patch.patches.drafting import (
     backend_dispatch,
     in_process,
@@ -11,7 +13,10 @@ from eagle_patch.patches.heads import (
     draft_classes,
     draft_config,
     draft_quantisation,
+    extra_tensors,
     head_options,
+    layer_kinds,
+    rotary,
     shared_weights,
     text_only_draft,
 )
@@ -21,6 +26,7 @@ from eagle_patch.patches.kv_cache import (
     draft_builder,
     flashinfer_graphs,
     latent_target,
+    side_cache,
 )
 from eagle_patch.patches.pipeline import agreement, common, v1, v2
 from eagle_patch.patches.requests import (
@@ -36,7 +42,7 @@ from eagle_patch.patches.requests import (
 )
 from eagle_patch.patches.targets import allow_list, aux_ids, capture, microbatches, wrong_states
 
-TARGETS = (
+_CAPTURE = (
     allow_list.PATCH,
     capture.DEEPSEEK_EAGLE3,
     capture.QWEN2_EAGLE3,
@@ -46,9 +52,12 @@ TARGETS = (
     wrong_states.FLOAT16,
     wrong_states.UNREDUCED,
     aux_ids.FROM_CONFIG,
+    microbatches.PATCH,
+)
+TARGETS = (
+    *(replace(patch, serves_any_draft=True) for patch in _CAPTURE),
     aux_ids.NO_AUX,
     aux_ids.NO_AUX_V2,
-    microbatches.PATCH,
 )
 # After the targets', since a relay depends on whose capture the model has.
 PIPELINE = (
@@ -65,19 +74,26 @@ HEADS = (
     draft_classes.LLAMA_ALIAS,
     draft_classes.DEEPSPEC_ALIAS,
     draft_config.ENCODING,
-    draft_config.ROTARY_TABLE,
+    draft_config.SPECULATORS,
+    draft_config.TARGETS_NAME,
     draft_config.LAYER_TYPES,
+    draft_config.WINDOWS,
+    *rotary.PATCHES,
     draft_quantisation.PATCH,
     head_options.INPUT,
     head_options.NORM_OUTPUT,
     head_options.ATTENTION_BIAS,
-    head_options.UNUSED_D2T,
+    head_options.NORM_BEFORE_RESIDUAL,
+    *layer_kinds.PATCHES,
+    *extra_tensors.PATCHES,
     shared_weights.V1,
     shared_weights.V2,
     text_only_draft.PATCH,
 )
 KV_CACHE = (
     cache_groups.PATCH,
+    cache_groups.MIXED_HEAD,
+    side_cache.PATCH,
     latent_target.OWN_CACHE,
     latent_target.SLIDING_WINDOW,
     # First, so that it sees the platform's choice once the next has dropped a forced MLA backend.

@@ -44,6 +44,10 @@ class Patch(Generic[_Launch]):
     bypassed_by: str | None = None
     #: Why a launch that needs it cannot work even so, each with the way out.
     refusals: Callable[[_Launch], Iterable[str]] = lambda launch: ()
+    #: What it cannot give a launch that runs all the same.
+    warnings: Callable[[_Launch], Iterable[str]] = lambda launch: ()
+    #: Whether it is also for the methods whose draft and proposer are left to vLLM, such as DFlash.
+    serves_any_draft: bool = False
 
     @property
     def modules(self) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """Reads vLLM's Python files from a wheel, a source archive or a folder. Nothing is unpacked."""
 
+import lzma
 import re
 import tarfile
 import zipfile
@@ -15,6 +16,10 @@ _PACKAGE = "vllm/__init__.py"
 _VERSIONS = (
     (r"[^/]+\.dist-info/METADATA|PKG-INFO", r"^Version: *(\S+)"),
     (r"vllm/_version\.py", r"^__version__ = .*?['\"](.+?)['\"]"),
+)
+_DAMAGED = (
+    *(tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError),
+    *(EOFError, MemoryError, RuntimeError, ValueError),
 )
 _EXPECTED = "Give a vLLM wheel, a source archive or a checkout."
 
@@ -35,7 +40,7 @@ class Sources:
         except OSError as error:
             cause = error.strerror or error
             raise EaglePatchError(f"{location} cannot be read: {cause}. {_EXPECTED}") from None
-        except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError):
+        except _DAMAGED:
             raise EaglePatchError(f"{location} is not a whole archive. {_EXPECTED}") from None
         found = [name for name in files if f"/{name}".endswith(f"/{_PACKAGE}")]
         if not found:

@@ -6,25 +6,26 @@ patches in the plan really applied there, and that its runner and drafter reach 
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-from eagle_patch import EaglePatchError, matrix
-from eagle_patch.drafts import files
-from eagle_patch.drafts.checkpoint import Draft, describe_draft, no_weights, read_draft
-from eagle_patch.drafts.settings import eagle3_settings
-from eagle_patch.launch import builders, manifest
-from eagle_patch.launch.facts import METHODS, always, never
+from eagle_patch import matrix
+from eagle_patch.drafts.checkpoint import Draft, describe_draft, no_weights
+from eagle_patch.drafts.settings import aux_settings, eagle3_settings
+from eagle_patch.launch import builders, limits, manifest
+from eagle_patch.launch.facts import EAGLE_METHODS, METHODS, always, never
 from eagle_patch.launch.plan import Patch, Plan, failed_patch, make_plan
 from eagle_patch.launch.problems import LaunchError
 from eagle_patch.patching.call import Call
 from eagle_patch.patching.hooks import Wrap
 from eagle_patch.patching.registry import Registry
-from eagle_patch.runtime import reach
-from eagle_patch.seams.config import CONFIGURING_DRAFT
+from eagle_patch.runtime import finding, reach
+from eagle_patch.seams.config import CONFIGURING_DRAFT, plan_for_file
 from eagle_patch.seams.loading import LOADING, follow_own_loaders
 from eagle_patch.seams.views import Loader, SpeculativeConfig
 from eagle_patch.seams.worker import WORKER, WORKER_UP_TO_0_11, WorkerStart
+from eagle_patch.text import printable
 from eagle_patch.vendors.catalogue import installed_vendor
 
 logger = logging.getLogger("vllm.eagle_patch")
@@ -42,6 +43,7 @@ class Guards:
             gives="drafts checked against their target, and every trainer's aux layer ids",
             hooks=(CONFIGURING_DRAFT.on(self._plan_the_launch),),
             needed_by=always,
+            serves_any_draft=True,
             upstream="https://github.com/vllm-project/vllm/pull/43671",
         )
         # vllm-ascend 0.11 assigns over what the launch check wraps, just before it is called.
@@ -59,6 +61,7 @@ class Guards:
             gives="a clear stop when a worker lacks a patch that the launch needs",
             hooks=(LOADING.on(self._check_worker),),
             needed_by=always,
+            serves_any_draft=True,
             upstream=_OURS,
         )
         self.reach_checks: tuple[Patch, ...] = (
@@ -74,6 +77,7 @@ class Guards:
             gives="a warning or a stop when a plugin's runner or drafter goes around a patch",
             hooks=(start.checking.on(self._check_reach),),
             needed_by=always,
+            serves_any_draft=True,
             since=since,
             until=until,
             fits=start.is_there,
@@ -82,15 +86,31 @@ class Guards:
 
     @contextmanager
     def _plan_the_launch(self, config: SpeculativeConfig) -> Iterator[None]:
-        if not (config.target_model_config and config.model):
+        if not config.target_model_config:
             yield
             return
         # First, if we can, since vLLM meets a bad checkpoint with a traceback.
-        if draft := _read_if_known_for_a_head(config):
-            self._plan(config, draft)
-        yield
-        if config.method in METHODS:
-            draft = draft or _read(config) or _from_config_alone(config)
+        draft = finding.read_if_it_is_ours(config)
+        plan = self._plan(config, draft) if draft else None
+
+        def plan_if_it_is_the_drafts(written: dict[str, Any]) -> Plan | None:
+            nonlocal plan
+            if plan is None and config.method in EAGLE_METHODS:
+                plan = self._plan(config, describe_draft(str(config.model), written))
+            return plan if plan and plan.launch.draft.is_described_by(written) else None
+
+        token = plan_for_file.set(plan_if_it_is_the_drafts)
+        try:
+            yield
+        finally:
+            plan_for_file.reset(token)
+        if config.method not in METHODS:
+            return
+        # Again, since vLLM may have found the method, or fetched a newer revision.
+        draft = finding.read_if_it_is_ours(config) or (plan.launch.draft if plan else None)
+        if draft is None and config.method in EAGLE_METHODS:
+            draft = describe_draft(str(config.model), config.draft_model_config.hf_config.to_dict())
+        if draft:
             self._put_into_effect(self._plan(config, draft), config)
 
     def _plan(self, config: SpeculativeConfig, draft: Draft) -> Plan:
@@ -103,11 +123,20 @@ class Guards:
 
     def _put_into_effect(self, plan: Plan, config: SpeculativeConfig) -> None:
         launch, install = plan.launch, self._registry().install
+        if launch.draft.shapes is None:
+            logger.warning("The draft's tensors were not read, so only its config is checked.")
         if launch.aux:
-            for key, value in eagle3_settings(launch.target, launch.draft, launch.aux).items():
+            settings = (
+                aux_settings(launch.aux)
+                if launch.drafts_blocks
+                else eagle3_settings(launch.target, launch.draft, launch.aux, launch.readings)
+            )
+            for key, value in settings.items():
                 setattr(config.draft_model_config.hf_config, key, value)
             level = logging.WARNING if launch.aux.inferred else logging.INFO
-            logger.log(level, "EAGLE-3 aux layers %s.", launch.aux)
+            logger.log(level, "EAGLE-3 aux layers %s.", printable(str(launch.aux)))
+        for warning in plan.warnings:
+            logger.warning("%s", warning)
         manifest.stamp(config, plan)
         if plan.already_fixed:
             skipped = ", ".join(plan.already_fixed)
@@ -116,10 +145,19 @@ class Guards:
             logger.warning("eagle-patch was not tested on %s, and goes by its code.", install)
         install.code.forget()
 
-    def _refresh(self, call: Call[object]) -> object:
-        self._registry().refresh()
-        config = call.proceed()
-        if getattr(config, "method", None) in METHODS:
+    def _refresh(self, call: Call[Any]) -> object:
+        registry, token = self._registry(), finding.engine_arguments.set(call.instance)
+        registry.refresh()
+        try:
+            config = call.proceed()
+        except (ValueError, NotImplementedError) as error:
+            method = (call.instance.speculative_config or {}).get("method")
+            if problems := list(limits.lacking_proposer(method, registry.install)):
+                raise LaunchError.of(problems) from error
+            raise
+        finally:
+            finding.engine_arguments.reset(token)
+        if getattr(config, "method", None) in EAGLE_METHODS:
             self._require([self.launch_check.name])  # which cannot report its own failure
         return config
 
@@ -149,39 +187,6 @@ class Guards:
         ]
         if problems:
             raise LaunchError.of(problems)
-
-
-def _read_if_known_for_a_head(config: SpeculativeConfig) -> Draft | None:
-    if config.method in METHODS:
-        return _read(config)
-    if config.method is None and "eagle" in str(config.model).lower():
-        # Whatever is wrong with it, it may be another method's, and so not ours to refuse.
-        with suppress(EaglePatchError):
-            if (draft := _read(config)) and draft.method in METHODS:
-                config.method = draft.method  # vLLM goes by the folder's name
-                return draft
-    return None
-
-
-def _read(config: SpeculativeConfig) -> Draft | None:
-    """None if vLLM may know a way to the checkpoint that we do not: ModelScope, S3, GGUF."""
-    from vllm import envs
-
-    location = str(config.model)
-    if envs.VLLM_USE_MODELSCOPE and not Path(location).exists():
-        return None
-    try:
-        found = files.locate(location, config.revision)
-    except files.UnreachableError as error:
-        if error.certain:
-            raise
-        return None
-    return None if "params.json" in found.names else read_draft(found)
-
-
-def _from_config_alone(config: SpeculativeConfig) -> Draft:
-    logger.warning("The draft's tensors cannot be read yet, so only its config is checked.")
-    return describe_draft(str(config.model), config.draft_model_config.hf_config.to_dict())
 
 
 def _has_only_json(location: str) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from contextvars import ContextVar
+from typing import Any
 
 from eagle_patch.launch import manifest
 from eagle_patch.launch.plan import Plan
@@ -23,6 +25,25 @@ def _configure_draft(call: Call[SpeculativeConfig]) -> object:
     return result
 
 
+#: While the draft is configured: the plan, if what has been read is the draft's ``config.json``.
+plan_for_file: ContextVar[Callable[[dict[str, Any]], Plan | None]] = ContextVar(
+    "plan_for_file", default=lambda written: None
+)
+
+
+def _read_file(call: Call[type]) -> object:
+    try:
+        written = call.proceed()
+    except ValueError:
+        if not (fallbacks := FILE_UNREADABLE.steps()):
+            raise
+        written = fallbacks[0](*call.args)
+    if plan := plan_for_file.get()(written):
+        for step in DRAFT_FILE_READ.steps(plan.patches):
+            step(plan, written)
+    return written
+
+
 def _configure_engine(call: Call[VllmConfig]) -> object:
     if not (plan := manifest.plan_of(call.instance)):
         return call.proceed()
@@ -35,10 +56,22 @@ def _configure_engine(call: Call[VllmConfig]) -> object:
 
 
 _DRAFT = Seam(Wrap("vllm.config:SpeculativeConfig.__post_init__", _configure_draft))
+_FILE = Seam(
+    Wrap("transformers.configuration_utils:PretrainedConfig._dict_from_json_file", _read_file)
+)
 _ENGINE = Seam(Wrap("vllm.config:VllmConfig.__post_init__", _configure_engine))
 
 #: Encloses vLLM's own work, for any method. There is no plan yet: the launch check makes it here.
 CONFIGURING_DRAFT: Event[Callable[[SpeculativeConfig], Scope]] = Event(_DRAFT)
+#: Transformers cannot decode a ``config.json``. The step is given its path, and returns its values.
+FILE_UNREADABLE: Event[Callable[[str], dict[str, Any]]] = Event(_FILE)
+#: A step changes the values in place, before Transformers and vLLM make anything of them.
+DRAFT_FILE_READ: Event[Callable[[Plan, dict[str, Any]], None]] = Event(_FILE)
 DRAFT_CONFIGURED: Event[Callable[[Plan, SpeculativeConfig], None]] = Event(_DRAFT)
 CONFIGURING_ENGINE: Event[Callable[[Plan, VllmConfig], None]] = Event(_ENGINE)
 ENGINE_CONFIGURED: Event[Callable[[Plan, VllmConfig], None]] = Event(_ENGINE)
+
+
+def layer_settings(written: dict[str, Any]) -> dict[str, Any]:
+    """The part of a draft's ``config.json`` that describes its decoder."""
+    return written.get("transformer_layer_config") or written

@@ -66,10 +66,14 @@ def _load_target(plan: Plan, call: Call[Loader], config: VllmConfig) -> object:
 
 
 def _load_draft(plan: Plan, call: Call[Loader], config: VllmConfig) -> object:
+    def on_built(model: Module) -> None:
+        for step in DRAFT_BUILT.steps(plan.patches):
+            step(plan, model)
+
     with ExitStack() as scopes:
         for enclosing in LOADING_DRAFT.steps(plan.patches):
             scopes.enter_context(enclosing(plan, call.instance, config))
-        model = _proceed(call, lambda model: None)
+        model = _proceed(call, on_built)
     for step in DRAFT_LOADED.steps(plan.patches):
         step(plan, model)
     return model
@@ -103,6 +107,8 @@ TARGET_BUILT: Event[Callable[[Plan, Module, VllmConfig], None]] = Event(_LOAD_MO
 TARGET_LOADED: Event[Callable[[Plan, Module], None]] = Event(_LOAD_MODEL)
 #: Encloses building the draft and loading its weights.
 LOADING_DRAFT: Event[Callable[[Plan, Loader, VllmConfig], Scope]] = Event(_LOAD_MODEL)
+#: Before its weights load.
+DRAFT_BUILT: Event[Callable[[Plan, Module], None]] = Event(_LOAD_MODEL)
 DRAFT_LOADED: Event[Callable[[Plan, Module], None]] = Event(_LOAD_MODEL)
 #: Still on the loader's device and dtype, so that a step can add layers.
 LLAMA_HEAD_BUILT: Event[Callable[[Plan, Module], None]] = Event(

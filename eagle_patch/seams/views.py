@@ -20,6 +20,7 @@ class HfConfig(Protocol):
     model_type: str
     max_position_embeddings: int
     layer_types: list[str]
+    interleaved_sliding_window: list[int | None]
 
     def to_dict(self) -> dict[str, Any]: ...
 

@@ -21,6 +21,7 @@ class WorkerStart:
         self.is_there = Defines(method)
         #: Its steps get the worker, and may apply further patches.
         self.checking: Event[Callable[[Plan, Any], None]] = Event(seam)
+        self.started: Event[Callable[[Plan, Any], None]] = Event(seam)
         #: Only for the V1 runner. A step changes the instance, and so reaches a vendor's subclass.
         self.v1_runner: Event[Callable[[Plan, Runner], None]] = Event(seam)
 
@@ -30,6 +31,8 @@ class WorkerStart:
             worker = call.instance.worker
             for check in self.checking.steps(plan.patches):
                 check(plan, worker)
+            for on_start in self.started.steps(plan.patches):
+                on_start(plan, worker)
             runner = getattr(worker, "model_runner", None)
             if runner and hasattr(runner, "input_batch") and not hasattr(runner, "speculator"):
                 for step in self.v1_runner.steps(plan.patches):

@@ -22,8 +22,6 @@ _ROUNDING = 5e-4
 _NARROW_LEAD = 0.05
 _ATTENTION_GAIN = 3.0
 _ONE_WRONG_IN = 5
-#: These releases' scheduler tests no draft token that would take a request past its ``max_tokens``.
-_TRIMS_LAST_DRAFT = version("vllm").startswith(("0.11.1", "0.11.2"))
 
 
 def fit_keyed(
@@ -109,21 +107,28 @@ def fit_decisively(head: Head, trace: Trace, states: Tensor, steps: int) -> None
 
 def _fix_loud_attention(head: Head) -> None:
     for layer in head.layers:
-        for parameter in layer.self_attn.parameters():
-            parameter.requires_grad_(False).mul_(_ATTENTION_GAIN)
+        for name, parameter in layer.self_attn.named_parameters():
+            parameter.requires_grad_(False).mul_(1 if "norm" in name else _ATTENTION_GAIN)
 
 
 @torch.no_grad()
 def expected_counts(head: Head, trace: Trace, states: Tensor, steps: int) -> tuple[int, list[int]]:
     """The drafts in a greedy run of the trace's prompts, and the accepted tokens per position."""
     guesses = head.logits(head(trace.tokens, states, steps)).argmax(-1)
-    runs = (guesses == _labels(head, trace, steps)).cumprod(0).sum(0)
+    return counts_of(guesses == _labels(head, trace, steps), trace)
+
+
+def counts_of(is_right: Tensor, trace: Trace) -> tuple[int, list[int]]:
+    """The same, from whether each guess is right: ``[steps, prompts, tokens]``."""
+    runs, steps = is_right.cumprod(0).sum(0), len(is_right)
+    # These releases' scheduler tests no draft token that would take a request past `max_tokens`.
+    trims_last_draft = version("vllm").startswith(("0.11.1", "0.11.2"))
     drafts, accepted = 0, [0] * steps
     for row, prompt_length in zip(runs.tolist(), trace.prompt_lengths, strict=True):
         generated = 1
         while generated < trace.new_tokens:
             run = row[prompt_length + generated - 2]
-            if _TRIMS_LAST_DRAFT:
+            if trims_last_draft:
                 room = trace.new_tokens - generated - 1
                 if not room:
                     break

@@ -100,6 +100,9 @@ class Eagle3Head(Head):
         self.layers = nn.ModuleList(
             Layer(config, inputs=1 if i else 2) for i in range(config["num_hidden_layers"])
         )
+        for layer, kind in zip(self.layers, config.get("layer_types") or (), strict=False):
+            if kind != "sliding_attention":
+                layer.self_attn.window = None
         self.layers[0].hidden_norm = rms_norm(config)
         self.norm = rms_norm(config)
         self.lm_head = nn.Linear(hidden, len(vocabulary), bias=False)

@@ -107,22 +107,22 @@ def _(workshop):
     return as_speculators(pair, ids, norm_before_residual=True)
 
 
-def with_qwen3_norms(pair):
-    norms = {f"layers.0.self_attn.{x}_norm.weight": torch.ones(32) for x in "qk"}
-    return with_draft(pair, config={"head_dim": 32}, tensors=norms)
+def qwen3_layer(workshop, **config):
+    target = workshop.target(TARGET)
+    head = target.eagle3_head(model_type="qwen3", head_dim=32, **config)
+    return workshop.attentive(target, head, IDS)
 
 
 @capability("layout-speculators-qwen3")
 def _(workshop):
-    pair = with_qwen3_norms(unnamed(workshop))
-    return as_speculators(pair, IDS, "qwen3", norm_before_residual=False)
+    return as_speculators(qwen3_layer(workshop), IDS, "qwen3", norm_before_residual=False)
 
 
 @capability("layout-deepspec")
 def _(workshop):
-    config = {"architectures": ["Qwen3Eagle3Model"], "model_type": "qwen3"}
+    config = {"architectures": ["Qwen3Eagle3Model"]}
     config |= {"target_layer_ids": OUTPUTS, "draft_vocab_size": DROP}
-    pair = with_qwen3_norms(unnamed(workshop, draft_vocab_size=512))
+    pair = qwen3_layer(workshop, draft_vocab_size=512)
     return with_draft(pair, config=config, tensors=embedding(workshop))
 
 
@@ -153,33 +153,35 @@ def _(workshop):
     return with_draft(pair, config=config, tensors=embedding(workshop), rename=MIDLAYER)
 
 
-@capability("layout-torchspec-mla")
-def _(workshop):
+def latent_head(workshop, **config):
     """The Kimi export, whose ids are shifted already."""
-    pair = workshop.keyed(workshop.target("deepseek_v3"), IDS, draft_vocab_size=512)
-    shapes = {
-        "q_a_proj": (32, 256),
-        "q_a_layernorm": (32,),
-        "q_b_proj": (128, 32),
-        "kv_a_proj_with_mqa": (48, 256),
-        "kv_a_layernorm": (32,),
-        "kv_b_proj": (128, 32),
-        "o_proj": (128, 64),
-    }
-    attention = dict.fromkeys(("q_proj", "k_proj", "v_proj"), DROP)
-    attention |= {name: torch.zeros(shape) for name, shape in shapes.items()}
     config = {
         "architectures": ["Eagle3DeepseekV2ForCausalLM"],
         "model_type": "kimi_k2",
         "_torchspec_version": "0.1",
         "eagle_config": {"eagle_aux_hidden_state_layer_ids": list(IDS)},
         "num_key_value_heads": 4,
-        "rope_scaling": {"type": "yarn", "factor": 4.0, "original_max_position_embeddings": 64},
+        "draft_vocab_size": 512,
+        "rope_theta": 5e4,
         **dict.fromkeys(("q_lora_rank", "kv_lora_rank"), 32),
         **dict.fromkeys(("qk_nope_head_dim", "qk_rope_head_dim", "v_head_dim"), 16),
-    }
-    tensors = {f"layers.0.self_attn.{name}.weight": t for name, t in attention.items()}
-    return with_draft(pair, config=config, tensors=tensors | embedding(workshop, "deepseek_v3"))
+    } | config
+    target = workshop.target("deepseek_v3")
+    pair = workshop.attentive(target, target.eagle3_head(**config), IDS)
+    return with_draft(pair, tensors=embedding(workshop, "deepseek_v3"))
+
+
+def neutral_yarn(length, factor, **more):
+    """These betas leave every frequency as it is, so that a head without YaRN is the oracle."""
+    scaling = {"rope_type": "yarn", "factor": factor, "original_max_position_embeddings": length}
+    scaling |= {"beta_fast": 1e-5, "beta_slow": 1e-6, **more}
+    return {"rope_scaling": scaling, "max_position_embeddings": int(length * factor)}
+
+
+@capability("layout-torchspec-mla")
+def _(workshop):
+    yarn = neutral_yarn(64, 4.0, mscale=0.0, mscale_all_dim=0.0)
+    return with_draft(latent_head(workshop), config=yarn)
 
 
 capability("four-aux-layers")(lambda workshop: keyed(workshop, TARGET, (1, 3, 6, 7)))
@@ -198,9 +200,9 @@ def one_step(workshop, **head):
 for option in ("norm_before_residual", "norm_before_fc", "fc_norm", "attention_bias"):
     capability(option.replace("_", "-"))(lambda w, option=option: one_step(w, **{option: True}))
 capability("norm-output")(lambda workshop: attentive(workshop, TARGET, norm_output=True))
-capability("two-layer-head")(lambda workshop: one_step(workshop, num_hidden_layers=2))
+capability("two-layer-head")(lambda workshop: attentive(workshop, TARGET, num_hidden_layers=2))
 capability("short-rotary-table")(lambda workshop: one_step(workshop, max_position_embeddings=32))
-capability("own-kv-heads")(lambda workshop: one_step(workshop, num_key_value_heads=4))
+capability("own-kv-heads")(lambda workshop: attentive(workshop, TARGET, num_key_value_heads=4))
 
 
 @capability("own-embedding-and-head")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from eagle_patch.drafts.kinds import QWEN2_EAGLE1
+from eagle_patch.drafts.kinds import QWEN2_EAGLE1_NAMES, is_qwen2_eagle1
 from eagle_patch.launch.plan import Patch
 from eagle_patch.patches.upstream import UNREPORTED, fixed_file, issue
 from eagle_patch.patching.hooks import Hook, Owner, resolve
@@ -22,7 +22,7 @@ class _Register(Hook):
     """Registers a model lazily, unless vLLM or a vendor has one under that name."""
 
     architecture: str
-    model: str | None
+    model: str
 
     def attach(self, owner: Owner) -> Attached:
         registry = resolve(_REGISTRY)
@@ -38,7 +38,7 @@ class _Register(Hook):
         return Attached(lambda: resolve(_REGISTRY) is registry, remove)
 
 
-def _register(model: str | None, *architectures: str) -> tuple[Hook, ...]:
+def _register(model: str, *architectures: str) -> tuple[Hook, ...]:
     return tuple(_Register(f"{_REGISTRY}.register_model", name, model) for name in architectures)
 
 
@@ -49,8 +49,8 @@ def _until_listed(architecture: str) -> Probe:
 QWEN2_EAGLE = Patch(
     name="eagle-qwen2",
     gives="EAGLE-1 heads for Qwen2",
-    hooks=_register(QWEN2_EAGLE1.model, *QWEN2_EAGLE1.architectures),
-    needed_by=lambda launch: QWEN2_EAGLE1.describes(launch.method, launch.draft),
+    hooks=_register("eagle_patch.heads.qwen2:EagleQwen2ForCausalLM", *QWEN2_EAGLE1_NAMES),
+    needed_by=lambda launch: is_qwen2_eagle1(launch.draft, launch.method),
     upstream=issue(24967),
 )
 LLAMA_ALIAS = Patch(

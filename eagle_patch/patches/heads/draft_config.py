@@ -1,83 +1,68 @@
 """Draft configs that vLLM cannot read, or reads so that the head fails."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from pathlib import Path
+from typing import Any
 
 from eagle_patch.launch.facts import Launch, never
 from eagle_patch.launch.plan import Patch, Plan
-from eagle_patch.patches.upstream import issue, pull
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.hooks import Wrap
+from eagle_patch.patches.upstream import UNREPORTED, fixed_file, pull
 from eagle_patch.patching.probes import Contains, Defines, Probe
-from eagle_patch.seams.config import CONFIGURING_DRAFT, DRAFT_CONFIGURED
+from eagle_patch.seams.config import DRAFT_CONFIGURED, DRAFT_FILE_READ, FILE_UNREADABLE
 from eagle_patch.seams.loading import MODELS
 from eagle_patch.seams.views import SpeculativeConfig
 
-_configuring: ContextVar[bool] = ContextVar("configuring", default=False)
-
-
-@contextmanager
-def _mark_as_configuring(config: SpeculativeConfig) -> Iterator[None]:
-    token = _configuring.set(True)
-    try:
-        yield
-    finally:
-        _configuring.reset(token)
-
-
-def _read_json(call: Call[type]) -> object:
-    try:
-        return call.proceed()
-    except ValueError:
-        if not _configuring.get():
-            raise
-        return json.loads(Path(*call.args).read_bytes())
-
-
 ENCODING = Patch(
     name="config-encoding",
-    gives="a draft's config.json saved with a byte-order mark",
-    hooks=(
-        CONFIGURING_DRAFT.on(_mark_as_configuring),
-        Wrap("transformers.configuration_utils:PretrainedConfig._dict_from_json_file", _read_json),
-    ),
+    gives="a config.json saved with a byte-order mark",
+    hooks=(FILE_UNREADABLE.on(lambda path: json.loads(Path(path).read_bytes())),),
     # It acts before there is a plan. Without it such a file is refused loudly.
     needed_by=never,
     upstream="It is Transformers that reads the file, and not vLLM.",
 )
 
-
-def _has_short_table(launch: Launch) -> bool:
-    config = launch.draft.config
-    rope = config.get("rope_parameters") or config.get("rope_scaling") or {}
-    kind = rope.get("rope_type", rope.get("type", "default")) if isinstance(rope, dict) else None
-    # For the other kinds the length also sets the frequencies, or does not size the table.
-    only_a_size = kind in ("default", "linear", "llama3")
-    return only_a_size and (config.get("max_position_embeddings") or 0) < launch.max_model_len
+LLAMA_HEAD_NAME = "Eagle3LlamaForCausalLM"
 
 
-def _lengthen_table(plan: Plan, config: SpeculativeConfig) -> None:
-    config.draft_model_config.hf_config.max_position_embeddings = plan.launch.max_model_len
-    # Past this, the runner stops drafting for the whole batch.
-    config.draft_model_config.max_model_len = config.max_model_len or plan.launch.max_model_len
+def _is_named_as_a_target(launch: Launch) -> bool:
+    names = launch.draft.architectures
+    is_a_heads = any("eagle" in name.lower() or name == "LlamaForCausalLM" for name in names)
+    return launch.method == "eagle3" and not (is_a_heads or launch.draft.is_latent)
 
 
-_CONFIG = "vllm.config:SpeculativeConfig"
+def _name_it_by_its_tensors(plan: Plan, written: dict[str, Any]) -> None:
+    from vllm import ModelRegistry
 
-ROTARY_TABLE = Patch(
-    name="rotary-table",
-    gives="drafts for prompts longer than the head's max_position_embeddings",
-    hooks=(DRAFT_CONFIGURED.on(_lengthen_table),),
-    needed_by=_has_short_table,
-    until="0.27.0",
-    probe=Probe(
-        gap=Defines(f"{_CONFIG}._maybe_override_draft_max_model_len"),
-        fix=Contains(_CONFIG, "(...).max_position_embeddings = ..."),
-    ),
-    upstream=issue(48894),
+    draft = plan.launch.draft
+    is_known = any(f"Eagle3{x}" in ModelRegistry.get_supported_archs() for x in draft.architectures)
+    if not is_known or (draft.model_type == "qwen3" and draft.shapes and not draft.has_qk_norms):
+        written["architectures"] = [LLAMA_HEAD_NAME]
+
+
+TARGETS_NAME = Patch(
+    name="head-named-as-target",
+    gives="EAGLE-3 heads whose config keeps the target's architecture, such as Qwen2ForCausalLM",
+    hooks=(DRAFT_FILE_READ.on(_name_it_by_its_tensors),),
+    needed_by=_is_named_as_a_target,
+    upstream=UNREPORTED,
+)
+
+
+def _flatten(plan: Plan, written: dict[str, Any]) -> None:
+    written.update(written.pop("transformer_layer_config"), architectures=[LLAMA_HEAD_NAME])
+    written.pop("auto_map", None)
+
+
+_CONFIGS = "vllm.transformers_utils.configs"
+
+SPECULATORS = Patch(
+    name="speculators-config",
+    gives="heads in speculators' format",
+    hooks=(DRAFT_FILE_READ.on(_flatten),),
+    needed_by=lambda launch: "transformer_layer_config" in launch.draft.config,
+    until="0.10.1",
+    probe=Probe(gap=Defines(_CONFIGS), fix=Defines(f"{_CONFIGS}.speculators")),
+    upstream=fixed_file("0.10.1", "transformers_utils/configs/speculators/base.py"),
 )
 
 
@@ -102,4 +87,25 @@ LAYER_TYPES = Patch(
     ),
     fits=Contains(_ATTENTION, "layer_types[...]"),
     upstream=pull(24392),
+)
+
+
+def _list_the_windows(plan: Plan, config: SpeculativeConfig) -> None:
+    draft = plan.launch.draft
+    own = [draft.config["sliding_window"] if is_sliding else None for is_sliding in draft.windows]
+    windows = [None] * plan.launch.target.num_layers + own
+    config.draft_model_config.hf_config.interleaved_sliding_window = windows
+
+
+WINDOWS = Patch(
+    name="head-windows",
+    gives="heads with sliding-window layers, as speculators makes by default",
+    hooks=(DRAFT_CONFIGURED.on(_list_the_windows),),
+    needed_by=lambda launch: any(launch.draft.windows),
+    until="0.10.1",
+    probe=Probe(
+        gap=Contains(_ATTENTION, "config.interleaved_sliding_window"),
+        fix=Contains(_ATTENTION, "layer_types[...]"),
+    ),
+    upstream=fixed_file("0.10.1", "model_executor/models/llama.py"),
 )

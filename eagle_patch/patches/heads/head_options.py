@@ -9,11 +9,9 @@ from typing import TYPE_CHECKING
 from eagle_patch.drafts.settings import eagle3_settings
 from eagle_patch.launch.facts import Launch
 from eagle_patch.launch.plan import Patch, Plan
-from eagle_patch.patches.upstream import UNREPORTED, fixed_file, pull
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.hooks import Wrap
-from eagle_patch.patching.probes import Contains, Probe
-from eagle_patch.seams.loading import LLAMA_HEAD, LLAMA_HEAD_BUILT, MODELS
+from eagle_patch.patches.upstream import fixed_file, pull
+from eagle_patch.patching.probes import Contains, Defines, Probe
+from eagle_patch.seams.loading import DRAFT_LOADED, LLAMA_HEAD_BUILT, MODELS
 from eagle_patch.seams.views import Module
 
 if TYPE_CHECKING:
@@ -24,7 +22,8 @@ _DECODER = f"{_MODULE}:LlamaModel"
 
 
 def _settings(launch: Launch) -> Mapping[str, object]:
-    return eagle3_settings(launch.target, launch.draft, launch.aux) if launch.aux else {}
+    aux = launch.aux
+    return eagle3_settings(launch.target, launch.draft, aux, launch.readings) if aux else {}
 
 
 def _build_input(plan: Plan, head: Module) -> None:
@@ -120,18 +119,20 @@ ATTENTION_BIAS = Patch(
 )
 
 
-def _skip_unused_d2t(call: Call[Module]) -> object:
-    if call.instance.draft_id_to_target_id is None:
-        call["weights"] = ((name, tensor) for name, tensor in call["weights"] if name != "d2t")
-    return call.proceed()
+def _norm_the_residual(plan: Plan, head: Module) -> None:
+    import torch
+
+    layer = head.model.layers[0]
+    layer.residual_norm, layer.hidden_norm = layer.hidden_norm, torch.nn.Identity()
+    layer.register_forward_pre_hook(lambda own, x: (*x[:2], own.residual_norm(x[2]), *x[3:]))
 
 
-UNUSED_D2T = Patch(
-    name="head-unused-d2t",
-    gives="full-vocabulary heads that ship a d2t all the same, as the EAGLE authors' do",
-    hooks=(Wrap(f"{LLAMA_HEAD}.load_weights", _skip_unused_d2t, parameters=("weights",)),),
-    needed_by=lambda x: x.draft.has("d2t") and x.draft.draft_vocab_size == x.target.vocab_size,
-    since="0.30.0",
-    fits=Contains(_MODULE, "self.draft_id_to_target_id = None"),
-    upstream=UNREPORTED,
+NORM_BEFORE_RESIDUAL = Patch(
+    name="head-norm-before-residual",
+    gives="heads with norm_before_residual",
+    hooks=(DRAFT_LOADED.on(_norm_the_residual),),
+    needed_by=lambda launch: bool(_settings(launch).get("norm_before_residual")),
+    until="0.10.1",
+    probe=Probe(gap=Defines(_LAYER), fix=Contains(_LAYER, "'norm_before_residual'")),
+    upstream=fixed_file("0.10.1", "model_executor/models/llama_eagle3.py"),
 )

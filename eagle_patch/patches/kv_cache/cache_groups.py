@@ -6,9 +6,10 @@ writes over the target's keys, and the output itself is wrong.
 
 from eagle_patch.launch.facts import Launch
 from eagle_patch.launch.plan import Patch, Plan
-from eagle_patch.patches.upstream import fixed_file
+from eagle_patch.patches.kv_cache.latent_target import GROUPS_BY_SHAPE
+from eagle_patch.patches.upstream import UNREPORTED, fixed_file
 from eagle_patch.patching.hooks import Hook
-from eagle_patch.patching.probes import Contains, Probe
+from eagle_patch.patching.probes import Contains, Defines, Probe
 from eagle_patch.seams.config import ENGINE_CONFIGURED
 from eagle_patch.seams.runners import V1_RUNNER
 from eagle_patch.seams.views import VllmConfig
@@ -35,4 +36,21 @@ PATCH = Patch(
     probe=Probe(gap=_TAKES_A_GROUP, fix=Contains(_PREPARE, "self.drafter.attn_layer_names")),
     fits=_TAKES_A_GROUP,
     upstream=fixed_file("0.11.0", "v1/worker/gpu_model_runner.py"),
+)
+
+
+def _keep_one_group_on_v1(plan: Plan, config: VllmConfig) -> None:
+    if not getattr(config, "use_v2_model_runner", plan.launch.requests_v2_runner):
+        _keep_one_group(plan, config)
+
+
+MIXED_HEAD = Patch(
+    name="mixed-window-head",
+    gives="heads with both sliding-window and full layers, on the V1 runner",
+    hooks=(ENGINE_CONFIGURED.on(_keep_one_group_on_v1),),
+    needed_by=lambda launch: len(set(launch.draft.windows)) > 1,
+    since="0.11.0",
+    until="0.34.0",
+    fits=Defines(V1_RUNNER) & GROUPS_BY_SHAPE,
+    upstream=UNREPORTED,
 )

@@ -4,6 +4,7 @@ They read head counts, the head size and the cache dtype from the engine's confi
 may serve both models. The draft's layers get a builder of their own, with a config that fits them.
 """
 
+import functools
 from collections.abc import Mapping
 from typing import Any
 
@@ -34,23 +35,27 @@ def _give_own_backend(plan: Plan, draft: Module) -> None:
             layer.attn_backend = _backend_for(layer, layers)
 
 
+def config_for_builder(layer: Module, layers: Mapping[str, Module], config: VllmConfig) -> Overlay:
+    """``layers`` are the draft's, by name, and ``layer`` is one of them."""
+    return Overlay(
+        config,
+        model_config=Overlay(
+            config.model_config,
+            get_num_attention_heads=lambda parallel_config: layer.num_heads,
+            get_num_kv_heads=lambda parallel_config: layer.num_kv_heads,
+            get_head_size=lambda: layer.head_size,
+        ),
+        cache_config=Overlay(config.cache_config, cache_dtype=layer.kv_cache_dtype),
+        compilation_config=Overlay(config.compilation_config, static_forward_context=layers),
+    )
+
+
 def _backend_for(layer: Module, layers: Mapping[str, Module]) -> object:
     """vLLM groups layers by their backend's full name, and makes one builder for each group."""
     backend = layer.attn_backend
     builder = backend.get_builder_cls()
 
-    def fitted(config: VllmConfig) -> Overlay:
-        return Overlay(
-            config,
-            model_config=Overlay(
-                config.model_config,
-                get_num_attention_heads=lambda parallel_config: layer.num_heads,
-                get_num_kv_heads=lambda parallel_config: layer.num_kv_heads,
-                get_head_size=lambda: layer.head_size,
-            ),
-            cache_config=Overlay(config.cache_config, cache_dtype=layer.kv_cache_dtype),
-            compilation_config=Overlay(config.compilation_config, static_forward_context=layers),
-        )
+    fitted = functools.partial(config_for_builder, layer, layers)
 
     def init(
         self: object,

@@ -30,7 +30,7 @@ PATCH = Patch(
     name=_NAME,
     gives="EAGLE-3 for targets that vLLM's list of model types leaves out",
     hooks=(WrapValidator(VALIDATOR, _pass_as_llama, containers=("VllmConfig",)),),
-    needed_by=lambda launch: launch.method == "eagle3" and launch.family is not None,
+    needed_by=lambda launch: launch.aux is not None and launch.family is not None,
     until="0.22.0",
     probe=Probe(gap=HAS_ALLOW_LIST, fix=Defines(VALIDATOR) & ~HAS_ALLOW_LIST & ~_READS_THE_TYPE),
     upstream=pull(42536),

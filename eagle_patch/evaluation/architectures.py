@@ -1,0 +1,101 @@
+"""Whether the installed vLLM has classes for a pair, judged from its files.
+
+A launch asks vLLM itself, whose registry plugins may add to.
+"""
+
+import ast
+import importlib.util
+from collections.abc import Iterator
+from pathlib import Path
+
+import importlib_metadata
+
+from eagle_patch.drafts.checkpoint import Draft
+from eagle_patch.drafts.kinds import is_qwen2_eagle1
+from eagle_patch.launch.facts import Launch
+from eagle_patch.launch.problems import Problem
+from eagle_patch.patching.install import Install
+from eagle_patch.patching.probes import Defines
+from eagle_patch.seams.loading import MODELS
+from eagle_patch.targets.families import how_to_register
+from eagle_patch.targets.interface import SETTER
+from eagle_patch.text import some
+
+_ON_TRANSFORMERS = "TransformersForCausalLM"
+#: The names of EAGLE-3 heads that the patches serve wherever vLLM does not.
+_OURS = {
+    *("LlamaForCausalLMEagle3", "Qwen3Eagle3Model", "Eagle3Qwen3ForCausalLM"),
+    *("Eagle3DeepseekV2ForCausalLM", "Eagle3DeepseekV3ForCausalLM"),
+}
+_PREFIXES = ("", "Eagle", "Eagle3", "DFlash")
+
+
+def missing_classes(launch: Launch, install: Install) -> Iterator[Problem]:
+    if not (classes := _registry(install)):
+        return
+    names = launch.target.architectures
+    target = next((classes[name] for name in names if name in classes), None)
+    if target is None and ("auto_map" in launch.target.config or _is_in_transformers(names)):
+        target = classes.get(_ON_TRANSFORMERS)
+    if target is None:
+        yield _lacks(install, "target", names)
+    elif (
+        launch.aux_ids
+        and not launch.family
+        and not Defines(f"{target}.{SETTER}").is_in(install.code)
+    ):
+        yield Problem("unknown-target", how_to_register(names))
+    if not _has_draft(launch.method, launch.draft, classes):
+        yield _lacks(install, "draft", launch.draft.architectures)
+
+
+def may_get_more_classes() -> bool:
+    """Whether a plugin is installed, which may register models as vLLM starts."""
+    entries = importlib_metadata.entry_points(group="vllm.general_plugins")
+    return any(x.module.partition(".")[0] not in ("vllm", "_eagle_patch_boot") for x in entries)
+
+
+def _lacks(install: Install, role: str, names: tuple[str, ...]) -> Problem:
+    return Problem(
+        "unknown-architecture",
+        f"{install} has no model for the {role}'s architecture, {some(names) or 'unnamed'}. "
+        f"Use a release that has, or another {role}.",
+    )
+
+
+def _has_draft(method: str, draft: Draft, classes: dict[str, str]) -> bool:
+    if draft.layout == "speculators":  # vLLM chooses its class by the algorithm
+        algorithm = str(draft.config["speculators_model_type"])
+        return algorithm == method or any(algorithm in name.lower() for name in classes)
+    names = draft.architectures
+    if method == "eagle3" and (_OURS & {*names} or "eagle" not in str(names).lower()):
+        return True
+    prefixes = ("Eagle",) if method == "eagle" and "eagle" not in str(names).lower() else _PREFIXES
+    return is_qwen2_eagle1(draft, method) or any(
+        x + name in classes for x in prefixes for name in names
+    )
+
+
+def _registry(install: Install) -> dict[str, str]:
+    """By architecture, its ``module:Class``."""
+    classes = {}
+    for table in ast.walk(install.code.tree(f"{MODELS}.registry") or ast.Pass()):
+        for entry in (
+            zip(table.keys, table.values, strict=True) if isinstance(table, ast.Dict) else ()
+        ):
+            match entry:
+                case ast.Constant(str(name)), ast.Tuple(
+                    [ast.Constant(str(module)), ast.Constant(str(cls))]
+                ):
+                    package = "" if module.startswith("vllm.") else f"{MODELS}."
+                    classes[name] = f"{package}{module}:{cls}"
+    return classes
+
+
+def _is_in_transformers(names: tuple[str, ...]) -> bool:
+    """vLLM then runs it with Transformers' code."""
+    spec = importlib.util.find_spec("transformers")
+    if not (spec and spec.origin):
+        return False
+    listed = Path(spec.origin).with_name("models").joinpath("auto/modeling_auto.py").read_text()
+    return any(f'"{name}"' in listed for name in names)

@@ -1,0 +1,174 @@
+"""A head must rotate its queries and keys as it did in training, at any position of the launch."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from eagle_patch.drafts.rotary import Rotary
+from eagle_patch.launch.facts import Launch
+from eagle_patch.launch.plan import Patch, Plan
+from eagle_patch.patches.upstream import fixed_file, issue
+from eagle_patch.patching.hooks import Hook
+from eagle_patch.patching.probes import Contains, Defines, Probe
+from eagle_patch.patching.wrapping import swapped
+from eagle_patch.seams.config import DRAFT_CONFIGURED, DRAFT_FILE_READ, layer_settings
+from eagle_patch.seams.loading import DRAFT_BUILT, MODELS
+from eagle_patch.seams.views import Module, SpeculativeConfig
+
+_CONFIG = "vllm.config:SpeculativeConfig"
+_YARN = "vllm.model_executor.layers.rotary_embedding:YaRNScalingRotaryEmbedding"
+
+
+def _is_misread(launch: Launch) -> bool:
+    """Transformers 4 knows only the older keys."""
+    older = {k: v for k, v in launch.draft.config.items() if k != "rope_parameters"}
+    scaling = older.get("rope_scaling") or {}
+    is_incomplete = launch.readings.rotary.scaling.keys() - scaling.keys() - {"rope_type"}
+    has_moved_base = scaling.get("rope_theta", older.get("rope_theta")) != older.get("rope_theta")
+    return Rotary.read(older) != launch.readings.rotary or bool(is_incomplete) or has_moved_base
+
+
+SETTINGS = Patch(
+    name="rotary-settings",
+    gives="the rotary base and scaling that the head was trained with, in whichever keys",
+    hooks=(
+        DRAFT_FILE_READ.on(lambda plan, x: plan.launch.readings.rotary.write(layer_settings(x))),
+    ),
+    needed_by=lambda x: _is_misread(x) or x.readings.rotary != Rotary.read(x.draft.config),
+    upstream="It depends on the trainer and on the version of Transformers, and not on vLLM.",
+)
+
+
+def _rescaled(written: dict[str, Any], **scaling: object) -> None:
+    rotary = Rotary.read(layer := layer_settings(written))
+    replace(rotary, scaling={**rotary.scaling, **scaling}).write(layer)
+
+
+def _correct_yarn(plan: Plan, written: dict[str, Any]) -> None:
+    _rescaled(written, attn_factor=plan.launch.readings.rotary.yarn_correction)
+
+
+def _ignored_keys(launch: Launch) -> Iterator[str]:
+    if launch.readings.rotary.scaling.get("truncate") is False:
+        yield "This vLLM ignores the head's YaRN setting truncate, so fewer drafts may be accepted."
+
+
+YARN_SCALE = Patch(
+    name="yarn-scale",
+    gives="YaRN's mscale, mscale_all_dim and attention_factor, as DeepSeek's dense heads have",
+    hooks=(DRAFT_FILE_READ.on(_correct_yarn),),
+    needed_by=lambda x: not x.draft.is_latent and x.readings.rotary.yarn_correction != 1,
+    until="0.30.0",
+    probe=Probe(gap=Contains(_YARN, "attn_factor"), fix=Contains(_YARN, "mscale_all_dim")),
+    upstream=fixed_file("0.30.0", "model_executor/layers/rotary_embedding/yarn_scaling_rope.py"),
+)
+YARN_TRUNCATE = Patch(
+    name="yarn-truncate",
+    gives="a warning that YaRN's truncate: false is not honoured",
+    hooks=(Hook(_YARN),),
+    needed_by=lambda launch: any(_ignored_keys(launch)),
+    warnings=_ignored_keys,
+    until="0.12.0",
+    probe=Probe(gap=Defines(_YARN), fix=Contains(_YARN, "self.truncate")),
+    upstream=fixed_file("0.12.0", "model_executor/layers/rotary_embedding/yarn_scaling_rope.py"),
+)
+
+
+def _give_neutral_yarn(plan: Plan, written: dict[str, Any]) -> None:
+    """It takes any rotary settings for YaRN's, and without settings it forgets the base."""
+    launch = plan.launch
+    neutral = {"factor": 1.0, "original_max_position_embeddings": max(launch.max_model_len, 2)}
+    _rescaled(written, rope_type="yarn", rope_theta=launch.readings.rotary.base, **neutral)
+
+
+_LATENT_LAYER = f"{MODELS}.deepseek_eagle3:DeepseekV2Eagle3DecoderLayer"
+_FORCES_YARN = Contains(_LATENT_LAYER, "rope_params['rope_type'] = 'deepseek_yarn'")
+
+LATENT_PLAIN = Patch(
+    name="latent-head-rotary",
+    gives="heads with latent attention and no YaRN",
+    hooks=(DRAFT_FILE_READ.on(_give_neutral_yarn),),
+    needed_by=lambda x: (
+        x.method == "eagle3" and x.draft.is_latent and not x.readings.rotary.scaling
+    ),
+    since="0.18.0",
+    until="0.28.0",
+    fits=_FORCES_YARN,
+    upstream=issue(51092),
+)
+
+
+def _has_short_table(launch: Launch) -> bool:
+    # For the other kinds the length also sets the frequencies, or does not size the table.
+    only_a_size = launch.readings.rotary.kind in ("default", "linear", "llama3")
+    length = launch.draft.config.get("max_position_embeddings") or 0
+    return only_a_size and length < launch.max_model_len
+
+
+def _draft_to_the_end(plan: Plan, config: SpeculativeConfig) -> None:
+    """Past this length, the runner stops drafting for the whole batch."""
+    config.draft_model_config.max_model_len = config.max_model_len or plan.launch.max_model_len
+
+
+def _lengthen_table(plan: Plan, config: SpeculativeConfig) -> None:
+    config.draft_model_config.hf_config.max_position_embeddings = plan.launch.max_model_len
+    _draft_to_the_end(plan, config)
+
+
+TABLE = Patch(
+    name="rotary-table",
+    gives="drafts for prompts longer than the head's max_position_embeddings",
+    hooks=(DRAFT_CONFIGURED.on(_lengthen_table),),
+    needed_by=_has_short_table,
+    until="0.27.0",
+    probe=Probe(
+        gap=Defines(f"{_CONFIG}._maybe_override_draft_max_model_len"),
+        fix=Contains(_CONFIG, "(...).max_position_embeddings = ..."),
+    ),
+    upstream=issue(48894),
+)
+
+
+def _continue_yarn_tables(plan: Plan, head: Module) -> None:
+    """vLLM computes a longer one, but from the frequencies of the length that was trained."""
+    length = plan.launch.max_model_len
+    for rotary in head.modules():
+        if hasattr(rotary, "beta_fast") and len(old := rotary.cos_sin_cache) < length:
+            with old.device:
+                frequencies = rotary._compute_inv_freq(rotary.scaling_factor)
+                with (
+                    swapped(rotary, "_compute_inv_freq", lambda factor, x=frequencies: x),
+                    swapped(
+                        rotary, "max_position_embeddings", math.ceil(length / rotary.scaling_factor)
+                    ),
+                ):
+                    rotary.cos_sin_cache = rotary._compute_cos_sin_cache().to(old)
+
+
+def _has_short_yarn(launch: Launch) -> bool:
+    rotary = launch.readings.rotary
+    positions = launch.draft.config.get("max_position_embeddings") or math.inf
+    return rotary.kind == "yarn" and min(rotary.yarn_length, positions) < launch.max_model_len
+
+
+def _yarn_table(name: str, gives: str, hook: Hook) -> Patch:
+    """One for each kind of process, since a patch waits for all its modules."""
+    return Patch(
+        name=f"yarn-table-{name}",
+        gives=f"drafts for prompts longer than a YaRN head's length: {gives}",
+        hooks=(hook,),
+        needed_by=_has_short_yarn,
+        upstream=issue(58080),
+    )
+
+
+PATCHES = (
+    SETTINGS,
+    YARN_SCALE,
+    YARN_TRUNCATE,
+    LATENT_PLAIN,
+    TABLE,
+    _yarn_table("config", "a runner that goes on drafting", DRAFT_CONFIGURED.on(_draft_to_the_end)),
+    _yarn_table("model", "a longer rotary table", DRAFT_BUILT.on(_continue_yarn_tables)),
+)

@@ -1,0 +1,60 @@
+"""Finds and reads a launch's draft where vLLM will look for it."""
+
+from contextlib import suppress
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any
+
+from eagle_patch import EaglePatchError
+from eagle_patch.drafts import files
+from eagle_patch.drafts.checkpoint import BLOCK_METHODS, Draft, read_draft
+from eagle_patch.launch.facts import EAGLE_METHODS
+
+#: vLLM's ``EngineArgs``, while it makes the speculative config. They say how weights are loaded.
+engine_arguments: ContextVar[object] = ContextVar("engine_arguments", default=None)
+
+
+def read_if_it_is_ours(config: Any) -> Draft | None:
+    """``config`` is vLLM's ``SpeculativeConfig``, which may not have settled on a method yet."""
+    if config.method in EAGLE_METHODS:
+        return _read(config)
+    # Whatever is wrong with any other, it is not ours to refuse.
+    with suppress(EaglePatchError):
+        if config.method in BLOCK_METHODS:
+            # Some are kept in the target's own checkpoint.
+            return draft if (draft := _read(config)) and draft.method in BLOCK_METHODS else None
+        is_named_so = config.method is None and "eagle" in str(_location(config)).lower()
+        if is_named_so and (draft := _read(config)) and draft.method in EAGLE_METHODS:
+            config.method = draft.method  # vLLM goes by the folder's name
+            return draft
+    return None
+
+
+def _location(config: Any) -> str | None:
+    from vllm.transformers_utils.utils import maybe_model_redirect
+
+    if config.model:
+        return str(maybe_model_redirect(str(config.model)))
+    in_target = getattr(config, "get_subfolder_checkpoint", None)
+    subfolder = in_target and (config.subfolder or config.method)
+    return in_target(subfolder, required=False) if in_target and subfolder else None
+
+
+def _read(config: Any) -> Draft | None:
+    """None if vLLM may know a way to the checkpoint that we do not: ModelScope, S3, GGUF."""
+    from vllm import envs
+
+    location = _location(config)
+    if not location or (envs.VLLM_USE_MODELSCOPE and not Path(location).exists()):
+        return None
+    loading = getattr(config, "draft_load_config", None) or engine_arguments.get()
+    load_format = getattr(loading, "load_format", "auto")
+    try:
+        found = files.locate(location, config.revision, getattr(loading, "download_dir", None))
+        if "params.json" in found.names:
+            return None
+        return read_draft(found, str(getattr(load_format, "value", load_format)).lower())
+    except files.UnreachableError as error:
+        if error.certain:
+            raise
+        return None

@@ -1,0 +1,35 @@
+"""A head computes what it was trained to, whichever keys its config uses."""
+
+import pytest
+
+from eagle_patch_reference.engine import launch, with_graphs
+from support import release
+from support.capabilities import assert_right
+from support.head_cases import HEADS, in_a_subfolder
+from support.marks import every_release, needs, slow
+
+
+def launched(built, **more):
+    pair, options = built if isinstance(built, tuple) else (built, {})
+    outcome = launch(pair, patched=True, **options | more)
+    assert_right(outcome, pair)
+    return outcome
+
+
+@every_release
+@pytest.mark.parametrize("name", HEADS)
+def test_it_drafts_as_trained(workshop, name):
+    launched(HEADS[name](workshop))
+
+
+@slow
+@needs("0.10.1")
+@pytest.mark.parametrize("name", HEADS)
+def test_with_graphs(workshop, name):
+    assert launched(HEADS[name](workshop), **with_graphs()).replayed == release.REPLAYED
+
+
+@every_release
+@needs("0.34.0")
+def test_a_head_in_a_subfolder_of_its_target(workshop):
+    launched(in_a_subfolder(workshop))
