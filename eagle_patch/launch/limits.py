@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from packaging.version import Version
 
 from eagle_patch.drafts.checkpoint import BLOCK_METHODS
-from eagle_patch.launch.facts import Launch, always, has_stages
+from eagle_patch.launch.facts import Launch, always
 from eagle_patch.launch.problems import Problem
 from eagle_patch.patching.install import Install
 from eagle_patch.patching.probes import Contains, Says, strings
@@ -28,12 +28,6 @@ class _Limit:
 
 
 _LIMITS = (
-    _Limit(
-        "EAGLE with pipeline stages",
-        has_stages,
-        "0.11.1",
-        "use one stage. Without eagle-patch, it first works on vLLM 0.30.0",
-    ),
     _Limit(
         "EAGLE-3 on the V2 model runner",
         lambda x: x.method == "eagle3" and x.requests_v2_runner,

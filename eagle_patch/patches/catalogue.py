@@ -65,6 +65,7 @@ PIPELINE = (
     common.DRAFT,
     *v2.RELAYS,
     *v1.PATCHES,
+    agreement.EARLY_BATCH_ORDER,
     agreement.BATCH_ORDER,
     agreement.GRAPHS_V1,
     agreement.GRAPHS_V2,

@@ -12,10 +12,14 @@ from support.marks import slow
 PROMPT, SAMPLES, NEW_TOKENS, TEMPERATURE = [5, 6, 7], 192, 8, 0.06
 
 
+def built(workshop, family):
+    work = workshop, family, load.context(1)
+    return workshop.once(general_pair.build, work, {}, key=work[1:])
+
+
 @pytest.fixture(scope="module")
 def pair(workshop):
-    work = workshop, "deepseek_v3", load.context(1)
-    return workshop.once(general_pair.build, work, {}, key=work[1:])
+    return built(workshop, "deepseek_v3")
 
 
 def test_the_head_needs_the_right_states(pair):
@@ -25,9 +29,10 @@ def test_the_head_needs_the_right_states(pair):
 
 
 @slow
-@pytest.mark.parametrize("ranks", [1, 2], ids=["one rank", "two data-parallel ranks"])
-def test_a_mixed_load_with_too_little_cache(pair, tmp_path, ranks):
-    report = load.run(pair, count=160, scale=1, logs=tmp_path, ranks=ranks)
+@pytest.mark.parametrize(("family", "ranks"), [("deepseek_v3", 1), ("qwen2", 2)])
+def test_a_mixed_load_with_too_little_cache(workshop, tmp_path, family, ranks):
+    """The reference platform cannot share experts among data-parallel ranks."""
+    report = load.run(built(workshop, family), count=160, scale=1, logs=tmp_path, ranks=ranks)
     assert report.errors == []
     assert (report.different, report.left_over) == ([], 0)
     assert report.compared > 70

@@ -5,7 +5,7 @@ import pytest
 from eagle_patch_reference.engine import launch, with_graphs
 from support import release
 from support.capabilities import assert_right
-from support.head_cases import HEADS, in_a_subfolder
+from support.head_cases import HEADS, in_a_subfolder, untruncated_yarn
 from support.marks import every_release, needs, slow
 
 
@@ -27,6 +27,11 @@ def test_it_drafts_as_trained(workshop, name):
 @pytest.mark.parametrize("name", HEADS)
 def test_with_graphs(workshop, name):
     assert launched(HEADS[name](workshop), **with_graphs()).replayed == release.REPLAYED
+
+
+@needs("0", until="0.12.0")
+def test_a_key_that_cannot_be_honoured_is_named(workshop):
+    assert "truncate" in launched(untruncated_yarn(workshop)).log
 
 
 @every_release

@@ -29,7 +29,6 @@ def split(layers):
     return {"pipeline_parallel_size": layers.count(",") + 1, "env": env}
 
 
-@needs("0.11.1")
 class TestStages:
     @slow
     @pytest.mark.parametrize(
@@ -81,7 +80,6 @@ class TestStages:
 
 
 @every_release
-@needs("0.11.1")
 def test_stages_order_a_mixed_batch_alike(workshop):
     """The draft's builder would put fewer requests at the front than the target's."""
     pair = attentive(workshop, DEEPSEEK)
@@ -110,7 +108,6 @@ def test_the_runner_that_would_hang_is_refused(workshop):
     assert not outcome.began_loading
 
 
-@needs("0.11.0")
 def test_deepseek_on_two_ranks(workshop):
     pair = keyed(workshop, DEEPSEEK, EDGE_IDS)
     assert_right(launch(pair, patched=True, tensor_parallel_size=2), pair)

@@ -16,11 +16,20 @@ def by(*tests, **releases):
     return Evidence(tests, **releases)
 
 
+def _head(name):
+    return "engine.test_heads:test_it_drafts_as_trained", name
+
+
+def _requests(*batches, launch="options-v1-sync"):
+    return "engine.test_requests:test_the_same_answers", launch, batches
+
+
 _PROTOCOL = ("lifecycle.test_patches:test_models_satisfy_the_releases_protocol",)
 _STAGES = "graphs-pipeline-deepseek"
 _GRAPH_MODES = (
     "engine.test_graphs:test_stages_agree_when_the_drafts_builder_supports_fewer_graphs",
 )
+_ORDER = ("engine.test_parallel:test_stages_order_a_mixed_batch_alike",)
 _BACKEND = "engine.test_backends:test_the_example_backend_needs_its_swap"
 _REACH = ("engine.test_reach:test_a_drafter_with_its_own_loop_is_warned_of_once",)
 _ATTENTION = "engine.test_attention:test_"
@@ -42,13 +51,16 @@ EVIDENCE = {
     "pipeline-scheduling": by(
         ("engine.test_parallel:test_the_scheduling_that_would_hang_is_refused",), since="0.11.1"
     ),
-    "pipeline-draft": by(_STAGES, since="0.11.1", until="0.30.0"),
+    "pipeline-draft": by(_STAGES, until="0.30.0"),
     "pipeline-relay-0.30": by(_STAGES),
     "pipeline-relay-0.35": by(_STAGES),
     "pipeline-v1-config": by(_STAGES),
+    "pipeline-v1-runner-0.10": by("pipeline-deepseek"),
+    "pipeline-v1-engine": by(_STAGES),
     "pipeline-v1-runner": by(_STAGES),
     "pipeline-v1-scheduler": by(_STAGES),
-    "pipeline-batch-order": by(("engine.test_parallel:test_stages_order_a_mixed_batch_alike",)),
+    "pipeline-batch-order": by(_ORDER),
+    "pipeline-batch-order-0.10": by(_ORDER, since="0.10.2"),
     "pipeline-graphs-v1": by(_GRAPH_MODES),
     "pipeline-graphs-v2": by(_GRAPH_MODES),
     "eagle-qwen2": by("eagle1-qwen2"),
@@ -62,6 +74,26 @@ EVIDENCE = {
     "head-norm-output": by("norm-output"),
     "head-attention-bias": by("attention-bias"),
     "head-unused-d2t": by("layout-eagle-authors"),
+    "speculators-config": by("layout-speculators"),
+    "head-named-as-target": by(_head("named_as_its_target")),
+    "head-windows": by(_head("sliding_window")),
+    "rotary-settings": by(_head("base_in_rope_parameters"), _head("angelslims_base_by_choice")),
+    "yarn-scale": by(_head("yarn_with_mscale"), _head("yarn_with_attention_factor")),
+    "yarn-truncate": by(("engine.test_heads:test_a_key_that_cannot_be_honoured_is_named",)),
+    "latent-head-rotary": by(_head("latent_without_yarn")),
+    "yarn-table-config": by(_head("yarn_shorter_than_the_prompt"), since="0.11.0"),
+    "yarn-table-model": by(_head("yarn_shorter_than_the_prompt")),
+    "head-norm-before-residual": by("layout-speculators"),
+    "head-layers": by("two-layer-head"),
+    "qwen3-head-config": by("layout-speculators-qwen3"),
+    "qwen3-head-model": by("layout-speculators-qwen3"),
+    "latent-head-config": by("layout-torchspec-mla"),
+    "latent-head-model": by("layout-torchspec-mla"),
+    "head-spare-tensors": by(_head("spare_tensors")),
+    "head-fc-bias-config": by(_head("llama_eagle1_with_a_bias_on_fc")),
+    "head-fc-bias-model": by(_head("llama_eagle1_with_a_bias_on_fc")),
+    "mixed-window-head": by(_head("one_sliding_and_one_full_layer")),
+    "draft-side-cache": by("eagle3-deepseek-v3"),
     "own-weights": by("own-embedding-and-head"),
     "own-weights-v2": by(("engine.test_drafts:test_a_heads_own_weights_on_v2",)),
     "text-only-draft": by("eagle3-multimodal"),
@@ -88,6 +120,40 @@ EVIDENCE = {
     "next-token": by(("ops.test_proposer:test_same_results", False)),
     "backends-v1": by((_BACKEND, "v1")),
     **{f"backends-v2-0.{minor}": by((_BACKEND, "v2")) for minor in (12, 17, 21, 23)},
+    "undrafted-options": by(_requests("repetition-penalty")),
+    "undrafted-min-tokens": by(_requests("min-tokens")),
+    "undrafted-logit-bias": by(_requests("logit-bias")),
+    "undrafted-when-async": by(_requests("frequency-penalty", launch="options-v1-async")),
+    "undrafted-on-v2": by(_requests("logprobs", launch="options-v2-async")),
+    "undrafted-thinking-budget": by(_requests("thinking-budget")),
+    "undrafted-chosen-logprobs": by(_requests("chosen-logprobs")),
+    "accept-options-0.11": by(_requests("frequency-penalty", launch="options-v1-async")),
+    "accept-options-0.12": by(_requests("frequency-penalty", "min-p", launch="options-v1-async")),
+    "accept-options-0.17": by(_requests("logit-bias")),
+    "greedy-beside-sampled": by(_requests("sampled")),
+    "allowed-tokens": by(_requests("allowed-tokens")),
+    "bad-words": by(_requests("bad-words")),
+    "zero-logprobs": by(_requests("zero-logprobs")),
+    "raw-logprobs": by(_requests("logprobs", "mix-0", "mix-1", "mix-2", "mix-3")),
+    "logits-processors": by(_requests("logit-bias")),
+    "async-placeholders": by(_requests(launch="lengths-v1-async")),
+    "async-past-tokens": by(_requests("frequency-penalty", launch="options-v1-async")),
+    "async-old-drafts": by(_requests(launch="draft_limit-v1-async")),
+    "async-only-v2": by(
+        ("engine.test_requests:test_the_scheduling_that_would_end_the_engine_is_refused",)
+    ),
+    "stop-strings-offline": by(_requests("stop-strings")),
+    "stop-strings-server": by(("engine.test_served_requests:test_the_same_answers",)),
+    "picture-at-chunk-end-0.10": by(_requests(launch="pictures-v1-sync")),
+    "picture-at-chunk-end": by(_requests(launch="pictures-v1-sync")),
+    "long-neighbour-config": by(_requests(launch="draft_limit-v1-sync")),
+    "long-neighbour-scheduler": by(_requests(launch="draft_limit-v1-sync")),
+    "long-neighbour-proposer": by(_requests(launch="lengths-v1-sync")),
+    "allowed-token-masks-0.10": by(_requests("allowed-tokens", "mix-0", "mix-1", "mix-2", "mix-3")),
+    "allowed-token-masks": by(_requests("allowed-tokens", "mix-0", "mix-1", "mix-2", "mix-3")),
+    "lora-logits": by(_requests(launch="lora-v1-sync")),
+    "lora-v1": by(_requests(launch="lora-v1-sync")),
+    "lora-v2": by(_requests(launch="lora-v2-sync")),
     "load-order": by(("engine.test_unlisted:test_a_launch_stops_if_it_cannot_be_checked",)),
     "reach-check-0.10": by(_REACH),
     "reach-check": by(("engine.test_reach:test_a_plugins_loader_gets_the_patches", False)),

@@ -119,3 +119,7 @@ def in_a_subfolder(workshop):
     shutil.copytree(pair.draft, target / "head")
     options = {"speculative_config": {"model": None, "subfolder": "head"}}
     return replace(pair, target=target), options
+
+
+def untruncated_yarn(workshop):
+    return with_draft(keyed(workshop, TARGET), config=neutral_yarn(256, 2.0, truncate=False))

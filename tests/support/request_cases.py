@@ -86,7 +86,6 @@ CASES = {
     "flat-logprobs": case({"logprobs": 2, "flat_logprobs": True}),
     "chosen-logprobs": case({"logprob_token_ids": [5, 6]}, mixes=False),
     "prompt-logprobs": case(*_each("prompt_logprobs", 0, 1, 5)),
-    "later-prompt-logprobs": case({"prompt_logprobs": 1, "prompt_logprob_start": 1}, mixes=False),
     "structured-output": case({_GRAMMAR: {"regex": _DIGITS}, "ignore_eos": False}, mixes=False),
     "repetition-detection": case(
         {
@@ -118,5 +117,6 @@ WITHOUT_A_CASE = {
     "skip_clone": "it is internal to the front end",
     "routed_experts_prompt_start": "it needs a launch that returns the routed experts",
     "prompt_logprob_token_ids": "it scores the prompt, which has no drafts",
+    "prompt_logprob_start": "it goes with the last",
     "watermarking": "it needs a launch with a watermark",
 }

@@ -39,7 +39,11 @@ def options(workshop, runner):
     mixes = [name for name in batches if name.startswith("mix-")]
     for name in mixes:
         batches[name] += batches["plain"]
-    return pair, batches, {"reasoning_config": marks} if "thinking-budget" in batches else {}
+    needs = {
+        "thinking-budget": {"reasoning_config": marks},
+        "traced-tokens": {"enable_trace_replay": True},
+    }
+    return pair, batches, {k: v for name in batches for k, v in needs.get(name, {}).items()}
 
 
 def crowded(workshop, runner):

@@ -30,9 +30,11 @@ class _SideCache:
     def hide_specs(self, call: Call[Any]) -> object:
         from vllm.v1.kv_cache_interface import FullAttentionSpec
 
+        for layer in self._layers().values():
+            layer.sliding_window = None  # it decides only what is cached, and the kernel has it
         specs = call.proceed()
         whole = sum(spec.page_size_bytes for spec in specs.values())
-        for name in draft_layers(self._runner):
+        for name in self._layers():
             old = specs.pop(name)
             sizes = old.block_size, old.num_kv_heads, old.head_size
             self._specs[name] = FullAttentionSpec(*sizes, old.dtype, use_mla=False)
@@ -48,17 +50,24 @@ class _SideCache:
         with swapped(drafter, "validate_same_kv_cache_group", lambda config: None):
             call.proceed()
         own = self._config_like(runner.kv_cache_config)
-        known = runner.vllm_config.compilation_config.static_forward_context
-        layers = {name: known[name] for name in self._specs}
+        layers, threshold = self._layers(), getattr(runner, "reorder_batch_threshold", None)
         fitted = config_for_builder(next(iter(layers.values())), layers, runner.vllm_config)
         apart: dict[str, Any] = {name: [] for name in _LISTS if hasattr(runner, name)}
         apart |= {"kv_cache_config": own, "vllm_config": fitted, "shared_kv_cache_layers": {}}
+        runner.reorder_batch_threshold = None
         with ExitStack() as swaps:
             for name, value in apart.items():
                 swaps.enter_context(swapped(runner, name, value))
             runner.initialize_attn_backend(own)
             runner.initialize_kv_cache_tensors(own)
         drafter.runner = Overlay(runner, **apart)
+        # A batch that is ordered for the lowest suits every builder.
+        thresholds = filter(None, (threshold, runner.reorder_batch_threshold))
+        runner.reorder_batch_threshold = min(thresholds, default=None)
+
+    def _layers(self) -> dict[str, Any]:
+        known = self._runner.vllm_config.compilation_config.static_forward_context
+        return {name: known[name] for name in draft_layers(self._runner)}
 
     def _config_like(self, targets: Any) -> Any:
         from vllm.v1.kv_cache_interface import KVCacheGroupSpec, KVCacheTensor

@@ -19,7 +19,8 @@ MIXIN = f"{MODELS}.interfaces:EagleModelMixin"
 #: The V2 runner sends drafts to the earlier stages from this release, which this change made.
 V2_RELAYS_FROM, V2_RELAY_CHANGE = "0.30.0", pull(50514)
 V2_RELAYS = Defines(f"{MIXIN}.pack_local_aux_hidden_states")
-V1_TAKES_STAGES = Defines(f"{V1_RUNNER}.sample_tokens") & ~V2_RELAYS
+V1_SAMPLES_APART = Defines(f"{V1_RUNNER}.sample_tokens")
+V1_TAKES_STAGES = Defines(V1_RUNNER) & ~V2_RELAYS
 
 
 def _needs_v2() -> bool:

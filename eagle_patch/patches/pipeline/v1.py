@@ -5,12 +5,19 @@ once a draft is accepted. Its engine hands drafts to the scheduler while their b
 """
 
 from contextvars import ContextVar
+from dataclasses import replace
 
 from eagle_patch.launch.facts import has_stages
 from eagle_patch.launch.plan import Patch, Plan
-from eagle_patch.patches.pipeline.common import V1_TAKES_STAGES, V2_RELAY_CHANGE, V2_RELAYS_FROM
+from eagle_patch.patches.pipeline.common import (
+    V1_SAMPLES_APART,
+    V1_TAKES_STAGES,
+    V2_RELAY_CHANGE,
+    V2_RELAYS_FROM,
+)
 from eagle_patch.patching.call import Call
 from eagle_patch.patching.hooks import Hook, Wrap, resolve
+from eagle_patch.patching.probes import Defines
 from eagle_patch.seams.config import DRAFT_CONFIGURED
 from eagle_patch.seams.loading import TARGET_BUILT
 from eagle_patch.seams.planned import around
@@ -51,8 +58,11 @@ def _load_stage(plan: Plan, call: Call[Runner]) -> object:
     setattr(runner, _IS_STAGED, True)
     if not hasattr(runner, "drafter"):
         runner.speculative_config = None  # only the runner's own reference
-    elif not (launch.draft.has("embed_tokens.weight") or runner.drafter.model.has_own_embed_tokens):
-        runner.drafter.model.model.embed_tokens = part(runner.get_model(), launch.family.embedding)
+        return result
+    head = runner.drafter.model
+    has_own = getattr(head, "has_own_embed_tokens", False)
+    if not (has_own or launch.draft.has("embed_tokens.weight")):
+        head.model.embed_tokens = part(runner.get_model(), launch.family.embedding)
     return result
 
 
@@ -80,7 +90,8 @@ def _keep_track_of_drafts(call: Call[Runner]) -> object:
         row = batch.req_id_to_index[request_id]
         start = batch.num_tokens_no_spec[row]
         batch.token_ids_cpu[row, start : start + len(draft)] = draft
-        batch.spec_token_ids[row][:] = draft
+        if hasattr(batch, "spec_token_ids"):
+            batch.spec_token_ids[row][:] = draft
     return result
 
 
@@ -94,13 +105,17 @@ def _record_accepted(runner: Runner, cached: CachedRequests) -> None:
 
 def _send_drafts_with_tokens(call: Call[Runner]) -> object:
     runner, output = call.instance, call.proceed()
-    if hasattr(runner, _IS_STAGED) and hasattr(runner, "drafter") and output is not None:
-        vars(runner).pop("take_draft_token_ids", None)
-        taken = runner.take_draft_token_ids()
-        output.drafts = (
-            dict(zip(taken.req_ids, taken.draft_token_ids, strict=False)) if taken else {}
-        )
-        runner.take_draft_token_ids = lambda: None
+    if not (hasattr(runner, _IS_STAGED) and hasattr(runner, "drafter") and output is not None):
+        return output
+    output.drafts = {}
+    if not hasattr(runner, "take_draft_token_ids"):  # before 0.10.2 they are in the output already
+        made = zip(output.spec_token_ids or (), output.sampled_token_ids, strict=False)
+        output.spec_token_ids = [draft if sampled else [] for draft, sampled in made] or None
+        return output
+    vars(runner).pop("take_draft_token_ids", None)
+    if taken := runner.take_draft_token_ids():
+        output.drafts = dict(zip(taken.req_ids, taken.draft_token_ids, strict=False))
+    runner.take_draft_token_ids = lambda: None
     return output
 
 
@@ -108,6 +123,7 @@ def _take_drafts_from_output(call: Call[Scheduler]) -> object:
     scheduler, result, output = call.instance, call.proceed(), call["model_runner_output"]
     if hasattr(output, "drafts"):
         setattr(scheduler, _IS_STAGED, True)
+    if hasattr(output, "drafts") and hasattr(scheduler, "update_draft_token_ids"):
         # Not for a request in the middle of its prompt, or one that was pre-empted meanwhile.
         running = {request.request_id for request in scheduler.running}
         sampled = zip(output.req_ids, map(len, output.sampled_token_ids), strict=True)
@@ -140,24 +156,38 @@ def _patch(name: str, gives: str, *hooks: Hook) -> Patch:
         hooks=hooks,
         needed_by=has_stages,
         guards_output=True,
-        since="0.11.1",
         until=V2_RELAYS_FROM,
         fits=V1_TAKES_STAGES,
         upstream=V2_RELAY_CHANGE,
     )
 
 
-PATCHES = (
-    _patch("config", "a draft that lives on one stage", DRAFT_CONFIGURED.on(_draft_on_one_stage)),
-    _patch(
-        "runner",
+def _in_the_runner(name: str, sampling_method: str) -> Patch:
+    return _patch(
+        name,
         "earlier stages that relay states and test drafts",
         around(f"{V1_RUNNER}.load_model", _load_stage),
         TARGET_BUILT.on(_attach_relay),
         Wrap(
             f"{V1_RUNNER}._update_states", _keep_track_of_drafts, parameters=("scheduler_output",)
         ),
-        Wrap(f"{V1_RUNNER}.sample_tokens", _send_drafts_with_tokens),
+        Wrap(f"{V1_RUNNER}.{sampling_method}", _send_drafts_with_tokens),
+    )
+
+
+_POST_STEP = "vllm.v1.engine.core:EngineCore.post_step"
+
+PATCHES = (
+    _patch("config", "a draft that lives on one stage", DRAFT_CONFIGURED.on(_draft_on_one_stage)),
+    replace(
+        _in_the_runner("runner-0.10", "execute_model"),
+        until="0.11.1",
+        fits=V1_TAKES_STAGES & ~V1_SAMPLES_APART,
+    ),
+    replace(
+        _in_the_runner("runner", "sample_tokens"),
+        since="0.11.1",
+        fits=V1_TAKES_STAGES & V1_SAMPLES_APART,
     ),
     _patch(
         "scheduler",
@@ -168,6 +198,10 @@ PATCHES = (
             parameters=("model_runner_output",),
         ),
         Wrap(f"{SCHEDULER}.schedule", _hold_requests_in_flight),
-        Wrap("vllm.v1.engine.core:EngineCore.post_step", _ask_for_no_drafts),
+    ),
+    replace(
+        _patch("engine", "no wait for the last stage", Wrap(_POST_STEP, _ask_for_no_drafts)),
+        since="0.10.2",
+        fits=V1_TAKES_STAGES & Defines(_POST_STEP),
     ),
 )
