@@ -13,7 +13,7 @@ LONGEST_PROMPT, LONGEST_ANSWER, BLOCK = 48, 32, 16
 _TOKENS = range(VOCAB_SIZE)
 _LOGPROB_TOLERANCE = 1e-3
 
-_OPTIONS: tuple[Callable[[random.Random], dict[str, Any]], ...] = (
+OPTIONS: tuple[Callable[[random.Random], dict[str, Any]], ...] = (
     lambda rng: {"repetition_penalty": rng.choice([0.8, 1.3])},
     lambda rng: {"frequency_penalty": rng.choice([-0.1, 2])},
     lambda rng: {"presence_penalty": rng.choice([-0.1, 2])},
@@ -78,7 +78,7 @@ def requests(count: int, scale: int) -> list[Request]:
         if rng.random() < 0.35:
             body |= {"temperature": 0.1, "top_p": rng.choice([1, 0.9]), "n": rng.choice([1, 1, 2])}
             body |= rng.choice([{}, {"top_k": 20}, {"min_p": 0.1}, {"seed": rng.randrange(99)}])
-        for option in rng.sample(_OPTIONS, rng.choice([0, 0, 0, 1, 2, 3])):
+        for option in rng.sample(OPTIONS, rng.choice([0, 0, 0, 1, 2, 3])):
             body |= option(rng)
         return Request(body, aborted)
 

@@ -32,6 +32,7 @@ _TRAINERS = (
 _TRAINERS_IMPORT = (
     *("transformers==5.8.1", "accelerate", "datasets", "loguru", "omegaconf", "pulp<4", "scipy"),
     *("pydantic", "pydantic-settings", "nvidia-ml-py", "shortuuid", "threadpoolctl", "pillow"),
+    "openai",
 )
 #: Whose torch and date they share.
 _TRAINERS_RELEASE = "0.35.0"
@@ -45,7 +46,7 @@ def tools() -> Path:
         _run(sys.executable, "-m", "venv", "--clear", folder)
         _run(folder / "bin/pip", "install", "--quiet", *_TOOLS, *_OUR_DEPENDENCIES)
 
-    _once(folder, [_TOOLS, _OUR_DEPENDENCIES], create)
+    once(folder, [_TOOLS, _OUR_DEPENDENCIES], create)
     return folder / "bin"
 
 
@@ -68,7 +69,7 @@ def vllm(version: str) -> Path:
         wanted = (f"vllm=={version}", f"torch=={pins['torch']}", *pins.get("with", ()))
         _run(*install, *wanted, "--excludes", left_out, "--exclude-newer", pins["exclude_newer"])
 
-    _once(folder, [pins, matrix["leave_out"]], create)
+    once(folder, [pins, matrix["leave_out"]], create)
     # uv does nothing here unless one of pyproject.toml's `cache-keys` has changed.
     _run(*install, "--editable", f"{ROOT}[test]")
     return folder / "bin"
@@ -103,7 +104,7 @@ def trainers() -> Path:
         _run(*install, f"torch=={pins['torch']}", *_TRAINERS_IMPORT)
         _run(*install, "--no-deps", *_TRAINERS)
 
-    _once(folder, [pins, _TRAINERS, _TRAINERS_IMPORT], create)
+    once(folder, [pins, _TRAINERS, _TRAINERS_IMPORT], create)
     return folder / "bin"
 
 
@@ -111,7 +112,7 @@ def package(requirement: str, *beside: str) -> Path:
     folder = CACHE / requirement.replace("==", "-")
     install = (tools() / "uv", "pip", "install", "--quiet", "--python", sys.executable)
     wanted = (requirement, *beside)
-    _once(folder, wanted, lambda: _run(*install, "--target", folder, "--no-deps", *wanted))
+    once(folder, wanted, lambda: _run(*install, "--target", folder, "--no-deps", *wanted))
     return folder
 
 
@@ -138,7 +139,7 @@ def _read_matrix() -> Any:
     return json.loads(subprocess.check_output(command))
 
 
-def _once(folder: Path, recipe: object, make: Callable[[], None]) -> None:
+def once(folder: Path, recipe: object, make: Callable[[], None]) -> None:
     """Call ``make`` unless it has finished for this recipe. An interrupted one starts again."""
     digest = hashlib.sha256(json.dumps([sys.version, recipe]).encode()).hexdigest()
     path = folder / ".recipe"

@@ -143,7 +143,7 @@ EVIDENCE = {
         ("engine.test_requests:test_the_scheduling_that_would_end_the_engine_is_refused",)
     ),
     "stop-strings-offline": by(_requests("stop-strings")),
-    "stop-strings-server": by(("engine.test_served_requests:test_the_same_answers",)),
+    "stop-strings-server": by(("engine.test_served_requests:test_nothing_follows_a_stop_string",)),
     "picture-at-chunk-end-0.10": by(_requests(launch="pictures-v1-sync")),
     "picture-at-chunk-end": by(_requests(launch="pictures-v1-sync")),
     "long-neighbour-config": by(_requests(launch="draft_limit-v1-sync")),

@@ -12,11 +12,12 @@ from eagle_patch.cli import main
 from eagle_patch.drafts import files
 from support import draft_cases, release
 from support.cases import CAPABILITIES
+from support.checkpoint_changes import LFS_POINTER
 from support.checkpoints import DROP, read, rewritten
 from support.interpreter import evaluate
+from support.marks import needs
 
 KEY = "eagle_aux_hidden_state_layer_ids"
-LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12345\n"
 
 
 @pytest.fixture(scope="module")
@@ -97,10 +98,17 @@ def test_layouts(check, workshop, case, layout, method):
     [
         ({"config": {KEY: [1, 2, 3, 4]}}, "fc.weight takes 384 inputs, not 4 states of 128"),
         ({"config": {KEY: [2, 30, 58]}}, "out of range"),
-        ({"config": {"vocab_size": 1024}}, "vocabulary has 1024 tokens and the target's 512"),
+        (
+            {"config": {"vocab_size": 1024}, "tensors": {"d2t": torch.full([256], 700)}},
+            "vocabulary has 1024 tokens and the target's 512",
+        ),
         ({"config": {"target_hidden_size": 64}}, "takes states of width 64"),
         ({"config": {"num_key_value_heads": 4}}, "k_proj.weight is [64, 256]; config.json implies"),
-        ({"config": {"architectures": ["DFlashDraftModel"]}}, "dflash draft"),
+        (
+            {"config": {"num_hidden_layers": 80}},
+            "num_hidden_layers is 80, but the checkpoint has 1",
+        ),
+        ({"tensors": {"layers.0.mlp.up_proj.weight_scale": torch.ones(())}}, "no quantization_con"),
         ({"tensors": {"d2t": DROP}}, "predicts 256 of 512 tokens but has no d2t"),
         ({"tensors": {"d2t": torch.arange(256) * 2}}, "It must hold offsets"),
         ({"tensors": {"d2t": torch.arange(256) * 2}, "pickled": True}, "It must hold offsets"),
@@ -112,6 +120,65 @@ def test_a_pair_that_will_not_work(check, pair, changes, problem):
     code, report = check(rewritten(pair.draft, **changes))
     assert (code, report["fits"], report["speculative_config"]) == (1, False, None)
     assert problem in " ".join(report["problems"])
+
+
+@pytest.mark.parametrize(
+    ("config", "warning"),
+    [
+        ({"vocab_size": 1024}, "vocabulary has 1024 tokens and the target's 512"),
+        ({"eagle_config": {"use_mtp_layernorm": True}}, "as if it had no use_mtp_layernorm"),
+        ({**draft_cases.SPECFORGE, "norm_output": True}, "try EAGLE_PATCH_NORM_OUTPUT=config"),
+    ],
+)
+def test_a_pair_that_runs_with_a_warning(check, pair, config, warning):
+    code, report = check(rewritten(pair.draft, config=config))
+    assert (code, report["problems"]) == (0, [])
+    assert warning in " ".join(report["warnings"])
+
+
+@needs("0", until="0.14.0")
+@pytest.mark.parametrize(
+    ("target", "draft", "code", "named"),
+    [
+        ("Qwen3NextForCausalLM", "LlamaForCausalLM", "unknown-", "Qwen3NextForCausalLM"),
+        ("NewForCausalLM", "LlamaForCausalLM", "unknown-architecture", "NewForCausalLM"),
+        ("Qwen2ForCausalLM", "PEagleDraftModel", "unknown-architecture", "PEagleDraftModel"),
+        ("Qwen2ForCausalLM", "DFlashDraftModel", "release-too-old", "0.20.0"),
+        ("Qwen2ForCausalLM", "DSparkDraftModel", "release-too-old", "0.25.0"),
+    ],
+)
+def test_an_architecture_that_this_vllm_cannot_run(check, pair, target, draft, code, named):
+    folders = (
+        rewritten(x, {"architectures": [y]})
+        for x, y in ((pair.draft, draft), (pair.target, target))
+    )
+    exit_code, report = check(*folders)
+    found = dict(zip(report["codes"], report["problems"], strict=True))
+    assert exit_code == 1
+    assert any(key.startswith(code) and named in text for key, text in found.items()), found
+
+
+def test_a_target_whose_sizes_are_nested_or_left_to_defaults(check, pair, tmp_path):
+    text = read(pair.target)[0]
+    gemma = {"model_type": "gemma3_text", "hidden_size": 128, "num_hidden_layers": 8}
+    for config in (
+        {"architectures": ["InternVLChatModel"], "model_type": "internvl_chat", "llm_config": text},
+        {"architectures": ["Gemma3ForConditionalGeneration"], "model_type": "gemma3"}
+        | {"text_config": gemma},
+    ):
+        (tmp_path / "config.json").write_text(json.dumps(config))
+        code, report = check(target=tmp_path)
+        assert code == 0, report
+        assert report["aux_layers"]["ids"] == [2, 4, 5]
+
+
+def test_a_drafts_config_alone(check, pair):
+    bare = rewritten(pair.draft)
+    (bare / "model.safetensors").unlink()
+    for draft in (bare, pair.draft / "config.json"):
+        code, report = check(draft)
+        assert (code, report["aux_layers"]["ids"]) == (0, [2, 4, 5])
+        assert report["warnings"][-1].startswith("Only the draft's config was checked")
 
 
 @pytest.mark.parametrize("tensor", ["k_proj.bias", "o_proj.weight"])
@@ -152,7 +219,7 @@ def test_shards_and_torchs_older_format(check, pair):
     (draft / "pytorch_model.bin.index.json").write_text(json.dumps({"weight_map": shards}))
     assert check(draft)[1]["checks"] == clean
     (draft / "part1.bin").unlink()
-    assert "part1.bin: no such file" in check(draft)[1]
+    assert "The checkpoint lacks" in check(draft)[1]["problems"][0]
 
 
 @pytest.mark.parametrize(
@@ -212,8 +279,5 @@ def test_a_pickle_that_is_more_than_tensors_is_not_run(check, pair, tmp_path):
 def test_wrong_arguments(check, pair, tmp_path):
     assert check(tmp_path / "absent") == (2, f"eagle-patch: {tmp_path}/absent: no such folder.\n")
     assert "config.json: no such file" in check(tmp_path)[1]
-    assert "Give the folder" in check(pair.draft / "config.json")[1]
+    assert "Give the folder" in check(pair.draft / "model.safetensors")[1]
     assert "swapped" in check(pair.target, pair.draft)[1]
-    bare = rewritten(pair.draft)
-    (bare / "model.safetensors").unlink()
-    assert "has no .safetensors or .bin file" in check(bare)[1]
