@@ -11,6 +11,7 @@ from eagle_patch_reference import engine
 from eagle_patch_reference.process import in_child
 from eagle_patch_reference.server import serve
 from support.differential import with_tokenizer
+from support.marks import slow
 from support.target_cases import attentive
 
 
@@ -26,6 +27,7 @@ def requests(pair):
     ]
 
 
+@slow
 def test_the_same_answers(workshop, tmp_path):
     pair, errors = attentive(workshop, "qwen2"), []
     command = [str(pair.target), "--enforce-eager", "--dtype=float32", "--max-model-len=128"]

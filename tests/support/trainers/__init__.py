@@ -14,7 +14,7 @@ VARIANTS = {
     },
     "specforge": {
         "default": {},
-        "yarn": {"scaling": _DEEPSEEKS_YARN},
+        "yarn": {"rope_scaling": _DEEPSEEKS_YARN},
         "norm-output": {"norm_output": True, "fc_norm": True},
     },
     "modelopt": {"default": {}},

@@ -22,6 +22,7 @@ class Head(TrainersHead):
         ).float()
         model.lm_head.requires_grad_()
         self.adopt(model, model.layers)
+        self.exported.append(model.embed_tokens.weight)
 
     def guess(self, tokens, states, steps):
         """It takes one row, with the prompts packed into it."""

@@ -21,6 +21,7 @@ class TrainersHead:
     def adopt(self, model, layers):
         """Trainers start from weights so small that attention would not show."""
         self.model, self.layers = model, layers
+        self.exported = self.parameters()
         for module in model.modules():
             if isinstance(module, torch.nn.Linear) and module.weight.requires_grad:
                 module.reset_parameters()
@@ -36,7 +37,7 @@ class TrainersHead:
 
     def __call__(self, tokens, states, steps):
         """Most exports round to bfloat16, so the oracle is taken from rounded weights."""
-        for parameter in self.model.parameters():
+        for parameter in self.exported:
             parameter.data = parameter.data.bfloat16().float()
         return self.guess(tokens, states, steps)
 
