@@ -6,17 +6,13 @@ from typing import Any
 
 from vllm.config import get_current_vllm_config
 from vllm.model_executor.layers.linear import RowParallelLinear
-from vllm.model_executor.model_loader.weight_utils import default_weight_loader
 from vllm.model_executor.models.deepseek_v2 import DeepseekV2MLAAttention
 
-from eagle_patch.drafts.checkpoint import canonical_name
-from eagle_patch.patching.call import Call
+from eagle_patch.heads.latent_weights import load_attention_apart
 from eagle_patch.patching.wrapping import intercept
 
 _SIZES = ("qk_nope_head_dim", "qk_rope_head_dim", "v_head_dim", "q_lora_rank", "kv_lora_rank")
 _SETTINGS = ("rope_theta", "rope_scaling", "max_position_embeddings")
-#: Where there is a ``q_lora_rank``, vLLM keeps these in one layer, in this order.
-_FUSED, _PARTS = "fused_qkv_a_proj", ("q_a_proj", "kv_a_proj_with_mqa")
 
 
 class _Attention(DeepseekV2MLAAttention):
@@ -38,7 +34,7 @@ def use_latent_attention(head: Any) -> None:
         del engine.compilation_config.static_forward_context[name]
         inputs = head.config.hidden_size * (1 if number else 2)
         layer.self_attn = _attention(engine, head.config, inputs, name.removesuffix(".attn"))
-    intercept(head, "load_weights", _load_attention_apart)
+    intercept(head, "load_weights", load_attention_apart)
 
 
 def _attention(engine: Any, config: Any, inputs: int, prefix: str) -> Any:
@@ -56,20 +52,3 @@ def _attention(engine: Any, config: Any, inputs: int, prefix: str) -> Any:
     for holder in [x for x in attention.modules() if getattr(x, "o_proj", None) is wide]:
         holder.o_proj = narrow
     return attention
-
-
-def _load_attention_apart(call: Call[Any]) -> object:
-    """The head's own loader would take ``q_proj`` for a part of Llama's ``qkv_proj``."""
-    parameters = {canonical_name(name): x for name, x in call.instance.named_parameters()}
-    others = []
-    for written, tensor in call["weights"]:
-        name, shard = canonical_name(written), []
-        if ".self_attn." not in name:
-            others.append((written, tensor))
-            continue
-        if name not in parameters and (part := name.split(".")[-2]) in _PARTS:
-            name, shard = name.replace(part, _FUSED), [_PARTS.index(part)]
-        load = getattr(parameters[name], "weight_loader", default_weight_loader)
-        load(parameters[name], tensor, *shard)
-    call["weights"] = others
-    return call.proceed()

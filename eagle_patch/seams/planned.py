@@ -20,6 +20,10 @@ def in_instance(call: Call[Any]) -> Plan | None:
     return manifest.plan_of(getattr(call.instance, "vllm_config", None))
 
 
+def in_engine_config(call: Call[Any]) -> Plan | None:
+    return manifest.plan_of(call.instance)
+
+
 def in_argument(call: Call[Any]) -> Plan | None:
     return manifest.plan_of(call["vllm_config"])
 

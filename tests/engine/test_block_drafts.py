@@ -76,5 +76,5 @@ def test_ids_that_vllm_reads_one_too_low(workshop, tmp_path):
 @pytest.mark.parametrize(("method", "release"), [("dflash", "0.20.0"), ("dspark", "0.25.0")])
 def test_a_release_without_the_proposer(workshop, method, release):
     outcome = launch(replace(dflash(workshop, "qwen2")[0], method=method), patched=True)
-    assert f"needs vLLM {release} or later" in outcome.error
+    assert f"needs vLLM {release} or later" in outcome.problems["release-too-old"]
     assert not outcome.began_loading

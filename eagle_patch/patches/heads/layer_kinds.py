@@ -5,10 +5,11 @@ from typing import Any
 from eagle_patch.launch.facts import Launch
 from eagle_patch.launch.plan import Patch, Plan
 from eagle_patch.patches.heads.draft_config import LLAMA_HEAD_NAME
-from eagle_patch.patches.upstream import fixed_file
+from eagle_patch.patches.upstream import UNREPORTED, fixed_file
 from eagle_patch.patching.probes import Contains, Defines, Probe
+from eagle_patch.patching.wrapping import intercept
 from eagle_patch.seams.config import DRAFT_FILE_READ
-from eagle_patch.seams.loading import LLAMA_HEAD, LLAMA_HEAD_BUILT, MODELS
+from eagle_patch.seams.loading import DRAFT_BUILT, LLAMA_HEAD, LLAMA_HEAD_BUILT, MODELS
 from eagle_patch.seams.views import Module
 
 _DECODER = f"{MODELS}.llama_eagle3:LlamaModel"
@@ -82,6 +83,27 @@ def _is_latent(launch: Launch) -> bool:
     return launch.method == "eagle3" and launch.draft.is_latent
 
 
+def _has_plain_query(launch: Launch) -> bool:
+    draft = launch.draft
+    return _is_latent(launch) and not (draft.config.get("q_lora_rank") or draft.is_quantised)
+
+
+def _load_plain_query(plan: Plan, head: Module) -> None:
+    from eagle_patch.heads.latent_weights import load_attention_apart
+
+    intercept(head, "load_weights", load_attention_apart)
+
+
+PLAIN_QUERY = Patch(
+    name="latent-head-query",
+    gives="EAGLE-3 heads with latent attention and no q_lora_rank, as DeepSeek-V2-Lite has",
+    hooks=(DRAFT_BUILT.on(_load_plain_query),),
+    needed_by=_has_plain_query,
+    since="0.18.0",
+    fits=Defines(f"{MODELS}.deepseek_eagle3"),
+    upstream=UNREPORTED,
+)
+
 PATCHES = (
     LAYERS,  # first, so that the others see every layer
     *_until_it_has(
@@ -95,4 +117,5 @@ PATCHES = (
         step=_use_latent_attention,
         needed_by=_is_latent,
     ),
+    PLAIN_QUERY,
 )

@@ -14,6 +14,7 @@ from eagle_patch.patching.probes import Contains, Defines, Probe
 from eagle_patch.patching.wrapping import swapped
 from eagle_patch.seams.config import DRAFT_CONFIGURED, DRAFT_FILE_READ, layer_settings
 from eagle_patch.seams.loading import DRAFT_BUILT, MODELS
+from eagle_patch.seams.planned import around, in_engine_config
 from eagle_patch.seams.views import Module, SpeculativeConfig
 
 _CONFIG = "vllm.config:SpeculativeConfig"
@@ -163,6 +164,17 @@ def _yarn_table(name: str, gives: str, hook: Hook) -> Patch:
     )
 
 
+_LOWERS_THE_LIMIT = "vllm.config:VllmConfig._limit_max_model_len_to_draft"
+YARN_LIMIT = replace(
+    _yarn_table(
+        "limit",
+        "a max_model_len that is not lowered to it",
+        around(_LOWERS_THE_LIMIT, lambda plan, call: None, find_plan=in_engine_config),
+    ),
+    since="0.33.0",
+    fits=Defines(_LOWERS_THE_LIMIT),
+)
+
 PATCHES = (
     SETTINGS,
     YARN_SCALE,
@@ -171,4 +183,5 @@ PATCHES = (
     TABLE,
     _yarn_table("config", "a runner that goes on drafting", DRAFT_CONFIGURED.on(_draft_to_the_end)),
     _yarn_table("model", "a longer rotary table", DRAFT_BUILT.on(_continue_yarn_tables)),
+    YARN_LIMIT,
 )
