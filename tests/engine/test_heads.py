@@ -8,6 +8,9 @@ from support.capabilities import assert_right
 from support.head_cases import HEADS, in_a_subfolder, untruncated_yarn
 from support.marks import every_release, needs, slow
 
+#: CI runs the others on the default release only.
+EVERYWHERE = "base_in_rope_parameters", "yarn_shorter_than_the_prompt", "sliding_window"
+
 
 def launched(built, **more):
     pair, options = built if isinstance(built, tuple) else (built, {})
@@ -16,8 +19,9 @@ def launched(built, **more):
     return outcome
 
 
-@every_release
-@pytest.mark.parametrize("name", HEADS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(x, marks=[every_release] if x in EVERYWHERE else []) for x in HEADS]
+)
 def test_it_drafts_as_trained(workshop, name):
     launched(HEADS[name](workshop))
 

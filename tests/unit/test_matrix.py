@@ -20,7 +20,7 @@ CAUSES = {
     "eagle3-qwen2-moe": {"eagle3-qwen2-moe"},
     "eagle1-qwen2": {"eagle-qwen2"},
     "deepseek-float16": {"deepseek-float16"},
-    "pipeline-deepseek": {"pipeline-v1-runner", "pipeline-relay-0.30", "pipeline-relay-0.35"},
+    "pipeline-deepseek": {"pipeline-v1-config", "pipeline-relay-0.30", "pipeline-relay-0.35"},
     "three-draft-tokens": {"later-draft-steps", "rejected-tokens"},
     "in-process-engine": {"in-process-drafts"},
     "quantised-target": {"draft-quantisation"},
@@ -52,19 +52,10 @@ def test_the_results_agree_with_the_patch_records(capability):
         assert release.result(capability) in allowed, version
 
 
-@pytest.mark.parametrize(
-    ("capability", "since"),
-    [
-        ("eagle3-deepseek-v3", "0.11.0"),
-        ("eagle3-qwen2", "0.10.0"),
-        ("eagle3-qwen2-moe", "0.10.0"),
-        ("eagle1-qwen2", "0.10.0"),
-    ],
-)
-def test_what_is_promised_works(capability, since):
+@pytest.mark.parametrize("capability", matrix.HEADLINES)
+def test_what_is_promised_works(capability):
     for version, release in matrix.load().items():
-        works = release.result(capability) in ("native", "patched")
-        assert works == (Version(version) >= Version(since)), version
+        assert release.result(capability) in ("native", "patched"), version
 
 
 def test_the_command_marks_the_installed_release():
