@@ -282,6 +282,11 @@ releases:
       v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
+    requests_measured_at: 2b30464
+    requests:
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, mix, picture, length-limit, prompt-at-length-limit]
+        works without drafts: [beyond-the-drafts-limit, min-p, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs]
   0.11.2:
     install: {torch: 2.9.0, exclude_newer: '2025-11-27'}
     measured_at: ffa4a8a
@@ -416,7 +421,7 @@ releases:
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.12.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
   0.13.0:
     install: {torch: 2.9.0, exclude_newer: '2026-01-10'}
-    measured_at: 49d9da3
+    measured_at: 2b30464
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -459,14 +464,14 @@ releases:
       graphs-pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       in-process-engine: {result: patched, stock: 'no drafts, silently', runner: v1}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.13.0. Upgrade, or use a head with a Llama layer.'}
+      layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v1}
       layout-eagle-authors: {result: native, runner: v1}
       layout-modelopt-no-aux: {result: native, runner: v1}
       layout-modelopt: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.13.0. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators-qwen3: {result: patched, stock: 'KeyError: ''layers.0.self_attn.k_norm.weight''', runner: v1}
       layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
-      layout-torchspec-mla: {result: refused, reason: 'An EAGLE-3 head with latent attention (Eagle3DeepseekV2ForCausalLM) needs vLLM 0.18.0 or later, and this is vLLM 0.13.0. Upgrade, or use a head with a Llama layer.'}
+      layout-torchspec-mla: {result: patched, stock: The checkpoint you are trying to load has model type `kimi_k2` but Transformers does not recognize this architecture, runner: v1}
       layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
       mla-forced-backend: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
       mla-packed-cache: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
@@ -476,17 +481,29 @@ releases:
       norm-before-residual: {result: native, runner: v1}
       norm-output: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       own-embedding-and-head: {result: native, runner: v1}
-      own-kv-heads: {result: native, runner: v1}
+      own-kv-heads: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       quantised-target: {result: native, runner: v1}
       short-rotary-table: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       sliding-window-target: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      two-layer-head: {result: native, runner: v1}
+      two-layer-head: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       v1-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
       v2-runner-deepseek: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.13.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER. On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.13.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.13.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
+    requests_measured_at: 824d364
+    requests:
+      v1-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, allowed-tokens, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture, length-limit, prompt-at-length-limit]
+        works without drafts: [beyond-the-drafts-limit, min-p, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, bad-words, structured-output]
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, truncated-prompt, text-options, uncached-prompt, mix, picture, length-limit, prompt-at-length-limit]
+        works without drafts: [beyond-the-drafts-limit, min-p, logit-bias]
+      v2-async:
+        works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, logit-bias, allowed-tokens, prompt-logprobs, truncated-prompt, text-options, uncached-prompt]
+        stops all drafts: [repetition-penalty, frequency-penalty, presence-penalty, bad-words, logprobs, zero-logprobs, flat-logprobs, structured-output, mix]
+        works without drafts: [min-tokens]
   0.14.1:
     install: {torch: 2.9.1, exclude_newer: '2026-01-31'}
     measured_at: ffa4a8a
@@ -2028,7 +2045,7 @@ vendors:
       release: 0.13.0
       device: npu
       with: [pandas<3, python-dateutil, pytz, six, tzdata]
-    measured_at: 38f43d3
+    measured_at: 2b30464
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias'''}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
@@ -2065,14 +2082,14 @@ vendors:
       graphs-eagle3-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
       in-process-engine: {result: patched, stock: 'no drafts, silently'}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently'}
-      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.13.0. Upgrade, or use a head with a Llama layer.'}
+      layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now'}
       layout-eagle-authors: {result: native}
       layout-modelopt-no-aux: {result: patched, stock: 'wrong drafts, silently'}
       layout-modelopt: {result: patched, stock: 'wrong drafts, silently'}
       layout-specforge: {result: patched, stock: 'wrong drafts, silently'}
-      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.13.0. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators-qwen3: {result: patched, stock: 'KeyError: ''layers.0.self_attn.k_norm.weight'''}
       layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])'}
-      layout-torchspec-mla: {result: refused, reason: 'An EAGLE-3 head with latent attention (Eagle3DeepseekV2ForCausalLM) needs vLLM 0.18.0 or later, and this is vLLM 0.13.0. Upgrade, or use a head with a Llama layer.'}
+      layout-torchspec-mla: {result: refused, reason: This vllm-ascend takes no EAGLE-3 head with latent attention. Use a dense one.}
       layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight'''}
       mla-sliding-window-draft: {result: not applicable, reason: Their attention ignores a head's window.}
       narrow-head: {result: native}
@@ -2080,7 +2097,7 @@ vendors:
       norm-before-residual: {result: native}
       norm-output: {result: patched, stock: 'wrong drafts, silently'}
       own-embedding-and-head: {result: native}
-      own-kv-heads: {result: native}
+      own-kv-heads: {result: patched, stock: 'wrong drafts, silently'}
       pipeline-deepseek: {result: refused, reason: This vllm-ascend cannot run EAGLE with pipeline stages. Use one stage.}
       short-rotary-table: {result: patched, stock: 'IndexError: index 32 is out of bounds for dimension 0 with size 32'}
       sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
