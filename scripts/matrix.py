@@ -156,7 +156,9 @@ def _requests(work: Path) -> dict[str, Any]:
     modes: dict[str, dict[str, list[str]]] = {}
     for launch, results in _recorded(work / "requests").items():
         for feature, result in results.items():
-            modes.setdefault(launch.partition("-")[2], {}).setdefault(result, []).append(feature)
+            features = modes.setdefault(launch.partition("-")[2], {}).setdefault(result, [])
+            if feature not in features:  # several launches have it
+                features.append(feature)
     return modes
 
 
