@@ -98,9 +98,15 @@ class AttentionBatch(Protocol):
     seq_lens_cpu: "Tensor"
     num_computed_tokens_cpu: "Tensor"
     block_table_tensor: "Tensor"
+    slot_mapping: "Tensor"
+
+
+class CacheSpec(Protocol):
+    block_size: int
 
 
 class Builder(Protocol):
+    kv_cache_spec: CacheSpec
     reorder_batch_threshold: int | None
 
 
@@ -123,6 +129,7 @@ class InputBatch(Protocol):
     allowed_token_ids_mask_cpu_tensor: "Tensor | None"
     sampled_token_ids_cpu: "Tensor | None"
 
+    def set_async_sampled_token_ids(self, tokens: "Tensor", copied: object) -> None: ...
     def update_async_output_token_ids(self) -> None: ...
 
 

@@ -5,20 +5,19 @@ The first also shows when vLLM has closed a gap for which the patch's record has
 
 import inspect
 import pkgutil
-import sys
 
 import pytest
 
 from eagle_patch.patches import catalogue
 from eagle_patch.runtime.process import PATCHES
 from eagle_patch_reference.engine import with_graphs
-from eagle_patch_reference.process import in_child
-from support import lifecycle, release
+from support import release
 from support.capabilities import assert_right
 from support.cases import CAPABILITIES
 from support.evidence import EVIDENCE
 from support.marks import needs, slow
 from support.records import EXPECTED
+from support.switching_off import switch_off_in_children
 
 NEEDED_HERE = [
     name
@@ -56,19 +55,10 @@ def passes(test, workshop):
 @slow
 @pytest.mark.parametrize("name", NEEDED_HERE)
 def test_a_test_fails_without_the_patch(workshop, monkeypatch, name):
-    def without(function, *args, env, **options):
-        if env.get("EAGLE_PATCH") == "0":
-            return in_child(function, *args, env=env, **options)
-        work = name, function, args
-        return in_child(lifecycle.run_without, *work, env=env, **options | {"timeout": 120})
-
     tests = EVIDENCE[name].tests
     for test in tests:
         pkgutil.resolve_name("engine.test_capabilities" if isinstance(test, str) else test[0])
-    users = "engine.", "lifecycle.", "ops.", "support.", "eagle_patch_reference.engine"
-    for module in [m for key, m in sys.modules.items() if key.startswith(users)]:
-        if getattr(module, "in_child", None) is in_child and module.__name__ != __name__:
-            monkeypatch.setattr(module, "in_child", without)
+    switch_off_in_children(name, monkeypatch)
     assert not all(passes(test, workshop) for test in tests)
 
 

@@ -42,7 +42,8 @@ def test_the_target_alone_gives_transformers_tokens(workshop, family):
 
 
 def test_every_patch_is_shown_to_be_needed():
-    assert PATCHES.issubset({*NEEDED_BY, "ascend-backends", "ascend-limits", *FOR_FULL_GRAPHS})
+    with_own_tests = "ascend-backends", "ascend-limits", "ascend-past-tokens"
+    assert PATCHES.issubset({*NEEDED_BY, *with_own_tests, *FOR_FULL_GRAPHS})
 
 
 @pytest.mark.parametrize("patch", sorted(PATCHES & NEEDED_BY.keys()))

@@ -4,7 +4,8 @@ import pytest
 
 from support import vendor
 from support.marks import slow
-from support.request_launches import LAUNCHES, assert_as_recorded, record
+from support.request_launches import LAUNCHES, assert_as_recorded, compare, record
+from support.switching_off import switch_off_in_children
 
 pytestmark = pytest.mark.skipif(vendor.KEY != "ascend-0.13.0", reason="one package is compared")
 #: Their kernels for adapters have no stand-in.
@@ -15,6 +16,13 @@ THEIRS = [name for name in LAUNCHES if "-v1-" in name and not name.startswith("l
 @pytest.mark.parametrize("name", THEIRS)
 def test_the_same_answers(workshop, name):
     assert_as_recorded(workshop, name)
+
+
+@slow
+def test_penalties_are_wrong_without_the_past_tokens(workshop, monkeypatch):
+    switch_off_in_children("ascend-past-tokens", monkeypatch)
+    verdicts = compare(workshop, "options-v1-async", ["repetition-penalty"])
+    assert verdicts["repetition-penalty"].result == "wrong"
 
 
 @pytest.mark.measures

@@ -7,12 +7,13 @@ from eagle_patch.launch.plan import Patch, Plan
 from eagle_patch.patches.drafting.backend_dispatch import capture_v2
 from eagle_patch.patches.heads.shared_weights import remember_own
 from eagle_patch.patches.kv_cache.latent_target import give_dense_specs
+from eagle_patch.patching.call import Call
 from eagle_patch.patching.hooks import Hook, Wrap
 from eagle_patch.seams.config import CONFIGURING_ENGINE
 from eagle_patch.seams.drafting import PROPOSER
 from eagle_patch.seams.planned import SharedMethod, Step, around, around_any_launch, in_argument
 from eagle_patch.seams.runners import V1_RUNNER
-from eagle_patch.seams.views import Proposer, VllmConfig
+from eagle_patch.seams.views import Proposer, Runner, VllmConfig
 from eagle_patch.vendors.adapter import Adapter
 from eagle_patch.vendors.ascend import backend_steps, caches, proposer, records, speculator
 from eagle_patch.vendors.ascend.caches import RUNNER
@@ -55,6 +56,16 @@ def _avoid_full_graphs(plan: Plan, config: VllmConfig) -> None:
     if mode is not None and mode.has_full_cudagraphs():
         logger.warning("This vllm-ascend cannot test drafts in a full graph. It uses PIECEWISE.")
         config.compilation_config.cudagraph_mode = type(mode).PIECEWISE
+
+
+def _keep_sampled_tokens(plan: Plan, call: Call[Runner]) -> object:
+    """Their runner does not tell its batch, whose requests are left with placeholders."""
+    output = call.proceed()
+    if hasattr(output, "async_copy_ready_event"):
+        call.instance.input_batch.set_async_sampled_token_ids(
+            output.sampled_token_ids_cpu, output.async_copy_ready_event
+        )
+    return output
 
 
 def _on_0_11() -> Adapter:
@@ -104,6 +115,7 @@ def _on_0_13() -> Adapter:
                 around(f"{theirs.name}._update_full_graph_params", caches.update_graphs_as_dense),
             ),
             records.rejected_tokens(next_step),
+            records.past_tokens(around(f"{RUNNER}.sample_tokens", _keep_sampled_tokens)),
             theirs.backends,
         ),
         bypasses=(PROPOSER,),

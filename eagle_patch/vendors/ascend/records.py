@@ -51,6 +51,7 @@ rejected_tokens = _record(
     "second and later draft tokens that do not attend to rejected ones",
     drafts_several,
 )
+past_tokens = _record("past-tokens", "penalties and bad words with asynchronous scheduling", always)
 backends = _record(
     "backends",
     "a hardware backend's own attention metadata for the draft",
