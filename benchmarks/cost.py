@@ -25,7 +25,7 @@ IN_PROCESS = {"EAGLE_PATCH": "1", "VLLM_ENABLE_V1_MULTIPROCESSING": "0"}
 def force_our_capture() -> None:
     from eagle_patch.patches.targets import capture
 
-    capture._captures = lambda model, launch: False
+    capture._declares_capture = lambda model, family, launch: False
 
 
 def graph(pair: Pair, cache: Path, patched: bool, **options: Any) -> str:

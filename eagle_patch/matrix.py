@@ -56,6 +56,9 @@ class Release:
     #: The request features that have each result, by runner and scheduling, such as ``v1-sync``.
     requests: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     requests_measured_at: str | None = None
+    #: By text architecture, whether a tiny model's head was fed Transformers' hidden states.
+    architectures: dict[str, Cell] = field(default_factory=dict)
+    architectures_measured_at: str | None = None
 
     def request_results(self, mode: str) -> dict[str, str]:
         return {x: result for result, names in self.requests.get(mode, {}).items() for x in names}
@@ -114,7 +117,9 @@ def _section(path: Path, section: str) -> dict[str, Release]:
                     raise fault(where, f"is {cell['result']}, and so needs a {key!r}")
                 cells[name] = Cell(**cell)
             where = f"{section}.{version}"
-            releases[str(version)] = Release(**(entry | {"capabilities": cells}))
+            models = {name: Cell(**x) for name, x in entry.get("architectures", {}).items()}
+            parsed = {"capabilities": cells, "architectures": models}
+            releases[str(version)] = Release(**(entry | parsed))
         except (AttributeError, KeyError, TypeError) as error:
             raise fault(where, f"is malformed ({error!r})") from None
     return releases

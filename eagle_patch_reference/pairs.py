@@ -46,7 +46,7 @@ class Target:
     ) -> Eagle3Head:
         """An unfitted head, with half the target's vocabulary unless told otherwise."""
         torch.manual_seed(0)
-        config = self._head_config("LlamaForCausalLM", "llama") | config
+        config = head_config(self.trace.embedding) | config
         seen = torch.bincount(self.trace.tokens.flatten(), minlength=config["vocab_size"])
         size = config.get("draft_vocab_size", config["vocab_size"] // 2)
         vocabulary = seen.argsort(descending=True, stable=True)[:size].sort().values
@@ -55,28 +55,31 @@ class Target:
 
     def eagle1_head(self, config: dict[str, Any] | None = None, **parts: Any) -> Eagle1Head:
         torch.manual_seed(0)
-        config = self._head_config("Qwen2ForCausalLM", "qwen2") | (config or {})
+        config = head_config(self.trace.embedding, "Qwen2ForCausalLM", "qwen2") | (config or {})
         embedding = parts.pop("embedding", self.trace.embedding)
         return _roughened(Eagle1Head(config, embedding, self.trace.lm_head, **parts))
 
-    def _head_config(self, architecture: str, model_type: str) -> dict[str, Any]:
-        vocab_size, hidden = self.trace.embedding.shape
-        return {
-            "architectures": [architecture],
-            "model_type": model_type,
-            "vocab_size": vocab_size,
-            "hidden_size": hidden,
-            "intermediate_size": 64,
-            "hidden_act": "silu",
-            "num_hidden_layers": 1,
-            "num_attention_heads": 4,
-            "num_key_value_heads": 2,
-            "max_position_embeddings": 256,
-            "rms_norm_eps": 1e-6,
-            "rope_theta": 10000.0,
-            "tie_word_embeddings": False,
-            "torch_dtype": "float32",
-        }
+
+def head_config(
+    embedding: Tensor, architecture: str = "LlamaForCausalLM", model_type: str = "llama"
+) -> dict[str, Any]:
+    vocab_size, hidden = embedding.shape
+    return {
+        "architectures": [architecture],
+        "model_type": model_type,
+        "vocab_size": vocab_size,
+        "hidden_size": hidden,
+        "intermediate_size": 64,
+        "hidden_act": "silu",
+        "num_hidden_layers": 1,
+        "num_attention_heads": 4,
+        "num_key_value_heads": 2,
+        "max_position_embeddings": 256,
+        "rms_norm_eps": 1e-6,
+        "rope_theta": 10000.0,
+        "tie_word_embeddings": False,
+        "torch_dtype": "float32",
+    }
 
 
 class Workshop:

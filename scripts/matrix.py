@@ -1,8 +1,8 @@
 """Measures the capabilities on each release, and writes the results to ``compat_matrix.yaml``.
 
-``python -m scripts.matrix [VERSION|VENDOR-VERSION...] [--cells-only|--requests-only]``.
-It resumes: what was measured at this commit is kept. ``--cells-only`` measures the capabilities
-alone, and ``--requests-only`` the request features.
+``python -m scripts.matrix [VERSION|VENDOR-VERSION...] [--PART-only]``.
+It resumes: what was measured at this commit is kept. The part can be ``cells`` (the capabilities),
+``requests`` or ``architectures``.
 """
 
 import json
@@ -35,9 +35,10 @@ _CODE = (
 )
 _RECORDS = ("tests/lifecycle/test_records.py",)
 _PARTS = {
-    "": ("cells", "requests", "tests"),
+    "": ("cells", "requests", "architectures", "tests"),
     "--cells-only": ("cells",),
     "--requests-only": ("requests",),
+    "--architectures-only": ("architectures",),
 }
 CI_RELEASES = ("0.10.1.1", "0.11.0", "0.13.0", "0.23.0", "0.35.0")
 #: They get every test, the slow ones too. The last has a relay between stages that no other has.
@@ -112,9 +113,14 @@ class Run:
             ),
             "requests": (f"{folder}/test_requests.py::test_measure",),
         }
+        if not is_vendor and (version in CI_RELEASES or "tests" not in self._parts):
+            measuring["architectures"] = (f"{folder}/test_architectures.py::test_measure",)
         suites = {k: (*v, f"--record={work}") for k, v in measuring.items() if k in self._parts}
         # What has just been measured needs no second run against the old results.
-        measured = "test_capabilities.py", "test_requests.py::test_the_same_answers"
+        measured = (
+            *("test_capabilities.py", "test_architectures.py"),
+            "test_requests.py::test_the_same_answers",
+        )
         left_out = [f"--deselect={folder}/{tests}" for tests in measured]
         if "tests" in self._parts and is_vendor:
             suites["all"] = ("-m", "", folder, *left_out)
@@ -135,6 +141,8 @@ class Run:
             results |= {"measured_at": self._commit, "capabilities": _cells(work)}
         if "requests" in self._parts and (requests := _requests(work)):
             results |= {"requests_measured_at": self._commit, "requests": requests}
+        if "architectures" in self._parts and (models := _recorded(work / "architectures")):
+            results |= {"architectures_measured_at": self._commit, "architectures": models}
         with self._writing:
             matrix = yaml.safe_load(MATRIX.read_text())
             matrix[_section(version)][version] |= results

@@ -37,6 +37,8 @@ def _print(report: "PairReport") -> None:
         if aux.alternative:
             other = ",".join(map(str, aux.alternative))
             rows.append(("", f"if few drafts are accepted, try EAGLE_PATCH_AUX_LAYERS={other}"))
+    if report.states:
+        rows.append(("hidden states", report.states))
     rows += [(aspect, "fit" if fits else "DO NOT FIT") for aspect, fits in report.checks.items()]
     if report.vllm is None:
         rows.append(("vLLM", "not installed, so only the two checkpoints were compared"))

@@ -69,6 +69,12 @@ class Decoder:
         return bool(self.config.get("kv_lora_rank"))
 
     @property
+    def has_mrope(self) -> bool:
+        """Whether its rotary embedding has axes for time, height and width."""
+        settings = (self.config.get(key) for key in ("rope_scaling", "rope_parameters"))
+        return any(isinstance(x, dict) and "mrope_section" in x for x in settings)
+
+    @property
     def is_quantised(self) -> bool:
         return bool(self.config.get("quantization_config"))
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import importlib_metadata
 
+from eagle_patch import matrix
 from eagle_patch.drafts.checkpoint import Draft
 from eagle_patch.drafts.kinds import is_qwen2_eagle1
 from eagle_patch.launch.facts import Launch
@@ -17,7 +18,7 @@ from eagle_patch.launch.problems import Problem
 from eagle_patch.patching.install import Install
 from eagle_patch.patching.probes import Defines
 from eagle_patch.seams.loading import MODELS
-from eagle_patch.targets.families import how_to_register
+from eagle_patch.targets.families import no_layers
 from eagle_patch.targets.interface import SETTER
 from eagle_patch.text import some
 
@@ -41,12 +42,32 @@ def missing_classes(launch: Launch, install: Install) -> Iterator[Problem]:
         yield _lacks(install, "target", names)
     elif (
         launch.aux_ids
-        and not launch.family
+        and target == classes.get(_ON_TRANSFORMERS)
         and not Defines(f"{target}.{SETTER}").is_in(install.code)
     ):
-        yield Problem("unknown-target", how_to_register(names))
+        error = no_layers(names, launch.target.num_layers)
+        yield Problem(error.code, str(error))
     if not _has_draft(launch.method, launch.draft, classes):
         yield _lacks(install, "draft", launch.draft.architectures)
+
+
+def how_states_are_found(launch: Launch, install: Install) -> str | None:
+    if not launch.aux_ids:
+        return None
+    if launch.family:
+        return "described"
+    match _measured(launch, install):
+        case matrix.Cell("right"):
+            return "on the measured list"
+        case matrix.Cell("refused", reason=reason):
+            return f"a tiny model of this architecture was refused: {reason}"
+    return "found at start-up"
+
+
+def _measured(launch: Launch, install: Install) -> matrix.Cell | None:
+    release = matrix.load().get(str(install.release))
+    cells = release.architectures if release else {}
+    return next((cells[name] for name in launch.target.architectures if name in cells), None)
 
 
 def may_get_more_classes() -> bool:

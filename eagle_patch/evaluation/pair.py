@@ -44,6 +44,8 @@ class PairReport:
     warnings: list[str] = field(default_factory=list)
     #: Where the head can be read in two ways, other than by its aux layers.
     doubts: tuple[Doubt, ...] = ()
+    #: How the target's hidden states are found. None if the head takes none from its layers.
+    states: str | None = None
 
 
 def examine(
@@ -87,6 +89,7 @@ def examine(
         checks={aspect: f"misfit-{aspect}" not in codes for aspect in ASPECTS},
         warnings=list(map(printable, warnings)),
         doubts=() if launch.drafts_blocks else launch.readings.doubts,
+        states=architectures.how_states_are_found(launch, install),
         patches=list(plan.patches),
         fits=not codes,
         speculative_config=None if codes else config,

@@ -9,7 +9,7 @@ from eagle_patch.drafts import aux_layers, readings
 from eagle_patch.drafts.checkpoint import Decoder, Draft, not_a_head
 from eagle_patch.launch.facts import Launch
 from eagle_patch.patching.install import Install
-from eagle_patch.targets.families import family_of
+from eagle_patch.targets.families import DESCRIPTION, family_of
 
 
 def from_checkpoints(method: str, target: Decoder, draft: Draft, install: Install) -> Launch:
@@ -24,7 +24,11 @@ def from_checkpoints(method: str, target: Decoder, draft: Draft, install: Instal
         aux=aux_layers.resolve_or_default(draft.config, target.num_layers, override)
         if takes_states
         else None,
-        family=family_of(target.architectures, target.model_type if target.is_multimodal else None),
+        family=family_of(
+            target.architectures,
+            target.model_type if target.is_multimodal else None,
+            os.environ.get(DESCRIPTION),
+        ),
         release=install.release,
         num_speculative_tokens=3,
         max_model_len=context if isinstance(context, int) else 0,

@@ -10,6 +10,7 @@ from eagle_patch.drafts.aux_layers import AuxLayers
 from eagle_patch.drafts.checkpoint import BLOCK_METHODS, Decoder, Draft
 from eagle_patch.drafts.readings import Readings, read_head
 from eagle_patch.targets.families import Correction, Family
+from eagle_patch.targets.structure import find_parts
 
 EAGLE_METHODS = ("eagle", "eagle3")
 METHODS = (*EAGLE_METHODS, *BLOCK_METHODS)
@@ -22,7 +23,7 @@ class Launch:
     draft: Draft
     #: None for EAGLE-1.
     aux: AuxLayers | None
-    #: None for a target that neither the table nor ``register_target`` describes.
+    #: None for a target that neither the table nor the user describes. It is probed.
     family: Family | None
     #: None for a build without a usable version.
     release: Version | None
@@ -77,6 +78,10 @@ class Launch:
             for model in (self.target, self.draft)
         }
         return self.mixes_attention or (len(pages) > 1 and not self.target.is_latent)
+
+    def family_in(self, model: object) -> Family | None:
+        """For a worker, which can find the parts in the model that it has built."""
+        return self.family or find_parts(model, self.target.num_layers, self.target.vocab_size)
 
     def captures_with(self, correction: Correction) -> bool:
         return bool(self.aux_ids and self.family and correction in self.family.corrections)

@@ -9,12 +9,8 @@ from eagle_patch.drafts.checkpoint import BLOCK_METHODS
 from eagle_patch.launch.facts import Launch, always
 from eagle_patch.launch.problems import Problem
 from eagle_patch.patching.install import Install
-from eagle_patch.patching.probes import Contains, Says, strings
-from eagle_patch.targets.families import how_to_register
+from eagle_patch.patching.probes import Contains
 
-VALIDATOR = "vllm.config:SpeculativeConfig._verify_args"
-#: vLLM refuses EAGLE-3 unless the target's ``model_type`` is on a list in this validator.
-HAS_ALLOW_LIST = Says(VALIDATOR, "is only supported for")
 _CONFIG = "vllm.config.speculative"
 _HAS_V0 = Contains("vllm.envs", "'VLLM_USE_V1'")
 
@@ -72,8 +68,6 @@ def exceeded(launch: Launch, install: Install) -> Iterator[Problem]:
         if release and release < Version(limit.first_release) and limit.applies(launch):
             yield _too_old(limit, install)
     yield from lacking_proposer(launch.method, install)
-    if launch.aux and not launch.family and _vllm_refuses_target(launch, install):
-        yield Problem("unknown-target", how_to_register(launch.target.architectures))
 
 
 def lacking_proposer(method: object, install: Install) -> Iterator[Problem]:
@@ -94,10 +88,3 @@ def _too_old(limit: _Limit, install: Install) -> Problem:
         f"{limit.what} needs vLLM {limit.first_release} or later, and this is {install}. "
         f"Upgrade, or {limit.otherwise}.",
     )
-
-
-def _vllm_refuses_target(launch: Launch, install: Install) -> bool:
-    """It looks for each word on its list in the type. So any word in the validator may be one."""
-    words = filter(str.isidentifier, strings(install.code.tree(VALIDATOR)))
-    is_listed = any(word in launch.target.model_type for word in words)
-    return HAS_ALLOW_LIST.is_in(install.code) and not is_listed

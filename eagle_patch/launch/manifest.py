@@ -64,6 +64,10 @@ def stamp(speculative_config: Any, plan: Plan) -> None:
     setattr(speculative_config.target_model_config.hf_config, _ATTRIBUTE, _manifest(text, plan))
 
 
+def note_in(vllm_config: Any) -> str:
+    return str(getattr(vllm_config.speculative_config.target_model_config.hf_config, _ATTRIBUTE))
+
+
 def plan_of(vllm_config: Any) -> Plan | None:
     """None unless a patched front end set up an EAGLE launch."""
     return read(getattr(vllm_config, "speculative_config", None))

@@ -16,6 +16,7 @@ from eagle_patch.patches.heads import (
     extra_tensors,
     head_options,
     layer_kinds,
+    multimodal_positions,
     rotary,
     shared_weights,
     text_only_draft,
@@ -40,7 +41,15 @@ from eagle_patch.patches.requests import (
     stop_strings,
     without_drafts,
 )
-from eagle_patch.patches.targets import allow_list, aux_ids, capture, microbatches, wrong_states
+from eagle_patch.patches.targets import (
+    allow_list,
+    aux_ids,
+    capture,
+    discovery,
+    image_token,
+    microbatches,
+    wrong_states,
+)
 
 _CAPTURE = (
     allow_list.PATCH,
@@ -48,11 +57,13 @@ _CAPTURE = (
     capture.QWEN2_EAGLE3,
     capture.QWEN2_MOE_EAGLE3,
     capture.FAMILIES,
+    *discovery.PATCHES,
     wrong_states.EDGES,
     wrong_states.FLOAT16,
     wrong_states.UNREDUCED,
     aux_ids.FROM_CONFIG,
     microbatches.PATCH,
+    image_token.PATCH,
 )
 TARGETS = (
     *(replace(patch, serves_any_draft=True) for patch in _CAPTURE),
@@ -90,6 +101,7 @@ HEADS = (
     shared_weights.V1,
     shared_weights.V2,
     text_only_draft.PATCH,
+    multimodal_positions.PATCH,
 )
 KV_CACHE = (
     cache_groups.PATCH,

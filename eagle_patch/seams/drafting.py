@@ -35,7 +35,7 @@ DRAFTING: SharedMethod[Proposer] = SharedMethod(f"{PROPOSER}.propose")
 
 def build_method(proposer: Proposer) -> str:
     """What the proposer calls on its builder. On 0.10.0, drafts have no method of their own."""
-    return "build_for_drafting" if hasattr(_builder(proposer), "build_for_drafting") else "build"
+    return "build_for_drafting" if hasattr(builder_of(proposer), "build_for_drafting") else "build"
 
 
 def intercepted_builds(
@@ -53,8 +53,9 @@ def intercepted_builds(
 
         return on_build(build, given["common_attn_metadata"], given.get("draft_index", 0))
 
-    return intercepted(_builder(proposer), build_method(proposer), wrapper)
+    return intercepted(builder_of(proposer), build_method(proposer), wrapper)
 
 
-def _builder(proposer: Proposer) -> object:
-    return metadata_builder(proposer, draft_layers(proposer)[0])
+def builder_of(proposer: Proposer) -> Builder:
+    builder: Builder = metadata_builder(proposer, draft_layers(proposer)[0])
+    return builder

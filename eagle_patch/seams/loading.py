@@ -10,6 +10,7 @@ from eagle_patch.patching.call import Call
 from eagle_patch.patching.hooks import Wrap, resolve
 from eagle_patch.patching.seam import Event, Seam
 from eagle_patch.patching.wrapping import intercepted, wrap
+from eagle_patch.seams import compile_cache
 from eagle_patch.seams.planned import Scope, in_argument
 from eagle_patch.seams.views import Loader, Module, VllmConfig
 
@@ -60,6 +61,7 @@ def _load_target(plan: Plan, call: Call[Loader], config: VllmConfig) -> object:
 
     model = _proceed(call, on_built)
     on_built(model)  # for a loader that fills the weights in some other way
+    compile_cache.add_to_key(model, config)
     for step in TARGET_LOADED.steps(plan.patches):
         step(plan, model)
     return model

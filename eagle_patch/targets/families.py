@@ -1,11 +1,13 @@
-"""The table of model families: where the layers are, and how they carry the residual stream."""
+"""Where a target's layers are and how they carry the residual stream, if that is known ahead."""
 
 import enum
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from eagle_patch import EaglePatchError
+from eagle_patch.text import printable
 
 #: The stream after a layer: the sum of the pair that it returns, or its first (or only) result.
 Stream = Literal["hidden_states + residual", "hidden_states"]
@@ -28,12 +30,15 @@ class Family:
     architectures: tuple[str, ...]
     #: By these it is known as a multimodal model's language model.
     model_types: tuple[str, ...] = ()
-    stream: Stream = "hidden_states + residual"
+    #: None until the probe has found it.
+    stream: Stream | None = "hidden_states + residual"
     #: These three are paths from the language model.
     layers: str = "model.layers"
     embedding: str = "model.embed_tokens"
     lm_head: str = "lm_head"
     corrections: tuple[Correction, ...] = ()
+    #: Whether it comes from the model itself, and not from a description.
+    is_found: bool = False
 
 
 DEEPSEEK = Family(
@@ -43,39 +48,16 @@ DEEPSEEK = Family(
         "DeepseekV32ForCausalLM",
         "GlmMoeDsaForCausalLM",
     ),
-    ("deepseek_v2", "deepseek_v3"),
+    ("deepseek_v2", "deepseek_v3", "kimi_k2"),
     corrections=tuple(Correction),
 )
 QWEN2 = Family(("Qwen2ForCausalLM",), ("qwen2",))
 QWEN2_MOE = Family(("Qwen2MoeForCausalLM",), ("qwen2_moe",))
 
-FAMILIES = (
-    DEEPSEEK,
-    QWEN2,
-    QWEN2_MOE,
-    Family(("Qwen3ForCausalLM",), ("qwen3",)),
-    Family(("Qwen3MoeForCausalLM",), ("qwen3_moe",)),
-    Family(("LlamaForCausalLM",), ("llama",)),
-    Family(("MistralForCausalLM",), ("mistral",)),
-    Family(("MixtralForCausalLM",), ("mixtral",)),
-    Family(("Phi3ForCausalLM",), ("phi3",)),
-    Family(("Glm4MoeForCausalLM",), ("glm4_moe",)),
-    Family(("Gemma2ForCausalLM",), ("gemma2",), lm_head="model.embed_tokens"),
-    Family(("Gemma3ForCausalLM",), ("gemma3_text",), lm_head="model.embed_tokens"),
-    # Its layers return a residual too, but have added it already.
-    Family(
-        ("CohereForCausalLM", "Cohere2ForCausalLM"),
-        ("cohere", "cohere2"),
-        stream="hidden_states",
-        lm_head="model.embed_tokens",
-    ),
-    Family(
-        ("InternLM2ForCausalLM",),
-        ("internlm2",),
-        embedding="model.tok_embeddings",
-        lm_head="output",
-    ),
-)
+#: A probe cannot see DeepSeek's corrections. All three get the interface on their classes.
+FAMILIES = (DEEPSEEK, QWEN2, QWEN2_MOE)
+#: ``register_target``'s keywords as JSON, for whatever target is launched.
+DESCRIPTION = "EAGLE_PATCH_TARGET"
 
 _registered: dict[str, Family] = {}
 
@@ -88,24 +70,46 @@ def register_target(
     embedding: str = Family.embedding,
     lm_head: str = Family.lm_head,
 ) -> None:
-    """Make ``architecture`` an EAGLE-3 target, for engines created from now on and their workers.
+    """Describe an EAGLE-3 target, for engines created from now on and their workers.
 
-    ``stream`` says how the residual stream is formed from what a layer returns. It has no default,
-    because a wrong one gives no error, only drafts that are never accepted.
+    It takes the place of the probe at start-up. ``stream`` says how the residual stream is formed
+    from what a layer returns. It has no default, because a wrong one gives no error, only drafts
+    that are never accepted.
     """
-    if stream not in get_args(Stream):
+    family = Family((architecture,), (), stream, layers, embedding, lm_head)
+    _registered[architecture] = _checked(family)
+
+
+def _checked(family: Family) -> Family:
+    if family.stream not in get_args(Stream):
         choices = " or ".join(map(repr, get_args(Stream)))
-        raise EaglePatchError(f"stream must be {choices}, not {stream!r}.")
-    for name in (architecture, layers, embedding, lm_head):
+        raise EaglePatchError(f"stream must be {choices}, not {family.stream!r}.")
+    for name in (*family.architectures, family.layers, family.embedding, family.lm_head):
         if not isinstance(name, str) or not all(map(str.isidentifier, name.split("."))):
             raise EaglePatchError(
                 f"{name!r} is not a name. Give the architecture as config.json has it, "
                 "and the rest as paths such as 'model.layers'."
             )
-    _registered[architecture] = Family((architecture,), (), stream, layers, embedding, lm_head)
+    return family
 
 
-def family_of(architectures: Iterable[str], language_model_type: str | None) -> Family | None:
+def _from_description(text: str) -> Family:
+    try:
+        given = json.loads(text)
+        if not given.keys() <= {"stream", "layers", "embedding", "lm_head"}:
+            raise ValueError("Its keys can be stream, layers, embedding and lm_head.")
+        return _checked(Family((), **{"stream": None} | given))
+    except (AttributeError, EaglePatchError, RecursionError, ValueError) as error:
+        raise EaglePatchError(
+            f"""{DESCRIPTION} must be a JSON object such as {{"stream": "hidden_states"}}. """
+            f"{printable(str(error))}",
+            code="target-description",
+        ) from None
+
+
+def family_of(
+    architectures: Iterable[str], language_model_type: str | None, description: str | None = None
+) -> Family | None:
     """``language_model_type`` is given only for a multimodal model."""
     wanted = set(architectures)
     known, registered = (
@@ -119,19 +123,21 @@ def family_of(architectures: Iterable[str], language_model_type: str | None) -> 
         )
         for rows in (FAMILIES, _registered.values())
     )
+    registered = _from_description(description) if description else registered
     if known and registered:  # which says where the parts are, and not what the layers do
         return replace(registered, model_types=known.model_types, corrections=known.corrections)
     return registered or known
 
 
-def how_to_register(architectures: Iterable[str]) -> str:
+def unknown_target(architectures: Iterable[str], why: str) -> EaglePatchError:
     name = next(iter(architectures), "this model")
-    return (
-        f"eagle-patch does not know how {name} carries its hidden states, and will not guess. "
-        f"Describe it with eagle_patch.targets.register_target({name!r}, stream=...) "
-        "before you create the engine."
+    return EaglePatchError(
+        f"eagle-patch does not know how {name} carries its hidden states, and will not guess: "
+        f"{why}. Describe it with eagle_patch.targets.register_target({name!r}, stream=...) "
+        f"before you create the engine, or in the variable {DESCRIPTION}.",
+        code="unknown-target",
     )
 
 
-def unknown_target(architectures: Iterable[str]) -> EaglePatchError:
-    return EaglePatchError(how_to_register(architectures), code="unknown-target")
+def no_layers(architectures: Iterable[str], count: int) -> EaglePatchError:
+    return unknown_target(architectures, f"it has no list of {count} of vLLM's own layers")

@@ -17,7 +17,8 @@ def members(family: Family) -> dict[str, object]:
         return default_ids(len(layers_of(model, family)))
 
     def set_ids(model: Any, layers: tuple[int, ...]) -> None:
-        capture(model, family, layers)
+        if family.stream:  # or else the probe sets them, once it has found that
+            capture(model, family, layers)
 
     return {
         "supports_eagle3": True,

@@ -1,4 +1,4 @@
-"""Finds, in a loaded model, the parts that its family's row names."""
+"""Fetches from a model the parts that its family names."""
 
 import inspect
 from typing import Any
@@ -44,9 +44,9 @@ def parameters_of(layer: Any) -> list[str]:
 
 
 def layers_of(model: Any, family: Family) -> Any:
-    """The decoder layers, if they are of the kind that the family's row describes."""
+    """The decoder layers, if they are of the kind that a description says."""
     layers = part(model, family.layers)
-    needed = family.stream.split(" + ")
+    needed = family.stream.split(" + ") if family.stream and not family.is_found else []
     local = [layer for layer in layers if is_here(layer)] if hasattr(layers, "__iter__") else []
     fits = all({*needed} <= {*parameters_of(layer)} for layer in local)
     if not (local and fits) or runs_on_transformers(model):
@@ -68,8 +68,12 @@ def stage_range(layers: Any) -> range:
 
 
 def alias_shared_weights(model: Any, family: Family) -> None:
-    """Drafters look for the embedding and the head under Llama's names."""
-    for usual, own in ((Family.embedding, family.embedding), (Family.lm_head, family.lm_head)):
+    """Drafters look for the decoder, the embedding and the head under Llama's names."""
+    for usual, own in (
+        ("model", family.layers.rpartition(".")[0]),
+        (Family.embedding, family.embedding),
+        (Family.lm_head, family.lm_head),
+    ):
         owner, _, name = usual.rpartition(".")
         holder, weights = part(model, owner), part(model, own)
         if holder is not None and weights is not None and not hasattr(holder, name):

@@ -8,13 +8,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from eagle_patch.targets.families import Correction, Family
-from eagle_patch.targets.model_parts import parameters_of
 
 
 @dataclass(frozen=True)
 class Reader:
-    #: Where ``hidden_states`` is among the layer's arguments.
-    position: int
     adds_residual: bool
     #: What the stream has been divided by.
     scale: float = 1.0
@@ -26,15 +23,17 @@ class Reader:
 
     def entering(self, args: Any, kwargs: Any) -> Any:
         """Of the first layer only, whose input is the embedding."""
-        embedding = kwargs["hidden_states"] if "hidden_states" in kwargs else args[self.position]
+        embedding = floating_arguments(args, kwargs)[0]
         # This tensor becomes the residual, which a fused norm overwrites.
         return _gathered(embedding) if self.sharded_input else embedding.clone()
 
     def leaving(self, output: Any) -> Any:
-        stream = output[0] if isinstance(output, tuple) else output
+        stream, residual, *_ = (*as_tuple(output), None)
         if self.unreduced:
             stream = _tensor_parallel().all_reduce(stream.clone())
-        stream = stream + output[1] if self.adds_residual else stream.clone()
+        stream = (
+            stream + residual if self.adds_residual and residual is not None else stream.clone()
+        )
         if self.scale != 1:
             # The true value may not fit, which is why it was scaled. Infinity would become NaN.
             stream = (stream * self.scale).clamp(-_FLOAT16_MAX, _FLOAT16_MAX)
@@ -44,11 +43,22 @@ class Reader:
 _FLOAT16_MAX = 65504.0
 
 
+def floating_arguments(args: Any, kwargs: Any) -> list[Any]:
+    """The hidden states come first among them, whatever a layer calls them."""
+    import torch
+
+    given = (kwargs.get("hidden_states"), *args, *kwargs.values())
+    return [x for x in given if isinstance(x, torch.Tensor) and x.is_floating_point()]
+
+
+def as_tuple(output: Any) -> tuple[Any, ...]:
+    return output if isinstance(output, tuple) else (output,)
+
+
 def reader_of(layer: Any, family: Family) -> Reader:
-    position = parameters_of(layer).index("hidden_states")
     adds_residual = family.stream != "hidden_states"
     if not family.corrections:
-        return Reader(position, adds_residual)
+        return Reader(adds_residual)
 
     # The layer differs by release and by platform, so its code says which of them it needs.
     names = _names_in_forward(layer)
@@ -60,8 +70,8 @@ def reader_of(layer: Any, family: Family) -> Reader:
     is_scaled = (
         Correction.FLOAT16_SCALE in family.corrections
         and "routed_scaling_factor" in names
-        and str(layer.input_layernorm.weight.dtype) == "torch.float16"
-        and type(layer.self_attn).__name__ != "DeepseekAttention"
+        and "torch.float16" in (str(weight.dtype) for weight in layer.parameters())
+        and type(getattr(layer, "self_attn", None)).__name__ != "DeepseekAttention"
     )
     defers_sum = (
         Correction.DEFERRED_SUM in family.corrections
@@ -69,7 +79,6 @@ def reader_of(layer: Any, family: Family) -> Reader:
         and not sharded
     )
     return Reader(
-        position,
         adds_residual,
         scale=float(layer.routed_scaling_factor) if is_scaled else 1.0,
         unreduced=defers_sum and _tensor_parallel().world_size > 1,

@@ -64,6 +64,12 @@ FAMILIES: dict[str, dict[str, Any]] = {
     "gemma3_text": _GEMMA,
     "cohere": {"tie_word_embeddings": True},
     "granite": {"residual_multiplier": 0.5, "attention_multiplier": 0.2},
+    "olmo2": {},
+    "gpt2": {"num_key_value_heads": 4},
+    "gpt_neox": {"num_key_value_heads": 4},
+    "exaone4": {"sliding_window": None, "layer_types": ["full_attention"] * 8},
+    "stablelm": {},
+    "starcoder2": {"sliding_window": None},
     "deepseek_v2": _DEEPSEEK
     | {"q_lora_rank": None, "topk_method": "greedy", "n_group": 1, "topk_group": 1}
     | {"scoring_func": "softmax", "norm_topk_prob": False},
@@ -181,7 +187,8 @@ def _trace(model: Any, new_tokens: int) -> Trace:
 
     # Transformers reports the last state only after the final norm.
     last: list[Tensor] = []
-    model.model.norm.register_forward_pre_hook(lambda _, args: last.append(args[0]))
+    *_, norm = (x for x in model.base_model.children() if "Norm" in type(x).__name__)
+    norm.register_forward_pre_hook(lambda _, args: last.append(args[0]))
     *states, final = model(tokens, use_cache=False, output_hidden_states=True).hidden_states
     return Trace(
         prompt_lengths=list(PROMPT_LENGTHS),

@@ -32,6 +32,7 @@ _GRAPH_MODES = (
 _ORDER = ("engine.test_parallel:test_stages_order_a_mixed_batch_alike",)
 _BACKEND = "engine.test_backends:test_the_example_backend_needs_its_swap"
 _REACH = ("engine.test_reach:test_a_drafter_with_its_own_loop_is_warned_of_once",)
+_MULTIMODAL = "engine.test_multimodal:test_"
 _ATTENTION = "engine.test_attention:test_"
 
 EVIDENCE = {
@@ -41,6 +42,18 @@ EVIDENCE = {
     "eagle3-qwen2": by(_PROTOCOL),
     "eagle3-qwen2-moe": by(_PROTOCOL),
     "eagle3-families": by("eagle3-mixtral", "eagle3-internlm2"),
+    "target-probe-0.10": by("eagle3-mixtral"),
+    "target-probe": by("eagle3-mixtral", "eagle3-internlm2"),
+    "image-token": by(
+        (f"{_MULTIMODAL}text", "qwen3-vl-moe", "plain", False), since="0.11.1", until="0.14.0"
+    ),
+    "mrope-positions": by(
+        (
+            f"{_MULTIMODAL}after_a_picture_the_drafts_keys_go_to_their_own_slots",
+            "qwen2.5-vl",
+            "plain",
+        )
+    ),
     "edge-states": by("edge-ids-qwen2", "edge-ids-deepseek-v3", since="0.10.2"),
     "deepseek-float16": by("deepseek-float16", since="0.18.0"),
     "deepseek-v32-sum": by("deepseek-v32-cuda-classes", since="0.29.0"),

@@ -1,4 +1,4 @@
-"""One capability for each further row of the table of families."""
+"""One capability for each of some common families, whose states are found at start-up."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace

@@ -73,8 +73,8 @@ def _embed_on_last_stage(plan: Plan, model: Module, config: VllmConfig) -> None:
 
     launch = plan.launch
     wanted = get_pp_group().is_last_rank and not launch.draft.has("embed_tokens.weight")
-    if wanted and launch.family and not runs_on_transformers(model):
-        relay.provide_embedding(model, launch.family, config)
+    if wanted and (family := launch.family_in(model)) and not runs_on_transformers(model):
+        relay.provide_embedding(model, family, config)
 
 
 def _number_after_all_stages(plan: Plan, loader: Loader, config: VllmConfig) -> Scope:

@@ -33,7 +33,7 @@ from eagle_patch.seams.views import (
     VllmConfig,
 )
 from eagle_patch.targets import relay
-from eagle_patch.targets.families import unknown_target
+from eagle_patch.targets.families import Family, no_layers
 from eagle_patch.targets.interface import equip
 from eagle_patch.targets.model_parts import layers_of, part, stage_range
 
@@ -48,8 +48,6 @@ def _draft_on_one_stage(plan: Plan, config: SpeculativeConfig) -> None:
 
 def _load_stage(plan: Plan, call: Call[Runner]) -> object:
     launch, runner = plan.launch, call.instance
-    if launch.family is None:
-        raise unknown_target(launch.target.architectures)
     token = _loading.set(True)
     try:
         result = call.proceed()
@@ -62,15 +60,19 @@ def _load_stage(plan: Plan, call: Call[Runner]) -> object:
     head = runner.drafter.model
     has_own = getattr(head, "has_own_embed_tokens", False)
     if not (has_own or launch.draft.has("embed_tokens.weight")):
-        head.model.embed_tokens = part(runner.get_model(), launch.family.embedding)
+        head.model.embed_tokens = part(runner.get_model(), Family.embedding)
     return result
 
 
 def _attach_relay(plan: Plan, model: Module, config: VllmConfig) -> None:
     launch = plan.launch
-    if _loading.get() and launch.family and launch.aux_ids:
-        equip(model, launch.family)
-        local = stage_range(layers_of(model, launch.family))
+    if not _loading.get():
+        return
+    if (family := launch.family_in(model)) is None:
+        raise no_layers(launch.target.architectures, launch.target.num_layers)
+    if launch.aux_ids:
+        equip(model, family)
+        local = stage_range(layers_of(model, family))
         relay.attach(model, relay.WholeRelay(model, launch.aux_ids, local))
         model.set_aux_hidden_state_layers(launch.aux_ids)  # the runner does only on the last stage
 

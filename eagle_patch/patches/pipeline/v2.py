@@ -41,7 +41,7 @@ def _stage_class() -> type:
 
 
 def _attach_stage(plan: Plan, model: Module, config: VllmConfig) -> None:
-    family = plan.launch.family
+    family = plan.launch.family_in(model)
     if not family or runs_on_transformers(model):
         return
     relays = getattr(decoder_of(model, family), "supports_aux_hidden_states_over_pp", False)

@@ -1,14 +1,15 @@
 """vLLM refuses EAGLE-3 unless the target's ``model_type`` is on a list inside a validator."""
 
-from eagle_patch.launch.limits import HAS_ALLOW_LIST, VALIDATOR
 from eagle_patch.launch.plan import Patch
 from eagle_patch.patches.upstream import pull
 from eagle_patch.patching.call import Call
 from eagle_patch.patching.hooks import WrapValidator
-from eagle_patch.patching.probes import Contains, Defines, Probe
+from eagle_patch.patching.probes import Contains, Defines, Probe, Says
 from eagle_patch.seams.planned import in_speculative_config
 
 _NAME = "allow-list"
+_VALIDATOR = "vllm.config:SpeculativeConfig._verify_args"
+_HAS_LIST = Says(_VALIDATOR, "is only supported for")
 
 
 def _pass_as_llama(call: Call[None]) -> object:
@@ -24,14 +25,14 @@ def _pass_as_llama(call: Call[None]) -> object:
         text_config.model_type = model_type
 
 
-_READS_THE_TYPE = Contains(VALIDATOR, "self.target_model_config.hf_text_config.model_type")
+_READS_THE_TYPE = Contains(_VALIDATOR, "self.target_model_config.hf_text_config.model_type")
 
 PATCH = Patch(
     name=_NAME,
     gives="EAGLE-3 for targets that vLLM's list of model types leaves out",
-    hooks=(WrapValidator(VALIDATOR, _pass_as_llama, containers=("VllmConfig",)),),
-    needed_by=lambda launch: launch.aux is not None and launch.family is not None,
+    hooks=(WrapValidator(_VALIDATOR, _pass_as_llama, containers=("VllmConfig",)),),
+    needed_by=lambda launch: launch.aux is not None,
     until="0.22.0",
-    probe=Probe(gap=HAS_ALLOW_LIST, fix=Defines(VALIDATOR) & ~HAS_ALLOW_LIST & ~_READS_THE_TYPE),
+    probe=Probe(gap=_HAS_LIST, fix=Defines(_VALIDATOR) & ~_HAS_LIST & ~_READS_THE_TYPE),
     upstream=pull(42536),
 )

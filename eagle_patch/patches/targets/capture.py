@@ -5,9 +5,9 @@ from eagle_patch.launch.plan import Patch, Plan
 from eagle_patch.patches.upstream import fixed_file, pull
 from eagle_patch.patching.hooks import Hook, Provide
 from eagle_patch.patching.probes import Defines, Probe
-from eagle_patch.seams.loading import MODELS, TARGET_BUILT
+from eagle_patch.seams.loading import MODELS, TARGET_BUILT, TARGET_LOADED
 from eagle_patch.seams.views import Module, VllmConfig
-from eagle_patch.targets.families import DEEPSEEK, QWEN2, QWEN2_MOE, Family, unknown_target
+from eagle_patch.targets.families import DEEPSEEK, QWEN2, QWEN2_MOE, Family, no_layers
 from eagle_patch.targets.interface import SETTER, equip, members
 from eagle_patch.targets.model_parts import alias_shared_weights, decoder_of, runs_on_transformers
 
@@ -61,28 +61,32 @@ QWEN2_MOE_EAGLE3 = _interface(
 
 def _equip_if_lacking(plan: Plan, model: Module, config: VllmConfig) -> None:
     launch = plan.launch
-    if launch.family:
-        alias_shared_weights(model, launch.family)
-    if launch.aux_ids and not _captures(model, launch):
-        if launch.family is None:
-            raise unknown_target(launch.target.architectures)
-        equip(model, launch.family)
+    family = launch.family_in(model)
+    if launch.aux_ids and not _declares_capture(model, family, launch):
+        if family is None:
+            raise no_layers(launch.target.architectures, launch.target.num_layers)
+        equip(model, family)
 
 
-def _captures(model: Module, launch: Launch) -> bool:
+def _declares_capture(model: Module, family: Family | None, launch: Launch) -> bool:
     if not hasattr(model, SETTER):
         return False
-    if not (launch.family and launch.target.is_multimodal) or runs_on_transformers(model):
+    if not (family and launch.is_multimodal) or runs_on_transformers(model):
         return True
     # A multimodal class has the method whichever language model it holds.
-    decoder = decoder_of(model, launch.family)
+    decoder = decoder_of(model, family)
     return decoder is None or hasattr(decoder, "aux_hidden_state_layers")
+
+
+def _show_shared_weights(plan: Plan, model: Module) -> None:
+    if family := plan.launch.family_in(model):
+        alias_shared_weights(model, family)
 
 
 FAMILIES = Patch(
     name="eagle3-families",
-    gives="EAGLE-3 for the other families, multimodal models around them, and vendors' classes",
-    hooks=(TARGET_BUILT.on(_equip_if_lacking),),
+    gives="the EAGLE-3 interface for every other target, multimodal ones and vendors' classes too",
+    hooks=(TARGET_BUILT.on(_equip_if_lacking), TARGET_LOADED.on(_show_shared_weights)),
     needed_by=always,
     upstream="vLLM adds the interface one model at a time, so there is no one change.",
 )

@@ -1,0 +1,107 @@
+"""Launches a tiny model of a text architecture, and compares what its head is fed with
+Transformers' hidden states."""
+
+import ast
+import re
+import shutil
+
+import torch
+
+from eagle_patch_reference import engine
+from eagle_patch_reference.models.heads import Eagle3Head
+from eagle_patch_reference.pairs import Pair, head_config
+from eagle_patch_reference.process import in_child
+from support.capabilities import gist
+from support.release import INSTALL
+
+IDS = (1, 2, 3)
+_PROMPT = list(range(7, 400, 33))
+_TABLES = "_TEXT_GENERATION_MODELS", "_TRANSFORMERS_SUPPORTED_MODELS"
+#: Relative. A wrong rule, or the next layer, is off by tenths.
+_TOLERANCE = 2e-3
+_IN_PROCESS = {"VLLM_ENABLE_V1_MULTIPROCESSING": "0"}
+
+
+def known_to_both():
+    """By architecture, its model type."""
+    from transformers.models.auto.modeling_auto import MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
+
+    listed = {
+        key.value
+        for node in INSTALL.code.tree("vllm.model_executor.models.registry").body
+        if isinstance(node, ast.Assign) and getattr(node.targets[0], "id", None) in _TABLES
+        for key in node.value.keys
+    }
+    by_name = {name: kind for kind, name in MODEL_FOR_CAUSAL_LM_MAPPING_NAMES.items()}
+    return {name: by_name[name] for name in sorted(listed & by_name.keys())}
+
+
+def measure(model_type, folder):
+    """A cell of the matrix."""
+    pair = Pair(folder / "target", folder / "draft", "eagle3", 1, [_PROMPT], [], (0, []))
+    try:
+        return _measure(model_type, pair)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _measure(model_type, pair):
+    built = in_child(_build, model_type, pair, env={}, timeout=60)
+    if built.error:
+        return {"result": "not built", "reason": gist(built.error)}
+    got = in_child(_off_by_states, pair, built.value, env=_IN_PROCESS | {"EAGLE_PATCH": "1"})
+    if not got.error and got.value < _TOLERANCE:
+        return {"result": "right"}
+    print(got.log[-3000:])
+    control = in_child(_off_by_logprobs, pair, built.value, env=_IN_PROCESS)
+    if control.error or control.value > _TOLERANCE:
+        cause = gist(control.error) if control.error else "its logits are not Transformers'"
+        return {"result": "not run", "reason": f"Without a draft: {cause}"}
+    if refusal := re.search(r"will not guess: (.*?)\. Describe", got.error or ""):
+        return {"result": "refused", "reason": refusal[1]}
+    if got.error and not got.began_loading:
+        return {"result": "refused", "reason": gist(got.error)}
+    return {"result": "wrong", "reason": gist(got.error or f"off by {got.value:.1%}")}
+
+
+def _build(model_type, pair):
+    from transformers import AutoModelForCausalLM
+
+    from support.tiny_configs import VOCABULARY, WIDTH, tiny_config
+
+    config = tiny_config(model_type)
+    with torch.device("meta"):
+        size = AutoModelForCausalLM.from_config(config).num_parameters()
+    assert size < 1e8, "it has sizes that were not cut down"
+    torch.manual_seed(0)
+    model = AutoModelForCausalLM.from_config(config).float().eval().requires_grad_(False)
+    output = model(torch.tensor([_PROMPT]), use_cache=False, output_hidden_states=True)
+    model.save_pretrained(pair.target)
+    embedding = torch.zeros(VOCABULARY, WIDTH)
+    head = head_config(embedding) | {"eagle_aux_hidden_state_layer_ids": list(IDS)}
+    Eagle3Head(head, embedding, torch.arange(VOCABULARY)).save(pair.draft)
+    states = [output.hidden_states[i][0].tolist() for i in IDS]
+    return states, output.logits[0, -1].log_softmax(-1).tolist()
+
+
+def _off_by_states(pair, wanted):
+    from vllm.model_executor.models.llama_eagle3 import Eagle3LlamaForCausalLM as Head
+
+    llm, fed, combine = engine.start(engine.arguments(pair)), [], Head.combine_hidden_states
+    Head.combine_hidden_states = lambda head, x: fed.append(x.clone()) or combine(head, x)
+    engine.complete(llm, pair.prompts, 3)
+    return max(map(_off_by, fed[0][: len(_PROMPT)].chunk(len(IDS), -1), wanted[0]))
+
+
+def _off_by_logprobs(pair, wanted):
+    from vllm import SamplingParams
+
+    llm = engine.start(engine.arguments(pair, speculative_config=None))
+    sampling = SamplingParams(temperature=0, max_tokens=3, logprobs=20, detokenize=False)
+    top = llm.generate({"prompt_token_ids": _PROMPT}, sampling)[0].outputs[0].logprobs[0]
+    return max(abs(entry.logprob - wanted[1][token]) for token, entry in top.items())
+
+
+def _off_by(got, wanted):
+    wanted = torch.tensor(wanted)
+    return float((got - wanted).norm() / wanted.norm())
