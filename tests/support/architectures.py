@@ -48,11 +48,12 @@ def measure(model_type, folder):
 def _measure(model_type, pair):
     built = in_child(_build, model_type, pair, env={}, timeout=60)
     if built.error:
+        print(built.log)
         return {"result": "not built", "reason": gist(built.error)}
     got = in_child(_off_by_states, pair, built.value, env=_IN_PROCESS | {"EAGLE_PATCH": "1"})
     if not got.error and got.value < _TOLERANCE:
         return {"result": "right"}
-    print(got.log[-3000:])
+    print(got.log)
     control = in_child(_off_by_logprobs, pair, built.value, env=_IN_PROCESS)
     if control.error or control.value > _TOLERANCE:
         cause = gist(control.error) if control.error else "its logits are not Transformers'"
