@@ -83,6 +83,23 @@ def _by_mode(results: dict[str, str]) -> str:
     return "; ".join([best, *exceptions]).replace("works without", "without")
 
 
+def _architectures() -> str:
+    sections = []
+    for version, release in matrix.load().items():
+        if cells := release.architectures:
+            right = [f"`{name}`" for name, cell in cells.items() if cell.result == "right"]
+            rows = (
+                [f"`{name}`", cell.result, cell.reason.replace("|", "/")]
+                for name, cell in cells.items()
+                if cell.reason
+            )
+            sections.append(
+                f"## vLLM {version}\n\n{len(right)} of {len(cells)} are right: {', '.join(right)}."
+                f"\n\n{_table(['Architecture', 'Result', 'Reason'], rows)}"
+            )
+    return "\n".join(sections)
+
+
 def _releases(patch: Patch) -> str:
     limits = [f"{word} {v}" for word, v in (("from", patch.since), ("before", patch.until)) if v]
     return ", ".join(limits) or "all"
@@ -131,6 +148,7 @@ def main(check: bool) -> int:
     parts = {
         "README.md": _overview(),
         "docs/compatibility.md": _capabilities(),
+        "docs/architectures.md": _architectures(),
         "docs/patches.md": _patches(),
         "docs/requests.md": _requests(),
         "docs/vendors.md": _vendors(),

@@ -4,6 +4,7 @@ A rule fits if the model does not notice when all else that a layer returns is t
 layer is given what the rule keeps of the unchanged run, so rounding does not add up over layers.
 """
 
+import logging
 import math
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -14,6 +15,8 @@ from typing import Any, get_args
 from eagle_patch.targets.families import Stream
 from eagle_patch.targets.streams import as_tuple, floating_arguments
 from eagle_patch.targets.trial import Trial
+
+logger = logging.getLogger("vllm.eagle_patch")
 
 #: The relative change that rounding may cause, in float32 and in half precision.
 _TOLERANCE, _HALF_TOLERANCE = 1e-3, 0.1
@@ -56,6 +59,7 @@ def find_stream(trial: Trial, layers: Sequence[Any], width: int) -> Finding:
     except NoRule as error:
         changes = str(error)
     except Exception as error:  # the other stages are waiting
+        logger.debug("The probe's run of the model failed.", exc_info=True)
         changes = f"running it on a few tokens raised {error!r}"
     by_rank = _from_all_ranks(changes)
     for failure in (x for x in by_rank if isinstance(x, str)):

@@ -187,7 +187,8 @@ def _trace(model: Any, new_tokens: int) -> Trace:
 
     # Transformers reports the last state only after the final norm.
     last: list[Tensor] = []
-    *_, norm = (x for x in model.base_model.children() if "Norm" in type(x).__name__)
+    decoder = getattr(model, "model", model.base_model)
+    *_, norm = (x for x in decoder.children() if "Norm" in type(x).__name__)
     norm.register_forward_pre_hook(lambda _, args: last.append(args[0]))
     *states, final = model(tokens, use_cache=False, output_hidden_states=True).hidden_states
     return Trace(

@@ -106,6 +106,7 @@ class DenseImpl(_Impl):  # type: ignore[misc,valid-type]
             raise ValueError(f"dense attention has no {kv_cache_dtype} cache")
         self.scale = scale
         self.window = sliding_window
+        self.sinks = kwargs.get("sinks")
 
     def forward(
         self,
@@ -126,7 +127,8 @@ class DenseImpl(_Impl):  # type: ignore[misc,valid-type]
         paged.write(cache, attn_metadata.slots, torch.cat([key, value], dim=-1))
         for rows, cached in attn_metadata.requests(cache):
             keys, values = cached.chunk(2, dim=-1)
-            output[rows] = paged.attend(query[rows], keys, values, self.scale, self.window)
+            attending = query[rows], keys, values, self.scale, self.window
+            output[rows] = paged.attend(*attending, self.sinks)
         return output
 
 

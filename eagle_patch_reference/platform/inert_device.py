@@ -49,6 +49,11 @@ def _memory_info(device: Any = None) -> tuple[int, int]:
     return memory.available, memory.total
 
 
+def _with_the_first_config(configs: list[Any], *args: Any, **kwargs: Any) -> Any:
+    sizes = configs[0].kwargs if configs else {}
+    return triton.heuristics({name: lambda _, x=x: x for name, x in sizes.items()})
+
+
 def make_inert() -> None:
     # Dynamo reads torch's real classes when it is imported.
     import torch._dynamo
@@ -56,6 +61,7 @@ def make_inert() -> None:
     torch.Event = torch.Stream = torch.cuda.Event = torch.cuda.Stream = _Finished
     torch.cuda.stream = lambda stream: nullcontext()
     torch.cuda.default_stream = lambda device=None: _Finished()
+    torch.cuda._exchange_device = lambda index: -1
     torch.cuda.is_current_stream_capturing = lambda: False
     torch.cuda.mem_get_info = torch.accelerator.get_memory_info = _memory_info
     for device in (torch.cuda, torch.accelerator):
@@ -68,4 +74,4 @@ def make_inert() -> None:
     # Workers spin while they wait for each other, on the cores that have to do the work.
     os.sched_yield = lambda: time.sleep(0.002)
     # Triton 3.3 asks for a driver as soon as a kernel is decorated.
-    triton.autotune = lambda *args, **kwargs: lambda kernel: kernel
+    triton.autotune = _with_the_first_config

@@ -12,7 +12,7 @@ from vllm import _custom_ops
 from vllm.model_executor.layers.layernorm import RMSNorm
 from vllm.v1.sample.ops import topk_topp_sampler
 
-from eagle_patch_reference.platform import gpu, moe, paged, triton_speed, upstream
+from eagle_patch_reference.platform import gpu, moe, paged, triton_launches, triton_speed, upstream
 from eagle_patch_reference.platform.inert_device import WithoutCuda
 
 _MLA_BACKENDS = "vllm.v1.attention.backends.mla"
@@ -29,6 +29,7 @@ def install() -> None:
     # On 0.16 the latent layer calls this kernel itself, and not through its backend.
     _custom_ops.concat_and_cache_mla = lambda *args, **quantisation: paged.write_latent(*args)
     triton_speed.hasten()
+    triton_launches.install()
     # Triton's interpreter cannot run the top-k kernel; vLLM then uses its PyTorch twin.
     topk_topp_sampler.HAS_TRITON = False
     # This Inductor pass only rewrites calls of CUDA ops, and fails on looking them up.

@@ -1,12 +1,20 @@
 """Routing and experts for unquantised mixture-of-experts layers."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from eagle_patch_reference.platform import upstream
+
+_GATES: dict[str, Callable[[Tensor], Tensor]] = {
+    "silu": functional.silu,
+    "gelu": functional.gelu,
+    "gelu_tanh": partial(functional.gelu, approximate="tanh"),
+}
 
 
 def install() -> None:
@@ -25,13 +33,29 @@ def install() -> None:
 
 def _apply(method: Any, layer: Any, x: Tensor, router_logits: Tensor, **routing: Any) -> Tensor:
     """Run every expert on every token and mix the results: slow, but free of branches."""
-    gate, up = torch.einsum("th,eih->tei", x, layer.w13_weight).chunk(2, dim=-1)
-    outputs = torch.einsum("tei,ehi->teh", torch.nn.functional.silu(gate) * up, layer.w2_weight)
-    return torch.einsum("te,teh->th", _route(layer, router_logits).to(x.dtype), outputs)
+    weights = _route(layer, x, router_logits).to(x.dtype)
+    inner = torch.einsum("th,eih->tei", x, layer.w13_weight)
+    if layer.apply_router_weight_on_input:
+        inner, weights = inner * weights[..., None], (weights != 0).to(x.dtype)
+    inner = _activate(layer.activation, inner + getattr(layer, "w13_bias", 0))
+    outputs = torch.einsum("tei,ehi->teh", inner, layer.w2_weight) + getattr(layer, "w2_bias", 0)
+    return torch.einsum("te,teh->th", weights, outputs)
 
 
-def _route(layer: Any, logits: Tensor) -> Tensor:
+def _activate(activation: Any, x: Tensor) -> Tensor:
+    name = getattr(activation, "value", activation)
+    if name == "swigluoai":  # gpt-oss's
+        gate, up = x[..., ::2].clamp(max=7), x[..., 1::2].clamp(-7, 7)
+        return gate * (1.702 * gate).sigmoid() * (up + 1)
+    gate, up = x.chunk(2, dim=-1)
+    return _GATES[name](gate) * up
+
+
+def _route(layer: Any, x: Tensor, logits: Tensor) -> Tensor:
     """Each token's weight for each expert, zero for those not chosen."""
+    if route := layer.custom_routing_function:
+        chosen, experts = route(x, logits, layer.top_k, layer.renormalize)
+        return chosen.new_zeros(logits.shape).scatter(-1, experts.long(), chosen)
     scores = (
         logits.float().sigmoid() if layer.scoring_func == "sigmoid" else logits.float().softmax(-1)
     )

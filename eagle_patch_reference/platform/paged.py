@@ -50,12 +50,22 @@ def write_latent(latent: Tensor, key_rope: Tensor, cache: Tensor, slots: Tensor)
 
 
 def attend(
-    query: Tensor, key: Tensor, value: Tensor, scale: float, window: int | None = None
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    scale: float,
+    window: int | None = None,
+    sinks: Tensor | None = None,
 ) -> Tensor:
     """Causal attention of a sequence's last tokens. All are ``[tokens, heads, size]``."""
+    mask = _visible(len(query), len(key), window)
+    if sinks is not None:  # one more key, with each head's own logit and no value
+        key, value = (torch.cat([x, torch.zeros_like(x[:1])]) for x in (key, value))
+        logits = torch.where(mask, 0, -torch.inf).expand(len(sinks), -1, -1)
+        mask = torch.cat([logits, sinks[:, None, None].expand(-1, len(query), 1)], -1).to(query)
     output = torch.nn.functional.scaled_dot_product_attention(
         *(x.transpose(0, 1)[None] for x in (query, key, value)),
-        attn_mask=_visible(len(query), len(key), window),
+        attn_mask=mask,
         scale=scale,
         enable_gqa=True,
     )

@@ -27,7 +27,34 @@ _VALUES = {
 }
 _SMALL = {key: value for value, keys in _VALUES.items() for key in keys.split()}
 #: What a model type needs besides, or has in every published config.
-_OWN = {}
+_MHA = {"num_key_value_heads": 4}
+_ROUTER = {"topk_method": "noaux_tc", "scoring_func": "sigmoid", "n_group": 2}
+_HUNYUAN = {"use_qk_norm": True, "head_dim": 32}
+_OWN = {
+    "bamba": {"attn_layer_indices": [1]},
+    "bloom": {"n_layer": LAYERS},
+    "dbrx": {
+        "attn_config": {"kv_n_heads": 2, "rope_theta": 1e4, "clip_qkv": 8},
+        "ffn_config": {"ffn_hidden_size": 32, "moe_num_experts": 4, "moe_top_k": 2},
+    },
+    "deepseek_v3": _ROUTER,
+    "dots1": _ROUTER | {"n_shared_experts": 1, "moe_layer_freq": 1},
+    "falcon": {"ffn_hidden_size": 4 * WIDTH},
+    "falcon_h1": {"mamba_d_ssm": 2 * WIDTH},
+    "gemma2": {"hidden_act": "gelu_pytorch_tanh", "attn_logit_softcapping": None},
+    "glm4_moe": {"head_dim": 32},
+    "granitemoehybrid": {"layer_types": ["mamba", "attention"] * 2},
+    "hunyuan_v1_dense": _HUNYUAN,
+    "hunyuan_v1_moe": _HUNYUAN
+    | {"moe_intermediate_size": None, "use_mixed_mlp_moe": 1, "num_shared_expert": 1},
+    "jamba": {"use_mamba_kernels": False, "attn_layer_period": 2, "attn_layer_offset": 1},
+    "lfm2": {"conv_dim": WIDTH, "block_dim": WIDTH, "block_ff_dim": WIDTH, "full_attn_idxs": [1]},
+    "longcat_flash": {"num_layers": LAYERS, "head_dim": 16, "expert_ffn_hidden_size": 32},
+    "mamba2": {"num_heads": 8},
+    "olmo": _MHA,
+    "phi": _MHA | {"intermediate_size": 4 * WIDTH},
+    "zamba2": {"layers_block_type": ["mamba", "hybrid", "mamba", "mamba"]},
+}
 
 
 def tiny_config(model_type):

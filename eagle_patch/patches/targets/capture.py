@@ -69,7 +69,10 @@ def _equip_if_lacking(plan: Plan, model: Module, config: VllmConfig) -> None:
 
 
 def _declares_capture(model: Module, family: Family | None, launch: Launch) -> bool:
-    if not hasattr(model, SETTER):
+    from vllm.model_executor.models import interfaces
+
+    # Some classes have the methods without the rest of the protocol, which the runner asks for.
+    if not (hasattr(model, SETTER) and getattr(interfaces, "supports_eagle3", bool)(model)):
         return False
     if not (family and launch.is_multimodal) or runs_on_transformers(model):
         return True

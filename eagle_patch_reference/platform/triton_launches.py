@@ -1,0 +1,33 @@
+"""Launches interpreted kernels as compiled ones are, which recurrent layers rely on."""
+
+import copy
+import inspect
+from typing import Any
+
+
+def install() -> None:
+    from triton.runtime.interpreter import GridExecutor
+
+    launch = GridExecutor.__call__
+
+    def launch_on_a_known_grid(executor: Any, *args: Any, **kwargs: Any) -> Any:
+        """A grid's function expects the caller's tensors, and not the interpreter's pointers."""
+        if callable(executor.grid):
+            own = {key: value for key, value in kwargs.items() if key in executor.arg_names}
+            given = inspect.signature(executor.fn).bind(*args, **own)
+            given.apply_defaults()
+            executor = copy.copy(executor)
+            executor.grid = executor.grid(given.arguments)
+        _look_up_builtins_late(executor.fn.__globals__)
+        return launch(executor, *args, **kwargs)
+
+    GridExecutor.__call__ = launch_on_a_known_grid
+
+
+def _look_up_builtins_late(names: dict[str, Any]) -> None:
+    """The interpreter adapts ``tl.exp``, and misses a module's own ``exp = tl.exp``."""
+    from triton import language
+
+    for name in names.keys() & {"exp", "exp2", "log", "log2"}:
+        if language.core.is_builtin(names[name]):
+            names[name] = lambda x, name=name: getattr(language, name)(x)
