@@ -119,7 +119,8 @@ def _change(rule: Stream, plain: _Run, trial: Trial) -> float:
     def only_the_stream(number: int) -> list[Any]:
         stream = _stream(rule, plain.returned[number]).clone()
         pair = [stream, torch.zeros_like(stream)]
-        return pair if rule == "hidden_states" else pair[::-1]
+        ordered = pair if rule == "hidden_states" else pair[::-1]
+        return [x.to(like) for x, like in zip(ordered, plain.returned[number], strict=True)]
 
     run = _watched(trial, plain.layers, only_the_stream)
     pairs = zip([*run.returned, run.final], [*plain.returned, plain.final], strict=True)

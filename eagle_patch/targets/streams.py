@@ -31,9 +31,12 @@ class Reader:
         stream, residual, *_ = (*as_tuple(output), None)
         if self.unreduced:
             stream = _tensor_parallel().all_reduce(stream.clone())
-        stream = (
-            stream + residual if self.adds_residual and residual is not None else stream.clone()
-        )
+        if not self.adds_residual or residual is None:
+            stream = stream.clone()
+        elif residual.dtype == stream.dtype:
+            stream = stream + residual
+        else:  # Gemma's norm keeps a float16 model's residual in float32
+            stream = (stream + residual).to(stream.dtype)
         if self.scale != 1:
             # The true value may not fit, which is why it was scaled. Infinity would become NaN.
             stream = (stream * self.scale).clamp(-_FLOAT16_MAX, _FLOAT16_MAX)
