@@ -72,7 +72,7 @@ releases:
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
   0.10.1.1:
     install: {torch: 2.7.1, exclude_newer: '2025-08-30'}
-    measured_at: 2b30464
+    measured_at: 0c0582c
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}

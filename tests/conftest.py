@@ -3,6 +3,7 @@ import os
 # Before anything imports eagle_patch: this process stays stock, and each child says what it wants.
 os.environ["EAGLE_PATCH"] = "0"
 os.environ.pop("EAGLE_PATCH_AUX_LAYERS", None)
+os.environ.pop("EAGLE_PATCH_TARGET", None)
 os.environ.pop("VLLM_PLUGINS", None)
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # vLLM imports three times slower without bytecode
 os.environ["OMP_NUM_THREADS"] = "1"

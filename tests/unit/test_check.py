@@ -48,6 +48,34 @@ def test_a_pair_that_fits(check, pair):
     assert "launch-check" in report["patches"]
 
 
+@pytest.mark.parametrize(
+    ("architecture", "states"),
+    [
+        ("Qwen2ForCausalLM", "described"),
+        pytest.param("Olmo2ForCausalLM", "on the measured list", marks=needs("0.13.0", "0.14.0")),
+        ("InternLM2ForCausalLM", "found at start-up"),
+    ],
+)
+def test_it_says_how_the_states_are_found(check, pair, architecture, states):
+    code, report = check(target=rewritten(pair.target, config={"architectures": [architecture]}))
+    assert (code, report["states"]) == (0, states)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("hidden_states", "[]", "{}", '{"stream": "sum"}'),
+        '{"stream": "hidden_states", "layer": "model.h"}',
+        '{"stream": "hidden_states", "layers": 3}',
+    ],
+)
+def test_a_bad_description_of_the_target(check, monkeypatch, text):
+    monkeypatch.setenv("EAGLE_PATCH_TARGET", text)
+    code, message = check()
+    assert code == 2
+    assert "EAGLE_PATCH_TARGET must be a JSON object such as" in message
+
+
 def test_the_printed_option_can_be_pasted(check, pair):
     _, text = check(options=())
     option, value = shlex.split(text.splitlines()[-1])

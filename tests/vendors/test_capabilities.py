@@ -43,7 +43,8 @@ def with_patches(case, workshop):
 @slow
 @pytest.mark.parametrize("name", CASES)
 def test_capability(workshop, name):
-    recorded = matrix.load_vendors()[vendor.KEY].capabilities[name]
+    # One that has not been measured must work.
+    recorded = matrix.load_vendors()[vendor.KEY].capabilities.get(name, Cell("patched"))
     # Here the patches are on, so a native cell and a patched one look alike.
     result = recorded.result.replace("native", "patched")
     assert with_patches(CASES[name], workshop)[0] == replace(recorded, result=result, stock=None)
