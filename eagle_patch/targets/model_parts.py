@@ -79,3 +79,10 @@ def alias_shared_weights(model: Any, family: Family) -> None:
         if holder is not None and weights is not None and not hasattr(holder, name):
             # Not as a submodule, which the loader would expect to fill.
             vars(holder)[name] = weights
+
+
+def alias_transformers_embedding(model: Any) -> None:
+    """vLLM's Transformers backend keeps each model's own name for it, such as GPT-J's ``wte``."""
+    decoder = part(model, "model")
+    if hasattr(decoder, "get_input_embeddings") and not hasattr(decoder, "embed_tokens"):
+        vars(decoder)["embed_tokens"] = decoder.get_input_embeddings()

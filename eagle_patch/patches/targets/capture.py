@@ -9,7 +9,12 @@ from eagle_patch.seams.loading import MODELS, TARGET_BUILT, TARGET_LOADED
 from eagle_patch.seams.views import Module, VllmConfig
 from eagle_patch.targets.families import DEEPSEEK, QWEN2, QWEN2_MOE, Family, no_layers
 from eagle_patch.targets.interface import SETTER, equip, members
-from eagle_patch.targets.model_parts import alias_shared_weights, decoder_of, runs_on_transformers
+from eagle_patch.targets.model_parts import (
+    alias_shared_weights,
+    alias_transformers_embedding,
+    decoder_of,
+    runs_on_transformers,
+)
 
 
 def _interface(
@@ -82,7 +87,9 @@ def _declares_capture(model: Module, family: Family | None, launch: Launch) -> b
 
 
 def _show_shared_weights(plan: Plan, model: Module) -> None:
-    if family := plan.launch.family_in(model):
+    if runs_on_transformers(model):
+        alias_transformers_embedding(model)
+    elif family := plan.launch.family_in(model):
         alias_shared_weights(model, family)
 
 
