@@ -49,9 +49,16 @@ def _memory_info(device: Any = None) -> tuple[int, int]:
     return memory.available, memory.total
 
 
-def _with_the_first_config(configs: list[Any], *args: Any, **kwargs: Any) -> Any:
-    sizes = configs[0].kwargs if configs else {}
-    return triton.heuristics({name: lambda _, x=x: x for name, x in sizes.items()})
+def _with_the_first_config(configs: list[Any], key: list[str], *args: Any, **kwargs: Any) -> Any:
+    config = configs[0] if configs else triton.Config({})
+
+    def decorate(function: Any) -> Any:
+        sizes = {name: lambda _, x=x: x for name, x in config.kwargs.items()}
+        kernel = triton.heuristics(sizes)(function)
+        kernel.keys, kernel.best_config = key, config
+        return kernel
+
+    return decorate
 
 
 def make_inert() -> None:

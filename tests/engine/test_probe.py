@@ -2,13 +2,14 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
 from eagle_patch_reference.engine import launch
 from support import odd_models, quantisation, release
 from support.capabilities import assert_right
-from support.checkpoints import with_target
+from support.checkpoints import as_ling, with_target
 from support.compiling import DYNAMO, assert_compiled_right, compiled
 from support.marks import every_release, needs, slow
 from support.parallel_cases import STAGE_IDS
@@ -78,6 +79,14 @@ def test_a_class_that_declares_the_interface_and_captures_nothing(workshop):
     names = {"architectures": ["MiMoForCausalLM"], "num_nextn_predict_layers": 0}
     pair = keyed(workshop, "qwen2")
     assert_right(launch(with_target(pair, config=names), patched=True), pair)
+
+
+@slow
+@needs("0.11.0")
+def test_ling_which_transformers_does_not_have(workshop):
+    pair = keyed(workshop, "qwen3_moe")
+    ling = replace(pair, target=as_ling(pair.target))
+    assert_right(launch(ling, patched=True, trust_remote_code=True), pair)
 
 
 @pytest.mark.parametrize(

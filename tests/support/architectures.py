@@ -29,7 +29,9 @@ _IN_PROCESS = {"VLLM_ENABLE_V1_MULTIPROCESSING": "0"}
 
 def known_to_both():
     """By architecture, its model type."""
-    from transformers.models.auto.modeling_auto import MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
+    from transformers.models.auto.modeling_auto import (
+        MODEL_FOR_CAUSAL_LM_MAPPING_NAMES as MODEL_TYPES,
+    )
 
     listed = {
         key.value
@@ -37,8 +39,14 @@ def known_to_both():
         if isinstance(node, ast.Assign) and getattr(node.targets[0], "id", None) in _TABLES
         for key in node.value.keys
     }
-    by_name = {name: kind for kind, name in MODEL_FOR_CAUSAL_LM_MAPPING_NAMES.items()}
+    by_name = {name: kind for kind, name in sorted(MODEL_TYPES.items(), key=_likeness)}
     return {name: by_name[name] for name in sorted(listed & by_name.keys())}
+
+
+def _likeness(entry):
+    """Several model types may share a class. Its own is the one that it is named after."""
+    kind, name = entry
+    return name.lower().startswith(kind.split("_")[0]), kind
 
 
 def measure(model_type, folder):

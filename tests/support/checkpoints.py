@@ -72,6 +72,32 @@ def as_internlm2(folder):
     return _with_own_config(rewritten(folder, names, changes, rename), "InternLM2Config")
 
 
+def as_ling(folder):
+    """Ling 2.0, without its shared experts, is Qwen3-MoE under other names."""
+    config, tensors = read(folder)
+    changes = {}
+    for layer in range(config["num_hidden_layers"]):
+        names = [f"model.layers.{layer}.self_attn.{x}_proj.weight" for x in "qkv"]
+        changes |= dict.fromkeys(names, DROP)
+        fused = torch.cat([tensors[name] for name in names])
+        changes[f"model.layers.{layer}.attention.query_key_value.weight"] = fused
+    rename = {
+        "embed_tokens": "word_embeddings",
+        "self_attn.o_proj": "attention.dense",
+        "self_attn.q_norm": "attention.query_layernorm",
+        "self_attn.k_norm": "attention.key_layernorm",
+    }
+    keys = {
+        "architectures": ["BailingMoeV2ForCausalLM"],
+        "model_type": "bailing_moe",
+        "head_dim": config.get("head_dim"),
+        **dict.fromkeys(("use_qk_norm", "use_rmsnorm"), True),
+        **dict.fromkeys(("use_bias", "use_qkv_bias"), False),
+        **dict.fromkeys(("num_shared_experts", "first_k_dense_replace", "embedding_dropout"), 0),
+    }
+    return _with_own_config(rewritten(folder, keys, changes, rename), "LingConfig")
+
+
 def _with_own_config(folder, name):
     config, _ = read(folder)
     config["auto_map"] = {"AutoConfig": f"configurations.{name}"}

@@ -1,6 +1,6 @@
 """Copied into the checkpoints of models that Transformers does not have."""
 
-from transformers import DeepseekV3Config, LlamaConfig
+from transformers import DeepseekV3Config, LlamaConfig, Qwen3MoeConfig
 
 
 class KimiConfig(DeepseekV3Config):
@@ -9,3 +9,7 @@ class KimiConfig(DeepseekV3Config):
 
 class InternLM2Config(LlamaConfig):
     model_type = "internlm2"
+
+
+class LingConfig(Qwen3MoeConfig):
+    model_type = "bailing_moe"

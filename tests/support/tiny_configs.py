@@ -31,8 +31,10 @@ _MHA = {"num_key_value_heads": 4}
 _ROUTER = {"topk_method": "noaux_tc", "scoring_func": "sigmoid", "n_group": 2}
 _HUNYUAN = {"use_qk_norm": True, "head_dim": 32}
 _OWN = {
+    "afmoe": {"score_func": "sigmoid", "route_norm": True, "n_group": 1, "topk_group": 1},
     "bamba": {"attn_layer_indices": [1]},
     "bloom": {"n_layer": LAYERS},
+    "cwm": {"bos_token_id": 1},
     "dbrx": {
         "attn_config": {"kv_n_heads": 2, "rope_theta": 1e4, "clip_qkv": 8},
         "ffn_config": {"ffn_hidden_size": 32, "moe_num_experts": 4, "moe_top_k": 2},
@@ -43,14 +45,22 @@ _OWN = {
     "falcon_h1": {"mamba_d_ssm": 2 * WIDTH},
     "gemma2": {"hidden_act": "gelu_pytorch_tanh", "attn_logit_softcapping": None},
     "glm4_moe": {"head_dim": 32},
+    "glm4_moe_lite": _ROUTER | {"first_k_dense_replace": 1},
     "granitemoehybrid": {"layer_types": ["mamba", "attention"] * 2},
     "hunyuan_v1_dense": _HUNYUAN,
     "hunyuan_v1_moe": _HUNYUAN
     | {"moe_intermediate_size": None, "use_mixed_mlp_moe": 1, "num_shared_expert": 1},
+    "hy_v3": {
+        "first_k_dense_replace": 1,
+        "expert_hidden_dim": 32,
+        "route_norm": True,
+        "qk_norm": True,
+    },
     "jamba": {"use_mamba_kernels": False, "attn_layer_period": 2, "attn_layer_offset": 1},
     "lfm2": {"conv_dim": WIDTH, "block_dim": WIDTH, "block_ff_dim": WIDTH, "full_attn_idxs": [1]},
     "longcat_flash": {"num_layers": LAYERS, "head_dim": 16, "expert_ffn_hidden_size": 32},
     "mamba2": {"num_heads": 8},
+    "minimax_m2": {"scoring_func": "sigmoid", "use_routing_bias": True, "rotary_dim": 32},
     "olmo": _MHA,
     "phi": _MHA | {"intermediate_size": 4 * WIDTH},
     "zamba2": {"layers_block_type": ["mamba", "hybrid", "mamba", "mamba"]},
