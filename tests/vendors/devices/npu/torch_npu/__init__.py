@@ -13,6 +13,8 @@ from any_device import missing
 
 from . import attention, device, experts, graphs, kernels, triton_interpreter
 
+__version__ = torch.__version__
+
 
 def _autoload():
     """torch calls this, and the import has done the work."""
