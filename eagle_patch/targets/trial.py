@@ -30,7 +30,8 @@ def run_trials(runner: Any, vocab_size: int, examine: Callable[[Trial], None]) -
 
         def trial() -> Any:
             try:
-                return model(*args, **_varied(kwargs, vocab_size))
+                with _with_the_same_random_numbers(runner.device):
+                    return model(*args, **_varied(kwargs, vocab_size))
             finally:
                 rewind()
 
@@ -61,6 +62,13 @@ def _repeatable(*models: Any) -> Iterator[None]:
         for name in ("empty", "empty_like"):
             stack.enter_context(swapped(torch, name, zeroed(getattr(torch, name))))
         yield
+
+
+def _with_the_same_random_numbers(device: Any) -> Any:
+    """Some runners send a dummy run's tokens to random experts, to spread the load."""
+    import torch
+
+    return torch.random.fork_rng([] if device.type == "cpu" else [device], device_type=device.type)
 
 
 def _rewinder() -> Callable[[], None]:
