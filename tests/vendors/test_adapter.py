@@ -58,6 +58,14 @@ def test_a_pair_fails_without_its_patch(workshop, patch):
     assert expected in fault(launch_without(patch, pair), pair)
 
 
+def test_a_target_with_experts_is_probed(workshop):
+    """Ascend routes a dummy run's tokens at random."""
+    pair = keyed(workshop, "mixtral")
+    outcome = launch(pair, patched=True)
+    assert_right(outcome, pair)
+    assert "Probed MixtralForCausalLM" in outcome.log
+
+
 def _further(name, **options):
     return pytest.param(options, marks=slow, id=name)
 
