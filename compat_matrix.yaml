@@ -2123,6 +2123,22 @@ vendors:
       release: 0.18.1
       device: npu
       with: [vllm==0.18.0, pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]
+    measured_at: 75ee1d3
+    capabilities:
+      eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle3-deepseek-v3: {result: native}
+      eagle3-internlm2: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h'', ''deepseek_v2'','}
+      eagle3-mixtral: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h'', ''deepseek_v2'','}
+      eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested'}
+      eagle3-qwen2: {result: native}
+      full-graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      full-graphs-eagle3-deepseek-v3: {result: patched, stock: 'wrong drafts, silently'}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'wrong drafts, silently'}
+      layout-specforge: {result: patched, stock: 'wrong drafts, silently'}
+      own-embedding-and-head: {result: native}
+      pipeline-deepseek: {result: refused, reason: This vllm-ascend cannot run EAGLE with pipeline stages. Use one stage.}
+      three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
   ascend-0.35.0rc1:
     install:
       release: 0.35.0
