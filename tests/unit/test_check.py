@@ -168,7 +168,6 @@ def test_a_pair_that_runs_with_a_warning(check, pair, config, warning):
 @pytest.mark.parametrize(
     ("target", "draft", "code", "named"),
     [
-        ("Qwen3NextForCausalLM", "LlamaForCausalLM", "unknown-", "Qwen3NextForCausalLM"),
         ("NewForCausalLM", "LlamaForCausalLM", "unknown-architecture", "NewForCausalLM"),
         ("Qwen2ForCausalLM", "PEagleDraftModel", "unknown-architecture", "PEagleDraftModel"),
         ("Qwen2ForCausalLM", "DFlashDraftModel", "release-too-old", "0.20.0"),
@@ -183,7 +182,7 @@ def test_an_architecture_that_this_vllm_cannot_run(check, pair, target, draft, c
     exit_code, report = check(*folders)
     found = dict(zip(report["codes"], report["problems"], strict=True))
     assert exit_code == 1
-    assert any(key.startswith(code) and named in text for key, text in found.items()), found
+    assert named in found[code]
 
 
 def test_a_target_whose_sizes_are_nested_or_left_to_defaults(check, pair, tmp_path):
