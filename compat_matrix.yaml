@@ -2118,6 +2118,22 @@ vendors:
       release: 0.17.1
       device: npu
       with: [vllm==0.17.0, pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]
+    measured_at: 75ee1d3
+    capabilities:
+      eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle3-deepseek-v3: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
+      eagle3-internlm2: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
+      eagle3-mixtral: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
+      eagle3-qwen2-moe: {result: patched, stock: 'AttributeError: ''Qwen2MoeForCausalLM'' object has no attribute ''set_aux_hidden_state_layers'''}
+      eagle3-qwen2: {result: native}
+      full-graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      full-graphs-eagle3-deepseek-v3: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
+      layout-specforge: {result: patched, stock: 'wrong drafts, silently'}
+      own-embedding-and-head: {result: native}
+      pipeline-deepseek: {result: refused, reason: This vllm-ascend cannot run EAGLE with pipeline stages. Use one stage.}
+      three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
   ascend-0.18.0:
     install:
       release: 0.18.1
@@ -2144,6 +2160,22 @@ vendors:
       release: 0.35.0
       device: npu
       with: [pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]
+    measured_at: 75ee1d3
+    capabilities:
+      eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle3-deepseek-v3: {result: native}
+      eagle3-internlm2: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface'}
+      eagle3-mixtral: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface'}
+      eagle3-qwen2-moe: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''SharedExpertMLP'' object has no attribute ''gate_up_proj''.'}
+      eagle3-qwen2: {result: native}
+      full-graphs-eagle1-qwen2: {result: not applicable, reason: 'It fails even without a draft: TypeError: _capture() takes 1 positional argument but 2 were given.'}
+      full-graphs-eagle3-deepseek-v3: {result: not applicable, reason: 'It fails even without a draft: TypeError: _capture() takes 1 positional argument but 2 were given.'}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'wrong drafts, silently'}
+      layout-specforge: {result: patched, stock: 'wrong drafts, silently'}
+      own-embedding-and-head: {result: native}
+      pipeline-deepseek: {result: native}
+      three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
   kunlun-0.11.1:
     install: {release: 0.11.0, device: xpu}
     measured_at: 38f43d3
