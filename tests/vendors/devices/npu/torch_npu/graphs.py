@@ -87,7 +87,7 @@ class NPUGraph:
 
 
 @contextlib.contextmanager
-def _capture(graph, **_):
+def _capture(graph, pool=None, **_):
     _capturing.append(graph)
     graph.capture_begin()
     try:
