@@ -73,7 +73,7 @@ def as_internlm2(folder):
 
 
 def as_ling(folder):
-    """Ling 2.0, without its shared experts, is Qwen3-MoE under other names."""
+    """Ling 2.0, with a shared expert of zeros, is Qwen3-MoE under other names."""
     config, tensors = read(folder)
     changes = {}
     for layer in range(config["num_hidden_layers"]):
@@ -81,6 +81,9 @@ def as_ling(folder):
         changes |= dict.fromkeys(names, DROP)
         fused = torch.cat([tensors[name] for name in names])
         changes[f"model.layers.{layer}.attention.query_key_value.weight"] = fused
+        for name in ("gate", "up", "down"):
+            like = tensors[f"model.layers.{layer}.mlp.experts.0.{name}_proj.weight"]
+            changes[f"model.layers.{layer}.mlp.shared_experts.{name}_proj.weight"] = 0 * like
     rename = {
         "embed_tokens": "word_embeddings",
         "self_attn.o_proj": "attention.dense",
@@ -93,7 +96,8 @@ def as_ling(folder):
         "head_dim": config.get("head_dim"),
         **dict.fromkeys(("use_qk_norm", "use_rmsnorm"), True),
         **dict.fromkeys(("use_bias", "use_qkv_bias"), False),
-        **dict.fromkeys(("num_shared_experts", "first_k_dense_replace", "embedding_dropout"), 0),
+        "num_shared_experts": 1,
+        **dict.fromkeys(("first_k_dense_replace", "embedding_dropout"), 0),
     }
     return _with_own_config(rewritten(folder, keys, changes, rename), "LingConfig")
 
