@@ -38,7 +38,9 @@ def test_with_graphs(workshop, tmp_path, family):
     pair = keyed(workshop, family, EDGE_IDS)
     outcome = compiled(pair, tmp_path, compilation_config=DYNAMO)
     assert_compiled_right(outcome, pair)
-    assert finding(outcome)[1] == STREAMS[family]
+    # Later releases run some of these with Transformers' code, which is not probed.
+    if "TransformersForCausalLM" not in outcome.log:
+        assert finding(outcome)[1] == STREAMS[family]
 
 
 @slow

@@ -8,8 +8,7 @@ _VALUES = {
     VOCABULARY: "vocab_size vocab_size_per_layer_input",
     WIDTH: "hidden_size word_embed_proj_dim intermediate_size ffn_dim ffn_hidden_size "
     "intermediate_size_mlp dense_intermediate_size mamba_d_ssm",
-    LAYERS: "num_hidden_layers",
-    4: "num_attention_heads num_kv_heads linear_num_value_heads",
+    LAYERS: "num_hidden_layers num_attention_heads num_kv_heads linear_num_value_heads",
     2: "num_key_value_heads num_experts_per_tok moe_k moe_topk linear_num_key_heads",
     8: "num_experts num_local_experts n_routed_experts moe_num_experts mamba_n_heads "
     "mamba_num_heads",
@@ -46,10 +45,11 @@ _OWN = {
     "gemma2": {"hidden_act": "gelu_pytorch_tanh", "attn_logit_softcapping": None},
     "glm4_moe": {"head_dim": 32},
     "glm4_moe_lite": _ROUTER | {"first_k_dense_replace": 1},
+    "gpt_bigcode": {"num_key_value_heads": 1},
     "granitemoehybrid": {"layer_types": ["mamba", "attention"] * 2},
     "hunyuan_v1_dense": _HUNYUAN,
     "hunyuan_v1_moe": _HUNYUAN
-    | {"moe_intermediate_size": None, "use_mixed_mlp_moe": 1, "num_shared_expert": 1},
+    | {"moe_intermediate_size": WIDTH, "use_mixed_mlp_moe": 1, "num_shared_expert": 1},
     "hy_v3": {
         "first_k_dense_replace": 1,
         "expert_hidden_dim": 32,
