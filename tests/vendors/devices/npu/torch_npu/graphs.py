@@ -82,19 +82,29 @@ def _graph_class():
 
 
 class NPUGraph:
-    def __new__(cls):
-        return _graph_class()()
+    """vllm-ascend subclasses it, and may do so before the emulation can be imported."""
+
+    def __init__(self):
+        self.emulated = _graph_class()()
+
+    def capture_begin(self, **_):
+        _capturing.append(self.emulated)
+        self.emulated.capture_begin()
+
+    def capture_end(self):
+        _capturing.pop().capture_end()
+
+    def replay(self):
+        self.emulated.replay()
 
 
 @contextlib.contextmanager
 def _capture(graph, pool=None, **_):
-    _capturing.append(graph)
     graph.capture_begin()
     try:
         yield
     finally:
         graph.capture_end()
-        _capturing.pop()
 
 
 def as_task(kernel):
