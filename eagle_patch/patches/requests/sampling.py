@@ -57,11 +57,11 @@ def _patch(
 
 def _mark_greedy_requests(plan: Plan, runner: Runner) -> None:
     """The batch gives them the temperature 0, but the rejection sampler looks for -1."""
-    module = sys.modules[type(runner.rejection_sampler).__module__]
 
     def change(sampling: SamplingMetadata, count: int) -> SamplingMetadata:
         if sampling.all_greedy or sampling.all_random:
             return sampling
+        module = sys.modules[type(runner.rejection_sampler).__module__]
         marked = sampling.temperature.masked_fill(
             sampling.temperature == 0, module.GREEDY_TEMPERATURE
         )
