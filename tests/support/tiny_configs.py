@@ -43,6 +43,7 @@ _OWN = {
     "falcon": {"ffn_hidden_size": 4 * WIDTH},
     "falcon_h1": {"mamba_d_ssm": 2 * WIDTH},
     "gemma2": {"hidden_act": "gelu_pytorch_tanh", "attn_logit_softcapping": None},
+    "gemma4_text": {"enable_moe_block": True, "top_k_experts": 2},
     "glm4_moe": {"head_dim": 32},
     "glm4_moe_lite": _ROUTER | {"first_k_dense_replace": 1},
     "gpt_bigcode": {"num_key_value_heads": 1},

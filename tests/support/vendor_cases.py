@@ -10,15 +10,10 @@ from support.cases import CAPABILITIES
 _NOT_THEIRS = re.compile(
     r"graphs-|v\d-runner|deepseek-v32|backend-|mla-(forced|packed)|quantised-t"
 )
-_HOST_IN_CAPTURE = (
-    "Their drafter computes on the host while it captures, and the emulation cannot tell the "
-    "host from the device."
-)
 
 
 def _with_graphs(name, mode):
-    case = replace(CAPABILITIES[f"graphs-{name}"], options=vendor.with_graphs(mode))
-    return replace(case, not_run=_HOST_IN_CAPTURE) if vendor.ON_V2 and "FULL" in mode else case
+    return replace(CAPABILITIES[f"graphs-{name}"], options=vendor.with_graphs(mode))
 
 
 CASES = {name: case for name, case in CAPABILITIES.items() if not _NOT_THEIRS.match(name)}

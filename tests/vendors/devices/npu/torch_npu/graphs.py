@@ -7,6 +7,7 @@ arguments are replaced after the replay has begun, and the replay waits at an ev
 import contextlib
 import functools
 import re
+import traceback
 
 import torch
 from any_device import Finished
@@ -44,6 +45,12 @@ class ExternalEvent(Finished):
             next(self.waiting, None)
 
 
+def _is_host_work():
+    """Their V2 drafter builds metadata as it captures. A graph holds nothing that the host does,
+    but here only the caller tells the host's tensors from the device's."""
+    return any(x.f_code.co_name == "_build_attn_metadata" for x, _ in traceback.walk_stack(None))
+
+
 @functools.cache
 def _graph_class():
     from eagle_patch_reference.platform import graphs
@@ -54,6 +61,8 @@ def _graph_class():
         supports_higher_order_operators = True
 
         def __torch_dispatch__(self, op, types, args=(), kwargs=None):
+            if _is_host_work():
+                return op(*args, **kwargs or {})
             if isinstance(op, torch._ops.HigherOrderOperator):  # around a custom op
                 body = op.py_kernels[torch._C.DispatchKey.CompositeExplicitAutograd]
             else:
