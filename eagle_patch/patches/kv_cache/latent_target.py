@@ -1,7 +1,7 @@
 """A dense draft beside a latent-attention (MLA) target is in several places taken for latent."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from eagle_patch.backends import draft_layers, is_latent
 from eagle_patch.launch.plan import Patch, Plan
@@ -88,21 +88,24 @@ SLIDING_WINDOW = Patch(
 )
 
 
-def _ignore_forced_mla(call: Call[object]) -> object:
-    selected, *rest = call.args
-    call.args = None if "MLA" in getattr(selected, "name", "") else selected, *rest
-    return call.proceed()
+def ignoring_forced_mla() -> AbstractContextManager[object]:
+    from vllm.platforms import current_platform
+
+    def choose(call: Call[object]) -> object:
+        selected, *rest = call.args
+        call.args = None if "MLA" in getattr(selected, "name", "") else selected, *rest
+        return call.proceed()
+
+    return intercepted(current_platform, "get_attn_backend_cls", choose)
 
 
 @contextmanager
 def _use_dense_settings(plan: Plan, loader: Loader, config: VllmConfig) -> Iterator[None]:
-    from vllm.platforms import current_platform
-
     dtype = config.cache_config.cache_dtype
     with (
         # Plain fp8 suits a dense layer too, and is left.
         swapped(config.cache_config, "cache_dtype", "auto" if dtype.endswith("_mla") else dtype),
-        intercepted(current_platform, "get_attn_backend_cls", _ignore_forced_mla),
+        ignoring_forced_mla(),
     ):
         yield
 

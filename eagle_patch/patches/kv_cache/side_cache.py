@@ -10,7 +10,7 @@ from typing import Any
 from eagle_patch.backends import draft_layers
 from eagle_patch.launch.plan import Patch, Plan
 from eagle_patch.patches.kv_cache.draft_builder import config_for_builder
-from eagle_patch.patches.kv_cache.latent_target import GROUPS_BY_SHAPE
+from eagle_patch.patches.kv_cache.latent_target import GROUPS_BY_SHAPE, ignoring_forced_mla
 from eagle_patch.patches.upstream import fixed_file
 from eagle_patch.patching.call import Call
 from eagle_patch.patching.overlay import Overlay
@@ -55,7 +55,8 @@ class _SideCache:
         apart: dict[str, Any] = {name: [] for name in _LISTS if hasattr(runner, name)}
         apart |= {"kv_cache_config": own, "vllm_config": fitted, "shared_kv_cache_layers": {}}
         runner.reorder_batch_threshold = None
-        with ExitStack() as swaps:
+        # 0.10.0 chooses the backend once more here.
+        with ExitStack() as swaps, ignoring_forced_mla():
             for name, value in apart.items():
                 swaps.enter_context(swapped(runner, name, value))
             runner.initialize_attn_backend(own)
