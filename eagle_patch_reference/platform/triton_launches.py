@@ -2,7 +2,13 @@
 
 import copy
 import inspect
+import sys
 from typing import Any
+from unittest import mock
+
+import torch
+
+_DELTA_RULE_LAYER = "vllm.model_executor.layers.mamba.gdn.qwen_gdn_linear_attn"
 
 
 def install() -> None:
@@ -22,6 +28,14 @@ def install() -> None:
         return launch(executor, *args, **kwargs)
 
     GridExecutor.__call__ = launch_on_a_known_grid
+    _let_states_be_on_a_cpu()
+
+
+def _let_states_be_on_a_cpu() -> None:
+    """Two launchers assert that they are not. A hybrid's config has imported its layers by now."""
+    names = vars(sys.modules[_DELTA_RULE_LAYER]) if _DELTA_RULE_LAYER in sys.modules else {}
+    for name in names.keys() & {"gather_initial_states", "scatter_states"}:
+        names[name] = mock.patch.object(torch.Tensor, "is_cuda", True)(names[name])
 
 
 def _look_up_builtins_late(names: dict[str, Any]) -> None:
