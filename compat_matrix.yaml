@@ -6,26 +6,26 @@ op_kernels: {cpu: tested, cuda: 'compiled, not run', portable: tested on a CPU}
 releases:
   0.10.0:
     install: {torch: 2.7.1, exclude_newer: '2025-08-01'}
-    measured_at: ffa4a8a
+    measured_at: 3562d2a
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
       backend-metadata: {result: patched, stock: AssertionError, runner: v1}
       config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)', runner: v1}
-      deepseek-float16: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.0. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      deepseek-float16: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
       deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
       deepseek-v32-sparse-attention: {result: not applicable, reason: vLLM has the option from 0.11.0.}
       eagle1-qwen2-home-made: {result: patched, stock: 'ValueError: Cannot find model module', runner: v1}
-      eagle1-qwen2-official: {result: refused, reason: 'A draft whose KV heads differ in number or size from its target''s needs vLLM 0.11.0 or later, and this is vLLM 0.10.0. Upgrade, or use a head with the target''s KV shape: this release''s allocator has one page size.'}
+      eagle1-qwen2-official: {result: patched, stock: 'ValueError: Cannot find model module', runner: v1}
       eagle1-qwen2: {result: patched, stock: 'ValueError: Cannot find model module', runner: v1}
       eagle3-cohere: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
-      eagle3-deepseek-v2: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.0. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
-      eagle3-deepseek-v3: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.0. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      eagle3-deepseek-v2: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
+      eagle3-deepseek-v3: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
       eagle3-gemma2: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
       eagle3-gemma3: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
       eagle3-glm4-moe: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
       eagle3-internlm2: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
-      eagle3-kimi-k2: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.0. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      eagle3-kimi-k2: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
       eagle3-mistral: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
       eagle3-mixtral: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
       eagle3-multimodal: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
@@ -34,38 +34,45 @@ releases:
       eagle3-qwen2: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
       eagle3-qwen3-moe: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
       eagle3-qwen3: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
-      edge-ids-deepseek-v3: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.0. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      edge-ids-deepseek-v3: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
       edge-ids-qwen2-moe: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
       edge-ids-qwen2: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
-      every-head-option: {result: refused, reason: 'An EAGLE-3 head in speculators'' format, or with norm_before_residual, needs vLLM 0.10.1 or later, and this is vLLM 0.10.0. Upgrade, or use another head.'}
+      every-head-option: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
       fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
       four-aux-layers: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 512])) into parameter (torch.Size([128, 384]))', runner: v1}
+      graphs-eagle1-qwen2: {result: not run, reason: 'This release''s graphs are of an older kind, which is not emulated.'}
+      graphs-eagle3-deepseek-v3: {result: not run, reason: 'This release''s graphs are of an older kind, which is not emulated.'}
+      graphs-eagle3-mixtral: {result: not run, reason: 'This release''s graphs are of an older kind, which is not emulated.'}
+      graphs-eagle3-qwen2-moe: {result: not run, reason: 'This release''s graphs are of an older kind, which is not emulated.'}
+      graphs-eagle3-qwen2: {result: not run, reason: 'This release''s graphs are of an older kind, which is not emulated.'}
+      graphs-layout-specforge: {result: not run, reason: 'This release''s graphs are of an older kind, which is not emulated.'}
+      graphs-pipeline-deepseek: {result: not run, reason: 'This release''s graphs are of an older kind, which is not emulated.'}
       in-process-engine: {result: native, runner: v1}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.10.0. Upgrade, or use a head with a Llama layer.'}
+      layout-deepspec: {result: patched, stock: 'ValueError: Cannot find model module', runner: v1}
       layout-eagle-authors: {result: native, runner: v1}
       layout-modelopt-no-aux: {result: patched, stock: 'ValueError: Cannot find model module', runner: v1}
       layout-modelopt: {result: patched, stock: 'ValueError: Cannot find model module', runner: v1}
       layout-specforge: {result: patched, stock: 'ValueError: Cannot find model module', runner: v1}
-      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head in speculators'' format, or with norm_before_residual, needs vLLM 0.10.1 or later, and this is vLLM 0.10.0. Upgrade, or use another head. An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.10.0. Upgrade, or use a head with a Llama layer.'}
-      layout-speculators: {result: refused, reason: 'An EAGLE-3 head in speculators'' format, or with norm_before_residual, needs vLLM 0.10.1 or later, and this is vLLM 0.10.0. Upgrade, or use another head.'}
-      layout-torchspec-mla: {result: refused, reason: 'An EAGLE-3 head with latent attention (Eagle3DeepseekV2ForCausalLM) needs vLLM 0.18.0 or later, and this is vLLM 0.10.0. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators-qwen3: {result: patched, stock: Unrecognized model in .., runner: v1}
+      layout-speculators: {result: patched, stock: Unrecognized model in .., runner: v1}
+      layout-torchspec-mla: {result: patched, stock: The checkpoint you are trying to load has model type `kimi_k2` but Transformers does not recognize this architecture, runner: v1}
       layout-torchspec: {result: patched, stock: 'ValueError: Cannot find model module', runner: v1}
-      mla-forced-backend: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.0. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      mla-forced-backend: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
       mla-packed-cache: {result: not applicable, reason: vLLM has the option from 0.11.1.}
-      mla-sliding-window-draft: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.0. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp").'}
+      mla-sliding-window-draft: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
       narrow-head: {result: native, runner: v1}
       norm-before-fc: {result: patched, stock: 'KeyError: ''input_norm.weight''', runner: v1}
-      norm-before-residual: {result: refused, reason: 'An EAGLE-3 head in speculators'' format, or with norm_before_residual, needs vLLM 0.10.1 or later, and this is vLLM 0.10.0. Upgrade, or use another head.'}
+      norm-before-residual: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       norm-output: {result: patched, stock: AssertionError, runner: v1}
       own-embedding-and-head: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      own-kv-heads: {result: refused, reason: 'A draft whose KV heads differ in number or size from its target''s needs vLLM 0.11.0 or later, and this is vLLM 0.10.0. Upgrade, or use a head with the target''s KV shape: this release''s allocator has one page size.'}
-      pipeline-deepseek: {result: refused, reason: 'A latent-attention (MLA) target with a dense draft needs vLLM 0.11.0 or later, and this is vLLM 0.10.0. Upgrade, or use the model''s own MTP layer ("method": "deepseek_mtp"). EAGLE with pipeline stages needs vLLM 0.11.1 or later, and this is vLLM 0.10.0. Upgrade, or use one stage. Without eagle-patch, it first works on vLLM 0.30.0.'}
+      own-kv-heads: {result: patched, stock: 'ValueError: Hybrid KV cache manager is disabled but failed to convert the KV cache specs to one unified type', runner: v1}
+      pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       quantised-target: {result: native, runner: v1}
       short-rotary-table: {result: patched, stock: 'IndexError: index out of range in self', runner: v1}
       sliding-window-target: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
       three-draft-tokens: {result: patched, stock: AssertionError, runner: v1}
-      two-layer-head: {result: refused, reason: 'An EAGLE-3 head of more than one layer needs vLLM 0.11.1 or later, and this is vLLM 0.10.0. Upgrade, or use another head.'}
+      two-layer-head: {result: patched, stock: 'KeyError: ''layers.1.input_layernorm.weight''', runner: v1}
       v1-runner-qwen2-moe: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
       v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
