@@ -23,7 +23,8 @@ def give_dense_specs(plan: Plan, call: Call[Runner]) -> object:
     from vllm.v1.kv_cache_interface import FullAttentionSpec
 
     runner, specs = call.instance, call.proceed()
-    for layer in draft_layers(runner):
+    # Only the last pipeline stage has a draft.
+    for layer in draft_layers(runner) if getattr(runner, "drafter", None) else ():
         if not is_latent(runner, layer):
             old = specs[layer]
             dtype = runner.dtype if runner.cache_config.cache_dtype.endswith("_mla") else old.dtype
