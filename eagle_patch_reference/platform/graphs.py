@@ -168,7 +168,6 @@ def weak_ref_tensor(tensor: Tensor) -> Any:
 def install() -> None:
     """Call it after ``kernels.install``, whose way of launching Triton's kernels it records."""
     from torch._inductor.output_code import CompiledFxGraph
-    from triton.runtime.interpreter import GridExecutor
     from vllm.distributed.parallel_state import GroupCoordinator
 
     torch.cuda.CUDAGraph, torch.cuda.graph = Graph, _capture
@@ -178,7 +177,8 @@ def install() -> None:
     GroupCoordinator.graph_capture = lambda group, context=None: nullcontext(context)
 
     # Inductor's code and Triton's kernels do not pass through torch's dispatcher.
-    run, launch = CompiledFxGraph.__call__, GridExecutor.__call__
+    record_triton_launches()
+    run = CompiledFxGraph.__call__
 
     def run_compiled(compiled: Any, inputs: list[Any]) -> Any:
         if not _capturing:
@@ -187,9 +187,17 @@ def install() -> None:
         inputs.clear()  # as Inductor does, to free them early
         return _capturing[-1].record(lambda *values: run(compiled, list(values)), arguments, {})
 
+    CompiledFxGraph.__call__ = run_compiled
+
+
+def record_triton_launches() -> None:
+    from triton.runtime.interpreter import GridExecutor
+
+    launch = GridExecutor.__call__
+
     def launch_kernel(kernel: Any, *args: Any, **kwargs: Any) -> Any:
         if not _capturing:
             return launch(kernel, *args, **kwargs)
         return _capturing[-1].record(kernel, args, kwargs, with_context=False)
 
-    CompiledFxGraph.__call__, GridExecutor.__call__ = run_compiled, launch_kernel
+    GridExecutor.__call__ = launch_kernel

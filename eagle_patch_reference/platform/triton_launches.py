@@ -1,14 +1,14 @@
 """Launches interpreted kernels as compiled ones are, which recurrent layers rely on."""
 
 import copy
+import importlib
 import inspect
-import sys
 from typing import Any
 from unittest import mock
 
 import torch
 
-_DELTA_RULE_LAYER = "vllm.model_executor.layers.mamba.gdn.qwen_gdn_linear_attn"
+from eagle_patch_reference.platform import upstream
 
 
 def install() -> None:
@@ -32,10 +32,11 @@ def install() -> None:
 
 
 def _let_states_be_on_a_cpu() -> None:
-    """Two launchers assert that they are not. A hybrid's config has imported its layers by now."""
-    names = vars(sys.modules[_DELTA_RULE_LAYER]) if _DELTA_RULE_LAYER in sys.modules else {}
-    for name in names.keys() & {"gather_initial_states", "scatter_states"}:
-        names[name] = mock.patch.object(torch.Tensor, "is_cuda", True)(names[name])
+    """These launchers assert that they are not."""
+    for name in ("gather_initial_states", "scatter_states"):
+        if upstream.has_module(path := f"vllm.model_executor.layers.mamba.ops.{name}"):
+            names = vars(importlib.import_module(path))
+            names[name] = mock.patch.object(torch.Tensor, "is_cuda", True)(names[name])
 
 
 def _look_up_builtins_late(names: dict[str, Any]) -> None:

@@ -6,6 +6,7 @@ arguments are replaced after the replay has begun, and the replay waits at an ev
 
 import contextlib
 import functools
+import os
 import re
 import traceback
 
@@ -56,6 +57,8 @@ def _graph_class():
     from eagle_patch_reference.platform import graphs
 
     graphs.report_replays()
+    if os.environ.get("TRITON_INTERPRET") == "1":
+        graphs.record_triton_launches()
 
     class Graph(graphs.Graph):
         supports_higher_order_operators = True
