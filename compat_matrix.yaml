@@ -150,6 +150,12 @@ releases:
       v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
+    requests_measured_at: 3a1eae5
+    requests:
+      v1-sync:
+        not applicable: [crowded, flat-logprobs, uncached-prompt, mix]
+        works: [length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, truncated-prompt, text-options, picture]
+        works without drafts: [min-p, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs]
   0.10.2:
     install: {torch: 2.8.0, exclude_newer: '2025-09-23'}
     measured_at: 543646e
@@ -225,7 +231,7 @@ releases:
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
   0.11.0:
     install: {torch: 2.8.0, exclude_newer: '2025-10-20'}
-    measured_at: 49d9da3
+    measured_at: d138757
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
@@ -265,17 +271,17 @@ releases:
       graphs-eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
       graphs-eagle3-qwen2: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      graphs-pipeline-deepseek: {result: refused, reason: 'EAGLE with pipeline stages needs vLLM 0.11.1 or later, and this is vLLM 0.11.0. Upgrade, or use one stage. Without eagle-patch, it first works on vLLM 0.30.0.'}
+      graphs-pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       in-process-engine: {result: patched, stock: 'no drafts, silently', runner: v1}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.11.0. Upgrade, or use a head with a Llama layer.'}
+      layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v1}
       layout-eagle-authors: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       layout-modelopt-no-aux: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       layout-modelopt: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.11.0. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators-qwen3: {result: patched, stock: 'KeyError: ''layers.0.self_attn.k_norm.weight''', runner: v1}
       layout-speculators: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 512])) into parameter (torch.Size([128, 384]))', runner: v1}
-      layout-torchspec-mla: {result: refused, reason: 'An EAGLE-3 head with latent attention (Eagle3DeepseekV2ForCausalLM) needs vLLM 0.18.0 or later, and this is vLLM 0.11.0. Upgrade, or use a head with a Llama layer.'}
+      layout-torchspec-mla: {result: patched, stock: The checkpoint you are trying to load has model type `kimi_k2` but Transformers does not recognize this architecture, runner: v1}
       layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
       mla-forced-backend: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
       mla-packed-cache: {result: not applicable, reason: vLLM has the option from 0.11.1.}
@@ -285,13 +291,13 @@ releases:
       norm-before-residual: {result: native, runner: v1}
       norm-output: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       own-embedding-and-head: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      own-kv-heads: {result: native, runner: v1}
-      pipeline-deepseek: {result: refused, reason: 'EAGLE with pipeline stages needs vLLM 0.11.1 or later, and this is vLLM 0.11.0. Upgrade, or use one stage. Without eagle-patch, it first works on vLLM 0.30.0.'}
+      own-kv-heads: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       quantised-target: {result: patched, stock: 'KeyError: ''layers.0.mlp.down_proj.weight''', runner: v1}
       short-rotary-table: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       sliding-window-target: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      two-layer-head: {result: refused, reason: 'An EAGLE-3 head of more than one layer needs vLLM 0.11.1 or later, and this is vLLM 0.11.0. Upgrade, or use another head.'}
+      two-layer-head: {result: patched, stock: 'KeyError: ''layers.1.input_layernorm.weight''', runner: v1}
       v1-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
       v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
@@ -2174,7 +2180,7 @@ vendors:
       release: 0.35.0
       device: npu
       with: [pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]
-    measured_at: 75ee1d3
+    measured_at: d138757
     capabilities:
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
       eagle3-deepseek-v3: {result: native}
@@ -2182,8 +2188,8 @@ vendors:
       eagle3-mixtral: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface'}
       eagle3-qwen2-moe: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''SharedExpertMLP'' object has no attribute ''gate_up_proj''.'}
       eagle3-qwen2: {result: native}
-      full-graphs-eagle1-qwen2: {result: not applicable, reason: 'It fails even without a draft: TypeError: _capture() takes 1 positional argument but 2 were given.'}
-      full-graphs-eagle3-deepseek-v3: {result: not applicable, reason: 'It fails even without a draft: TypeError: _capture() takes 1 positional argument but 2 were given.'}
+      full-graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      full-graphs-eagle3-deepseek-v3: {result: patched, stock: 'wrong drafts, silently'}
       graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
       graphs-eagle3-deepseek-v3: {result: patched, stock: 'wrong drafts, silently'}
       layout-specforge: {result: patched, stock: 'wrong drafts, silently'}
