@@ -38,6 +38,7 @@ from eagle_patch.patches.requests import (
     pictures,
     refusals,
     sampling,
+    sampling_v2,
     stop_strings,
     without_drafts,
 )
@@ -129,6 +130,7 @@ REQUESTS = (
     *without_drafts.PATCHES,
     *refusals.PATCHES,
     *sampling.PATCHES,
+    sampling_v2.BAD_WORDS,
     *asynchronous.PATCHES,
     *stop_strings.PATCHES,
     *pictures.PATCHES,

@@ -148,6 +148,7 @@ EVIDENCE = {
     "greedy-beside-sampled": by(_requests("sampled")),
     "allowed-tokens": by(_requests("allowed-tokens")),
     "bad-words": by(_requests("bad-words")),
+    "bad-words-v2": by(_requests("bad-words", launch="options-v2-sync")),
     "zero-logprobs": by(_requests("zero-logprobs")),
     "raw-logprobs": by(_requests("logprobs", "mix-0", "mix-1", "mix-2", "mix-3")),
     "logits-processors": by(_requests("logit-bias")),
