@@ -11,6 +11,13 @@ import torch
 from eagle_patch_reference.platform import upstream
 
 
+class _LoopIndex(int):
+    """A compiled kernel's is a tensor, which may be cast."""
+
+    def to(self, dtype: object) -> int:
+        return self
+
+
 def install() -> None:
     from triton.runtime.interpreter import GridExecutor
 
@@ -25,6 +32,8 @@ def install() -> None:
             executor = copy.copy(executor)
             executor.grid = executor.grid(given.arguments)
         _look_up_builtins_late(executor.fn.__globals__)
+        if "flash_linear_attention" in executor.fn.__module__:
+            executor.fn.__globals__["range"] = lambda *limits: map(_LoopIndex, range(*limits))
         return launch(executor, *args, **kwargs)
 
     GridExecutor.__call__ = launch_on_a_known_grid
