@@ -56,6 +56,10 @@ FAMILIES: dict[str, dict[str, Any]] = {
     "qwen2_moe": _EXPERTS | {"num_experts": 4, "shared_expert_intermediate_size": 32},
     "qwen3": {"head_dim": 32},
     "qwen3_moe": _EXPERTS | {"num_experts": 4},
+    "qwen3_next": _EXPERTS
+    | {"num_experts": 4, "shared_expert_intermediate_size": 32, "head_dim": 32}
+    | {"linear_key_head_dim": 32, "linear_num_key_heads": 2}
+    | {"linear_value_head_dim": 32, "linear_num_value_heads": 4},
     "mistral": {"sliding_window": None},
     "mixtral": {"intermediate_size": 32, "num_local_experts": 4},
     "phi3": {"original_max_position_embeddings": 256},

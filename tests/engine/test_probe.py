@@ -62,6 +62,14 @@ def test_in_bfloat16(workshop, tmp_path, family):
 
 
 @slow
+@needs("0.13.0")
+def test_a_hybrid_of_recurrent_and_attention_layers(workshop):
+    """Its kernels refuse float32."""
+    pair = workshop.keyed(workshop.target("qwen3_next", decisive=True, same_experts=True))
+    assert_right(launch(pair, patched=True, dtype="float16"), pair)
+
+
+@slow
 def test_with_dummy_weights(workshop):
     outcome = launch(keyed(workshop, "mixtral"), patched=True, load_format="dummy")
     assert outcome.error is None, outcome.log
