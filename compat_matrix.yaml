@@ -524,6 +524,73 @@ releases:
         works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, logit-bias, allowed-tokens, prompt-logprobs, truncated-prompt, text-options, uncached-prompt]
         stops all drafts: [repetition-penalty, frequency-penalty, presence-penalty, bad-words, logprobs, zero-logprobs, flat-logprobs, structured-output, mix]
         works without drafts: [min-tokens]
+    architectures_measured_at: c439f2b
+    architectures:
+      ApertusForCausalLM: {result: right}
+      ArceeForCausalLM: {result: right}
+      BambaForCausalLM: {result: not run, reason: 'Without a draft: its logits are not Transformers'''}
+      BloomForCausalLM: {result: not run, reason: 'Without a draft: its logits are not Transformers'''}
+      Cohere2ForCausalLM: {result: right}
+      CohereForCausalLM: {result: right}
+      DbrxForCausalLM: {result: right}
+      DeepseekV2ForCausalLM: {result: right}
+      DeepseekV3ForCausalLM: {result: right}
+      Dots1ForCausalLM: {result: right}
+      Ernie4_5ForCausalLM: {result: right}
+      Ernie4_5_MoeForCausalLM: {result: right}
+      Exaone4ForCausalLM: {result: right}
+      FalconForCausalLM: {result: right}
+      FalconH1ForCausalLM: {result: refused, reason: 'NotImplementedError: Mamba with speculative decoding is not supported yet'}
+      FalconMambaForCausalLM: {result: not run, reason: 'Without a draft: AttributeError: ''_OpNamespace'' ''_C'' object has no attribute ''selective_scan_fwd'''}
+      FlexOlmoForCausalLM: {result: right}
+      GPT2LMHeadModel: {result: right}
+      GPTBigCodeForCausalLM: {result: right}
+      GPTJForCausalLM: {result: right}
+      GPTNeoXForCausalLM: {result: right}
+      Gemma2ForCausalLM: {result: right}
+      Gemma3ForCausalLM: {result: right}
+      Gemma3nForCausalLM: {result: not built, reason: 'ValueError: ''sliding_attention'' is not in list'}
+      GemmaForCausalLM: {result: right}
+      Glm4ForCausalLM: {result: right}
+      Glm4MoeForCausalLM: {result: right}
+      GlmForCausalLM: {result: right}
+      GptOssForCausalLM: {result: right}
+      GraniteForCausalLM: {result: right}
+      GraniteMoeForCausalLM: {result: right}
+      GraniteMoeHybridForCausalLM: {result: refused, reason: 'NotImplementedError: Mamba with speculative decoding is not supported yet'}
+      GraniteMoeSharedForCausalLM: {result: right}
+      HunYuanDenseV1ForCausalLM: {result: right}
+      HunYuanMoEV1ForCausalLM: {result: right}
+      JambaForCausalLM: {result: not run, reason: 'Without a draft: AttributeError: ''_OpNamespace'' ''_C'' object has no attribute ''selective_scan_fwd'''}
+      Lfm2ForCausalLM: {result: refused, reason: 'NotImplementedError: Mamba with speculative decoding is not supported yet'}
+      Llama4ForCausalLM: {result: right}
+      LlamaForCausalLM: {result: right}
+      LongcatFlashForCausalLM: {result: not run, reason: 'Without a draft: ValueError: Following weights were not initialized from checkpoint: {''model.layers.7.post_attention_layernorm.0.weight'', ''model.layers.6.mlp'}
+      Mamba2ForCausalLM: {result: refused, reason: 'NotImplementedError: Mamba with speculative decoding is not supported yet'}
+      MambaForCausalLM: {result: not run, reason: 'Without a draft: AttributeError: ''_OpNamespace'' ''_C'' object has no attribute ''selective_scan_fwd'''}
+      MiniMaxForCausalLM: {result: not run, reason: 'Without a draft: KeyError: ''model.layers.1.self_attn.diagonal_decay'''}
+      MistralForCausalLM: {result: right}
+      MixtralForCausalLM: {result: right}
+      MptForCausalLM: {result: not run, reason: 'Without a draft: its logits are not Transformers'''}
+      NemotronForCausalLM: {result: right}
+      OPTForCausalLM: {result: right}
+      Olmo2ForCausalLM: {result: right}
+      Olmo3ForCausalLM: {result: right}
+      OlmoForCausalLM: {result: right}
+      OlmoeForCausalLM: {result: right}
+      PersimmonForCausalLM: {result: right}
+      Phi3ForCausalLM: {result: right}
+      PhiForCausalLM: {result: right}
+      Qwen2ForCausalLM: {result: right}
+      Qwen2MoeForCausalLM: {result: right}
+      Qwen3ForCausalLM: {result: right}
+      Qwen3MoeForCausalLM: {result: right}
+      Qwen3NextForCausalLM: {result: right}
+      SeedOssForCausalLM: {result: right}
+      SmolLM3ForCausalLM: {result: refused, reason: 'ImportError: Transformers modeling backend requires transformers>=5.0.0.dev0 for Eagle3 support, but got 4.57.3'}
+      StableLmForCausalLM: {result: right}
+      Starcoder2ForCausalLM: {result: right}
+      Zamba2ForCausalLM: {result: not run, reason: 'Without a draft: RuntimeError: start (0) + length (256) exceeds dimension size (128)'}
   0.14.1:
     install: {torch: 2.9.1, exclude_newer: '2026-01-31'}
     measured_at: ffa4a8a
