@@ -64,9 +64,10 @@ def test_in_bfloat16(workshop, tmp_path, family):
 @slow
 @needs("0.13.0")
 def test_a_hybrid_of_recurrent_and_attention_layers(workshop):
-    """Its kernels refuse float32."""
+    """Its kernels refuse float32, and one of its norms takes its type from the config."""
     pair = workshop.keyed(workshop.target("qwen3_next", decisive=True, same_experts=True))
-    assert_right(launch(pair, patched=True, dtype="float16"), pair)
+    half = with_target(pair, config={"dtype": "float16"})
+    assert_right(launch(half, patched=True, dtype="float16"), pair)
 
 
 @slow
