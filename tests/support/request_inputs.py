@@ -5,7 +5,6 @@ their drafts.
 """
 
 from dataclasses import replace
-from unittest import mock
 
 import numpy
 import torch
@@ -136,14 +135,15 @@ def _save_adapter(folder):
 
 def _allow_lora():
     """With vLLM's own PyTorch kernels for adapters."""
-    from vllm.lora.punica_wrapper.punica_base import PunicaWrapperBase
     from vllm.platforms import current_platform
 
     wrapper = "vllm.lora.punica_wrapper.punica_cpu.PunicaWrapperCPU"
     type(current_platform).get_punica_wrapper = classmethod(lambda cls: wrapper)
-    # Early V2 runners read the adapters' indices before they write them.
-    make = PunicaWrapperBase.__init__
-    PunicaWrapperBase.__init__ = mock.patch.object(torch, "empty", torch.zeros)(make)
+    if release.within("0.17.0", "0.24.0"):
+        from vllm.v1.worker.gpu.model_runner import GPUModelRunner
+
+        # It names no adapters for this run, which those kernels cannot do without.
+        GPUModelRunner.profile_run = lambda runner: None
 
 
 def for_runner(runner):
