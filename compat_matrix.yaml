@@ -150,11 +150,10 @@ releases:
       v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
-    requests_measured_at: 3a1eae5
+    requests_measured_at: cb68c78
     requests:
       v1-sync:
-        not applicable: [crowded, flat-logprobs, uncached-prompt, mix]
-        works: [length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, truncated-prompt, text-options, picture]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, mix, picture]
         works without drafts: [min-p, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs]
   0.10.2:
     install: {torch: 2.8.0, exclude_newer: '2025-09-23'}
