@@ -5,6 +5,7 @@ their drafts.
 """
 
 from dataclasses import replace
+from unittest import mock
 
 import numpy
 import torch
@@ -135,15 +136,21 @@ def _save_adapter(folder):
 
 def _allow_lora():
     """With vLLM's own PyTorch kernels for adapters."""
+    from vllm.lora.punica_wrapper.punica_cpu import PunicaWrapperCPU as Kernels
     from vllm.platforms import current_platform
 
     wrapper = "vllm.lora.punica_wrapper.punica_cpu.PunicaWrapperCPU"
     type(current_platform).get_punica_wrapper = classmethod(lambda cls: wrapper)
-    if release.within("0.17.0", "0.24.0"):
-        from vllm.v1.worker.gpu.model_runner import GPUModelRunner
+    # Early V2 runners name no adapters for a dummy run, and those kernels cannot do without.
+    Kernels.__init__ = mock.patch.object(torch, "empty", torch.zeros)(Kernels.__init__)
+    for name in ("add_lora_embedding", "add_lora_linear", "add_lora_logits"):
+        setattr(Kernels, name, _once_adapters_are_named(getattr(Kernels, name)))
 
-        # It names no adapters for this run, which those kernels cannot do without.
-        GPUModelRunner.profile_run = lambda runner: None
+
+def _once_adapters_are_named(add):
+    return lambda kernels, *args, **kwargs: (
+        add(kernels, *args, **kwargs) if kernels.indices_len[0] else None
+    )
 
 
 def for_runner(runner):
