@@ -3,12 +3,15 @@
 import copy
 import importlib
 import inspect
+import sys
 from typing import Any
 from unittest import mock
 
 import torch
 
 from eagle_patch_reference.platform import upstream
+
+_MAMBA = "vllm.model_executor.layers.mamba"
 
 
 class _LoopIndex(int):
@@ -43,9 +46,11 @@ def install() -> None:
 def _let_states_be_on_a_cpu() -> None:
     """These launchers assert that they are not."""
     for name in ("gather_initial_states", "scatter_states"):
-        if upstream.has_module(path := f"vllm.model_executor.layers.mamba.ops.{name}"):
-            names = vars(importlib.import_module(path))
-            names[name] = mock.patch.object(torch.Tensor, "is_cuda", True)(names[name])
+        if upstream.has_module(path := f"{_MAMBA}.ops.{name}"):
+            launcher = getattr(importlib.import_module(path), name)
+            on_a_cpu = mock.patch.object(torch.Tensor, "is_cuda", True)(launcher)
+            for holder in sys.modules.keys() & {path, f"{_MAMBA}.gdn.qwen_gdn_linear_attn"}:
+                setattr(sys.modules[holder], name, on_a_cpu)
 
 
 def _look_up_builtins_late(names: dict[str, Any]) -> None:
