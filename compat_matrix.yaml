@@ -2065,6 +2065,104 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: native, runner: v2}
+    architectures_measured_at: 09004c4
+    architectures:
+      AXK1ForCausalLM: {result: right}
+      AfmoeForCausalLM: {result: right}
+      ApertusForCausalLM: {result: right}
+      ArceeForCausalLM: {result: right}
+      BeamForCausalLM: {result: not run, reason: 'Without a draft: TypeError: unsupported operand type(s) for +: ''float'' and ''NoneType'''}
+      BloomForCausalLM: {result: not run, reason: 'Without a draft: its logits are not Transformers'''}
+      Cohere2ForCausalLM: {result: right}
+      Cohere2MoeForCausalLM: {result: right}
+      CohereForCausalLM: {result: right}
+      CwmForCausalLM: {result: right}
+      DeepseekV2ForCausalLM: {result: right}
+      DeepseekV32ForCausalLM: {result: not run, reason: 'Without a draft: RuntimeError: model.layers.0.self_attn.attn: sparse (DSA) attention layer requires a sparse attention backend, but got CUSTOM'}
+      DeepseekV3ForCausalLM: {result: right}
+      DeepseekV4ForCausalLM: {result: not run, reason: 'Without a draft: ValueError: Unsupported head_dim for fused quant+cache: 32'}
+      DoryForCausalLM: {result: not run, reason: 'Without a draft: ValueError: Dory input, recurrent, and output layers must sum to num_hidden_layers, retrying 1 of 2'}
+      Ernie4_5ForCausalLM: {result: right}
+      Ernie4_5_MoeForCausalLM: {result: right}
+      Exaone4ForCausalLM: {result: right}
+      ExaoneMoeForCausalLM: {result: right}
+      FalconForCausalLM: {result: right}
+      FalconH1ForCausalLM: {result: right}
+      FlexOlmoForCausalLM: {result: right}
+      FlintForCausalLM: {result: not run, reason: 'Without a draft: ModuleNotFoundError: No module named ''flashinfer'''}
+      GPT2LMHeadModel: {result: right}
+      GPTBigCodeForCausalLM: {result: right}
+      GPTJForCausalLM: {result: right}
+      GPTNeoXForCausalLM: {result: right}
+      Gemma2ForCausalLM: {result: right}
+      Gemma3ForCausalLM: {result: right}
+      Gemma3nForCausalLM: {result: not built, reason: 'ValueError: The set of layer types producing a cache is different than the set of layer types using them'}
+      Gemma4ForCausalLM: {result: right}
+      GemmaForCausalLM: {result: right}
+      Glm4ForCausalLM: {result: right}
+      Glm4MoeForCausalLM: {result: right}
+      Glm4MoeLiteForCausalLM: {result: right}
+      GlmForCausalLM: {result: right}
+      GlmMoeDsaForCausalLM: {result: not run, reason: 'Without a draft: RuntimeError: model.layers.0.self_attn.attn: sparse (DSA) attention layer requires a sparse attention backend, but got CUSTOM'}
+      GptOssForCausalLM: {result: right}
+      GraniteForCausalLM: {result: right}
+      GraniteMoeForCausalLM: {result: right}
+      GraniteMoeHybridForCausalLM: {result: right}
+      GraniteMoeSWAForCausalLM: {result: right}
+      GraniteMoeSharedForCausalLM: {result: right}
+      GraniteSWAForCausalLM: {result: right}
+      HYV3ForCausalLM: {result: right}
+      HYV4ForCausalLM: {result: not run, reason: 'Without a draft: RuntimeError: model.layers.0.self_attn.attn: sparse (DSA) attention layer requires a sparse attention backend, but got CUSTOM'}
+      HrmTextForCausalLM: {result: refused, reason: it has no list of 32 of vLLM's own layers}
+      HunYuanDenseV1ForCausalLM: {result: right}
+      HunYuanMoEV1ForCausalLM: {result: not run, reason: 'Without a draft: RuntimeError: einsum(): subscript e has size 8 for operand 1 which does not broadcast with previously seen size 128'}
+      HyperCLOVAXForCausalLM: {result: right}
+      InklingForCausalLM: {result: not run, reason: 'Without a draft: ValueError: Tokenizer not available when `skip_tokenizer_init=True`'}
+      Jais2ForCausalLM: {result: right}
+      KimiLinearForCausalLM: {result: not run, reason: 'Without a draft: ModuleNotFoundError: No module named ''cutlass'''}
+      Kolibri1ForCausalLM: {result: not run, reason: 'Without a draft: RuntimeError: einsum(): subscript e has size 8 for operand 1 which does not broadcast with previously seen size 128'}
+      LagunaForCausalLM: {result: not run, reason: 'Without a draft: ValueError: Following weights were not initialized from checkpoint: {''model.layers.2.mlp.experts.router.e_score_correction_bias'', ''model.lay'}
+      Lfm2ForCausalLM: {result: right}
+      Lfm2MoeForCausalLM: {result: not built, reason: 'TypeError: ''NoneType'' object is not subscriptable'}
+      Lfm3ForCausalLM: {result: right}
+      Llama4ForCausalLM: {result: right}
+      LlamaForCausalLM: {result: right}
+      LongcatFlashForCausalLM: {result: not run, reason: 'Without a draft: AttributeError: ''LongcatFlashConfig'' object has no attribute ''mla_scale_q_lora'''}
+      Mamba2ForCausalLM: {result: right}
+      MellumForCausalLM: {result: right}
+      MiMoV2FlashForCausalLM: {result: not run, reason: 'Without a draft: AttributeError: ''MiMoV2FlashConfig'' object has no attribute ''hybrid_layer_pattern'''}
+      MiniCPM3ForCausalLM: {result: right}
+      MiniMaxM2ForCausalLM: {result: right}
+      Ministral3ForCausalLM: {result: right}
+      MistralForCausalLM: {result: right}
+      MixtralForCausalLM: {result: right}
+      ModernBertDecoderForCausalLM: {result: not built, reason: 'TypeError: Field ''pad_token_id'' expected int, got NoneType (value: None)'}
+      NemotronForCausalLM: {result: right}
+      NemotronHForCausalLM: {result: not run, reason: 'Without a draft: NotImplementedError: is_act_and_mul=False is supported only for CUDA, XPU and ROCm for now'}
+      OPTForCausalLM: {result: right}
+      Olmo2ForCausalLM: {result: right}
+      Olmo3ForCausalLM: {result: right}
+      OlmoForCausalLM: {result: right}
+      OlmoHybridForCausalLM: {result: not run, reason: 'Without a draft: ValueError: There is no module or parameter named ''layers.0.attention_layer_norm'' in OlmoHybridModel'}
+      OlmoeForCausalLM: {result: right}
+      Phi3ForCausalLM: {result: right}
+      PhiForCausalLM: {result: right}
+      Qwen2ForCausalLM: {result: right}
+      Qwen2MoeForCausalLM: {result: right}
+      Qwen3ForCausalLM: {result: right}
+      Qwen3MoeForCausalLM: {result: right}
+      Qwen3NextForCausalLM: {result: right}
+      Qwen3_5ForCausalLM: {result: right}
+      Qwen3_5MoeForCausalLM: {result: right}
+      Qwen4ExpForCausalLM: {result: not built, reason: 'TypeError: unsupported operand type(s) for ..'}
+      SeedOssForCausalLM: {result: right}
+      SmolLM3ForCausalLM: {result: right}
+      StableLmForCausalLM: {result: right}
+      Starcoder2ForCausalLM: {result: right}
+      VaultGemmaForCausalLM: {result: right}
+      YoutuForCausalLM: {result: right}
+      Zamba2ForCausalLM: {result: not run, reason: 'Without a draft: ValueError: attention_hidden_size must be divisible by num_attention_heads (got `attention_hidden_size`: 256 and `num_heads`: 4)'}
+      ZayaForCausalLM: {result: not built, reason: 'ValueError: ZAYA currently supports `num_experts_per_tok=1` only'}
 vendors:
   ascend-0.11.0:
     install: {release: 0.11.0, device: npu}
