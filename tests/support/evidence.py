@@ -168,6 +168,7 @@ EVIDENCE = {
     "allowed-token-masks-0.10": by(_requests("allowed-tokens", "mix-0", "mix-1", "mix-2", "mix-3")),
     "allowed-token-masks": by(_requests("allowed-tokens", "mix-0", "mix-1", "mix-2", "mix-3")),
     "lora-logits": by(_requests(launch="lora-v1-sync")),
+    "lora-logits-v2": by(_requests(launch="lora-v2-sync"), since="0.17.0"),
     "lora-v1": by(_requests(launch="lora-v1-sync")),
     "lora-v2": by(_requests(launch="lora-v2-sync")),
     "load-order": by(("engine.test_unlisted:test_a_launch_stops_if_it_cannot_be_checked",)),

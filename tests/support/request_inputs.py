@@ -5,7 +5,6 @@ their drafts.
 """
 
 from dataclasses import replace
-from unittest import mock
 
 import numpy
 import torch
@@ -13,7 +12,7 @@ from PIL import Image
 
 from eagle_patch_reference.models.heads import save_checkpoint
 from eagle_patch_reference.process import in_child
-from support import release
+from support import lora_kernels, release
 from support.checkpoints import inside_llava, rewritten
 from support.differential import Request, known_fields, option_batches
 from support.draft_cases import qwen2_eagle
@@ -117,7 +116,7 @@ def lora(workshop, runner):
     plain = [Request(prompt) for prompt in pair.prompts[:2]]
     adapted = [Request(prompt, adapter=adapter) for prompt in pair.prompts[2:]]
     batches = {"plain": plain, "lora": [adapted[0], *plain, adapted[1]]}
-    return pair, batches, {"enable_lora": True, "max_lora_rank": 8, "prepare": _allow_lora}
+    return pair, batches, {"enable_lora": True, "max_lora_rank": 8, "prepare": lora_kernels.install}
 
 
 def _save_adapter(folder):
@@ -132,25 +131,6 @@ def _save_adapter(folder):
     config = {"r": 8, "lora_alpha": 8, "target_modules": ["o_proj"], "peft_type": "LORA"}
     (folder / "adapter_config.json").write_text(json.dumps(config))
     return str(folder)
-
-
-def _allow_lora():
-    """With vLLM's own PyTorch kernels for adapters."""
-    from vllm.lora.punica_wrapper.punica_cpu import PunicaWrapperCPU as Kernels
-    from vllm.platforms import current_platform
-
-    wrapper = "vllm.lora.punica_wrapper.punica_cpu.PunicaWrapperCPU"
-    type(current_platform).get_punica_wrapper = classmethod(lambda cls: wrapper)
-    # Early V2 runners name no adapters for a dummy run, and those kernels cannot do without.
-    Kernels.__init__ = mock.patch.object(torch, "empty", torch.zeros)(Kernels.__init__)
-    for name in ("add_lora_embedding", "add_lora_linear", "add_lora_logits"):
-        setattr(Kernels, name, _once_adapters_are_named(getattr(Kernels, name)))
-
-
-def _once_adapters_are_named(add):
-    return lambda kernels, *args, **kwargs: (
-        add(kernels, *args, **kwargs) if kernels.indices_len[0] else None
-    )
 
 
 def for_runner(runner):

@@ -1,5 +1,6 @@
 """LoRA's layers are told which adapter each row has, and drafts change the rows."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from eagle_patch.launch.facts import always
@@ -13,7 +14,7 @@ from eagle_patch.seams.drafting import DRAFTER_LOADED
 from eagle_patch.seams.planned import around
 from eagle_patch.seams.runners import V1_RUNNER
 from eagle_patch.seams.views import Drafter, Module, Runner
-from eagle_patch.seams.worker import WORKER_UP_TO_0_11
+from eagle_patch.seams.worker import WORKER, WORKER_UP_TO_0_11
 
 _V2 = "vllm.v1.worker.gpu.spec_decode.eagle"
 _V2_SPECULATOR = f"{_V2}.speculator:EagleSpeculator"
@@ -47,7 +48,7 @@ def _map_every_tested_token(plan: Plan, runner: Runner) -> None:
         def make_lora_inputs(inner: Call[Any]) -> object:
             adapters, *rest = inner.proceed()
             counts = (1 + len(drafts.get(name, ())) for name in batch.req_ids)
-            return tuple(x for x, n in zip(adapters, counts, strict=True) for _ in range(n)), *rest
+            return _for_each_row(adapters, counts), *rest
 
         with intercepted(batch, "make_lora_inputs", make_lora_inputs):
             return call.proceed()
@@ -55,6 +56,27 @@ def _map_every_tested_token(plan: Plan, runner: Runner) -> None:
     if runner.vllm_config.lora_config:
         intercept(runner, "load_lora_model", load_lora_model)
         intercept(runner, "_prepare_inputs", prepare_inputs)
+
+
+def _map_every_tested_token_on_v2(plan: Plan, worker: Any) -> None:
+    runner, counts = worker.model_runner, list[int]()
+
+    def prepare_inputs(call: Call[Any]) -> object:
+        batch = call.proceed()
+        counts[:] = batch.cu_num_logits_np[1:] - batch.cu_num_logits_np[:-1]
+        return batch
+
+    def make_lora_inputs(call: Call[Any]) -> object:
+        adapters, *rest = call.proceed()
+        return _for_each_row(adapters, counts), *rest
+
+    if runner.vllm_config.lora_config and hasattr(runner, "lora_state"):
+        intercept(runner, "prepare_inputs", prepare_inputs)
+        intercept(runner.lora_state, "make_lora_inputs", make_lora_inputs)
+
+
+def _for_each_row(adapters: Iterable[int], counts: Iterable[int]) -> tuple[int, ...]:
+    return tuple(x for x, count in zip(adapters, counts, strict=True) for _ in range(count))
 
 
 LOGITS = Patch(
@@ -65,6 +87,16 @@ LOGITS = Patch(
     until="0.11.1",
     fits=WORKER_UP_TO_0_11.is_there & ~Contains(V1_RUNNER, "np.sum(num_sampled_tokens)"),
     upstream=issue(21068),
+)
+LOGITS_V2 = Patch(
+    name="lora-logits-v2",
+    gives="each request's own adapter for the logits that test its draft, on the V2 runner",
+    hooks=(WORKER.started.on(_map_every_tested_token_on_v2),),
+    needed_by=always,
+    since="0.16.0",
+    until="0.34.0",
+    fits=Contains("vllm.v1.worker.gpu.lora_utils", "prompt_lora_mapping = tuple(lora_ids)"),
+    upstream=fixed_file("0.34.0", "v1/worker/gpu/lora_utils.py"),
 )
 V1 = Patch(
     name="lora-v1",
@@ -86,4 +118,4 @@ V2 = Patch(
     upstream=fixed_file("0.24.0", "v1/worker/gpu/spec_decode/eagle/utils.py"),
 )
 
-PATCHES = (LOGITS, V1, V2)
+PATCHES = (LOGITS, LOGITS_V2, V1, V2)

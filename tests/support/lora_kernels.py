@@ -1,0 +1,41 @@
+"""vLLM's own PyTorch kernels for LoRA adapters, in place of those for a GPU."""
+
+from unittest import mock
+
+import torch
+
+from support import release
+
+_ADDING = "add_lora_embedding", "add_lora_linear", "add_lora_logits"
+
+
+def install():
+    from vllm.lora.punica_wrapper import punica_base
+    from vllm.lora.punica_wrapper.punica_cpu import PunicaWrapperCPU as Kernels
+    from vllm.platforms import current_platform
+
+    path = f"{Kernels.__module__}.{Kernels.__name__}"
+    type(current_platform).get_punica_wrapper = classmethod(lambda cls: path)
+    if not release.before("0.17.0"):
+        punica_base.convert_mapping = _without_pinned_memory(punica_base.convert_mapping)
+        _sit_out_dummy_runs_on_v2(Kernels)
+
+
+def _without_pinned_memory(function):
+    from eagle_patch_reference.platform.inert_device import WithoutCuda
+
+    def call(*args, **kwargs):
+        with WithoutCuda():
+            return function(*args, **kwargs)
+
+    return call
+
+
+def _sit_out_dummy_runs_on_v2(kernels):
+    """Early ones do not name an adapter for each row, which only the GPU's kernels can bear."""
+    from vllm.v1.worker.gpu.model_runner import GPUModelRunner as Runner
+
+    kernels.__init__ = mock.patch.object(torch, "empty", torch.zeros)(kernels.__init__)
+    kernels.token_mapping_meta = kernels.prompt_mapping_meta = mock.MagicMock()
+    idle = mock.patch.multiple(kernels, **dict.fromkeys(_ADDING, lambda *args, **kwargs: None))
+    Runner._dummy_run, Runner.profile_run = map(idle, (Runner._dummy_run, Runner.profile_run))
