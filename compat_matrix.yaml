@@ -2163,6 +2163,12 @@ releases:
       YoutuForCausalLM: {result: right}
       Zamba2ForCausalLM: {result: not run, reason: 'Without a draft: ValueError: attention_hidden_size must be divisible by num_attention_heads (got `attention_hidden_size`: 256 and `num_heads`: 4)'}
       ZayaForCausalLM: {result: not built, reason: 'ValueError: ZAYA currently supports `num_experts_per_tok=1` only'}
+    requests_measured_at: 09004c4
+    requests:
+      v2-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, traced-tokens, text-options, uncached-prompt, mix, picture]
+      v2-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, traced-tokens, text-options, uncached-prompt, mix, picture]
 vendors:
   ascend-0.11.0:
     install: {release: 0.11.0, device: npu}
