@@ -16,7 +16,7 @@ def install():
 
     path = f"{Kernels.__module__}.{Kernels.__name__}"
     type(current_platform).get_punica_wrapper = classmethod(lambda cls: path)
-    if not release.before("0.17.0"):
+    if release.within("0.17.0", "0.34.0"):
         punica_base.convert_mapping = _without_pinned_memory(punica_base.convert_mapping)
         _sit_out_dummy_runs_on_v2(Kernels)
 
@@ -37,5 +37,6 @@ def _sit_out_dummy_runs_on_v2(kernels):
 
     kernels.__init__ = mock.patch.object(torch, "empty", torch.zeros)(kernels.__init__)
     kernels.token_mapping_meta = kernels.prompt_mapping_meta = mock.MagicMock()
-    idle = mock.patch.multiple(kernels, **dict.fromkeys(_ADDING, lambda *args, **kwargs: None))
-    Runner._dummy_run, Runner.profile_run = map(idle, (Runner._dummy_run, Runner.profile_run))
+    idle = dict.fromkeys(_ADDING, lambda *args, **kwargs: None)
+    for name in ("_dummy_run", "profile_run"):
+        setattr(Runner, name, mock.patch.multiple(kernels, **idle)(getattr(Runner, name)))
