@@ -6,7 +6,7 @@ import torch
 
 from support import release
 
-_ADDING = "add_lora_embedding", "add_lora_linear", "add_lora_logits"
+_ADDING = "add_lora_embedding", "add_lora_linear", "add_lora_logits", "add_shrink", "add_expand"
 
 
 def install():
