@@ -100,7 +100,7 @@ LOGITS_V2 = Patch(
 )
 V1 = Patch(
     name="lora-v1",
-    gives="a draft that goes around the target's LoRA wrappers, on the V1 runner",
+    gives="a draft that is not given the target's LoRA wrappers, on the V1 runner",
     hooks=(DRAFTER_LOADED.on(unwrap_borrowed_layers),),
     needed_by=always,
     until="0.34.0",
@@ -109,7 +109,7 @@ V1 = Patch(
 )
 V2 = Patch(
     name="lora-v2",
-    gives="the same on the V2 runner",
+    gives="a draft that is not given the target's LoRA wrappers, on the V2 runner",
     hooks=(around(f"{_V2_SPECULATOR}.load_model", _load_on_v2, parameters=("target_model",)),),
     needed_by=always,
     since="0.17.0",
