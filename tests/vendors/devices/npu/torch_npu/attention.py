@@ -74,11 +74,17 @@ def npu_fused_infer_attention_score(
                 _pages(x, blocks, length if len(blocks) else 0, num_key_value_heads, block_size)
                 for x in (key, value)
             )
-        parts.append(attend(q[start:end], k, v, scale, sparse_mode in (3, 4), pre_tokens)[0])
-    out = torch.cat(parts)
+        parts.append(attend(q[start:end], k, v, scale, sparse_mode in (3, 4), pre_tokens))
+    out, log_sums = torch.cat([x for x, _ in parts]), torch.cat([x.T for _, x in parts])
     if input_layout.endswith(("_NTD", "_NBSD")):
         out = out.transpose(0, 1).contiguous()
-    return out, None
+    return out, log_sums[..., None]
+
+
+def npu_attention_update(log_sums, outputs, update_type):
+    """Joins the results for several spans of keys."""
+    shares = torch.stack(log_sums).softmax(0)[..., None]
+    return (shares * torch.stack(outputs).nan_to_num()).sum(0), None
 
 
 def ring_mla(
@@ -115,6 +121,10 @@ def paged_cache_load(key_cache, value_cache, block_table, lengths, *, seq_starts
         out.copy_(
             torch.cat([cache[blocks.long()].flatten(0, 1)[s : s + n] for blocks, s, n in rows])
         )
+
+
+def npu_gather_pa_kv_cache(*caches_and_pages, seq_offset, key, value):
+    paged_cache_load(*caches_and_pages, seq_starts=seq_offset, key=key, value=value)
 
 
 def npu_fused_infer_attention_score_v2(
