@@ -36,13 +36,15 @@ def run_trials(runner: Any, vocab_size: int, examine: Callable[[Trial], None]) -
                 rewind()
 
         examine(trial)
-        return model(*args, **kwargs)
+        return model.forward(*args, **kwargs)
 
     taken = inspect.signature(runner._dummy_run).parameters
     options = {key: value for key, value in _WITHOUT_A_CACHE.items() if key in taken}
     drafter = getattr(runner, "speculator", None) or getattr(runner, "drafter", None)
     with _repeatable(model, getattr(drafter, "model", model)), ExitStack() as intercepting:
         intercepting.enter_context(swapped(model, "forward", examine_first))
+        # A call that began with no hook at all would not look for those that `examine` leaves.
+        intercepting.enter_context(model.register_forward_pre_hook(lambda *_: None))
         runner._dummy_run(min(_TOKENS, runner.max_num_tokens), **options)
 
 
