@@ -170,7 +170,8 @@ if vendor.is_ascend("0.13", "0.34"):
         assert "'backends-v1'" in warning and "backends-v1" not in active
 
 
-if vendor.is_ascend("0.13"):
+# Between these, their loader does not take the arguments that their vLLM gives it.
+if vendor.is_ascend("0.13", "0.14") or vendor.ON_V2:
 
     @slow
     def test_netloader_gets_the_patches(workshop):
