@@ -36,6 +36,7 @@ from eagle_patch.patches.requests import (
     length_limit,
     lora,
     pictures,
+    prompt_logprobs,
     refusals,
     sampling,
     sampling_v2,
@@ -136,6 +137,7 @@ REQUESTS = (
     *pictures.PATCHES,
     *length_limit.PATCHES,
     *allowed_tokens.PATCHES,
+    *prompt_logprobs.PATCHES,
     *lora.PATCHES,
 )
 

@@ -126,6 +126,8 @@ class InputBatch(Protocol):
     spec_token_ids: Sequence[list[int]]
     req_ids: Sequence[str]
     logitsprocs: object
+    #: Before 0.12.0: by request, those whose prompt is still to be scored.
+    num_prompt_logprobs: dict[str, int]
     allowed_token_ids_mask_cpu_tensor: "Tensor | None"
     sampled_token_ids_cpu: "Tensor | None"
 

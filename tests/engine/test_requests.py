@@ -2,7 +2,9 @@
 
 import pytest
 
+from eagle_patch_reference import engine
 from eagle_patch_reference.engine import launch
+from eagle_patch_reference.process import in_child
 from support import release, request_inputs
 from support.draft_cases import qwen2_eagle
 from support.marks import every_release, needs, slow
@@ -34,3 +36,26 @@ def test_the_scheduling_that_would_end_the_engine_is_refused(workshop):
     outcome = launch(qwen2_eagle(workshop), patched=True, **options)
     assert "can speculate only with asynchronous scheduling" in str(outcome.error)
     assert not outcome.began_loading
+
+
+def count_prompt_logprobs(arguments, prompts):
+    """And the pre-emptions."""
+    from vllm import SamplingParams
+
+    llm = engine.start(arguments)
+    params = SamplingParams(temperature=0, max_tokens=24, prompt_logprobs=1, detokenize=False)
+    outputs = llm.generate([{"prompt_token_ids": x} for x in prompts], params)
+    return [len(x.prompt_logprobs) for x in outputs], engine.counters(llm)[0]
+
+
+@every_release
+@needs("0", until="0.12.0")
+def test_a_prompts_logprobs_come_once_after_a_pre_emption(workshop):
+    pair = qwen2_eagle(workshop)
+    room = {"block_size": 16, "num_gpu_blocks_override": 6, "max_model_len": 64}
+    prompts = [prompt[:10] for prompt in pair.prompts]
+    work = engine.arguments(pair, **room), prompts
+    outcome = in_child(count_prompt_logprobs, *work, env={"EAGLE_PATCH": "1"})
+    assert outcome.error is None, outcome.log
+    counts, pre_emptions = outcome.value
+    assert pre_emptions and counts == list(map(len, prompts))

@@ -167,6 +167,10 @@ EVIDENCE = {
     "long-neighbour-proposer": by(_requests(launch="lengths-v1-sync")),
     "allowed-token-masks-0.10": by(_requests("allowed-tokens", "mix-0", "mix-1", "mix-2", "mix-3")),
     "allowed-token-masks": by(_requests("allowed-tokens", "mix-0", "mix-1", "mix-2", "mix-3")),
+    **dict.fromkeys(
+        ("prompt-logprobs-once-0.10", "prompt-logprobs-once"),
+        by(("engine.test_requests:test_a_prompts_logprobs_come_once_after_a_pre_emption",)),
+    ),
     "lora-logits": by(_requests(launch="lora-v1-sync")),
     "lora-logits-v2": by(_requests(launch="lora-v2-sync"), since="0.17.0"),
     "lora-v1": by(_requests(launch="lora-v1-sync")),
