@@ -96,6 +96,15 @@ def grammar_on_a_cpu() -> Iterator[None]:
         yield
 
 
+def never_pin() -> None:
+    """Some samplers and encoders ask for pinned memory without asking the platform."""
+
+    def unpinned(make: Any) -> Any:
+        return lambda *args, pin_memory=False, **kwargs: make(*args, **kwargs)
+
+    torch.tensor, torch.zeros = unpinned(torch.tensor), unpinned(torch.zeros)
+
+
 def install_for_v2() -> None:
     import triton.language
     from vllm.utils import torch_utils

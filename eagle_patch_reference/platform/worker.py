@@ -26,6 +26,8 @@ class ReferenceWorker(Worker):
         kernels.install()
         # Even in eager mode vLLM compiles some helpers, which takes a CPU longer than the launch.
         torch._dynamo.config.disable = self.model_config.enforce_eager
+        if self.model_config.enforce_eager:  # Dynamo knows torch's functions by their identity
+            kernels.never_pin()
         init_worker_distributed_environment(
             self.vllm_config, self.rank, self.distributed_init_method, self.local_rank, "gloo"
         )

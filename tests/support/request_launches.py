@@ -59,6 +59,8 @@ def compare(workshop, name, only=None, patched=True):
     wanted = workshop.once(
         without_a_draft, (), {}, (launch.inputs.__name__, launch.runner, *batches)
     )
+    errors = "".join(x.error or "" for x in wanted.values())
+    assert vendor.NAME or "NVIDIA driver" not in errors, f"the reference platform failed: {errors}"
     possible = {key: batch for key, batch in batches.items() if not wanted[key].error}
     got = answers(pair, possible, draft=True, patched=patched, **options | launch.options)
     return {
