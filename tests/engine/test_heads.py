@@ -42,3 +42,15 @@ def test_a_key_that_cannot_be_honoured_is_named(workshop):
 @needs("0.34.0")
 def test_a_head_in_a_subfolder_of_its_target(workshop):
     launched(in_a_subfolder(workshop))
+
+
+def fill_new_tensors_with_nan():
+    import torch
+
+    torch.use_deterministic_algorithms(True, warn_only=True)
+
+
+def test_a_bias_on_fc_puts_none_on_attention(workshop):
+    """One there would never be loaded, and new memory is often zero."""
+    pair = HEADS["llama_eagle1_with_a_bias_on_fc"](workshop)
+    launched(pair, prepare=fill_new_tensors_with_nan)

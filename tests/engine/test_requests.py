@@ -59,3 +59,30 @@ def test_a_prompts_logprobs_come_once_after_a_pre_emption(workshop):
     assert outcome.error is None, outcome.log
     counts, pre_emptions = outcome.value
     assert pre_emptions and counts == list(map(len, prompts))
+
+
+def longest_length_built_for(arguments, prompt):
+    from vllm import SamplingParams
+
+    from eagle_patch_reference.platform.attention import DenseBuilder
+
+    llm, build, lengths = engine.start(arguments), DenseBuilder.build, []
+
+    def watched(builder, common_prefix_len, common_attn_metadata, **more):
+        lengths.append(common_attn_metadata.max_seq_len)
+        return build(builder, common_prefix_len, common_attn_metadata, **more)
+
+    DenseBuilder.build = watched
+    params = SamplingParams(temperature=0, max_tokens=None, detokenize=False)
+    llm.generate({"prompt_token_ids": prompt}, params)
+    return max(lengths)
+
+
+@needs("0.11.0", until="0.34.0")
+def test_no_builder_is_told_of_a_length_beyond_the_limit(workshop):
+    """One that plans on the host would read past the request's row of pages."""
+    pair, limit = qwen2_eagle(workshop, steps=3), 32
+    work = engine.arguments(pair, max_model_len=limit), pair.prompts[3][: limit - 2]
+    env = {"EAGLE_PATCH": "1", "VLLM_ENABLE_V1_MULTIPROCESSING": "0", **release.RUNNERS["v1"]}
+    outcome = in_child(longest_length_built_for, *work, env=env)
+    assert outcome.value == limit, outcome.log

@@ -10,6 +10,7 @@ from benchmarks.load_requests import OPTIONS, Request, send
 from eagle_patch_reference import engine
 from eagle_patch_reference.process import in_child
 from eagle_patch_reference.server import serve
+from support import release
 from support.differential import with_tokenizer
 from support.marks import slow
 from support.target_cases import attentive
@@ -56,10 +57,14 @@ def tokens_up_to(stops, prompt, arguments):
     from vllm import AsyncEngineArgs, SamplingParams
     from vllm.v1.engine.async_llm import AsyncLLM
 
+    logprobs = None if release.before("0.11.1") else 0  # which would run without drafts
+
     async def ask():
         llm, found = AsyncLLM.from_engine_args(AsyncEngineArgs(**arguments)), []
         for stop in stops:
-            settings = SamplingParams(temperature=0, stop=[stop], ignore_eos=True, logprobs=0)
+            settings = SamplingParams(
+                temperature=0, stop=[stop], ignore_eos=True, logprobs=logprobs
+            )
             outputs = [x async for x in llm.generate({"prompt_token_ids": prompt}, settings, stop)]
             found.append(list(outputs[-1].outputs[0].token_ids))
         return found

@@ -69,7 +69,7 @@ EVIDENCE = {
     "pipeline-relay-0.35": by(_STAGES),
     "pipeline-v1-config": by(_STAGES),
     "pipeline-v1-runner-0.10": by("pipeline-deepseek"),
-    "pipeline-v1-engine": by(_STAGES),
+    "pipeline-v1-engine": by(_STAGES, until="0.11.1"),
     "pipeline-v1-runner": by(_STAGES),
     "pipeline-v1-scheduler": by(_STAGES),
     "pipeline-batch-order": by(_ORDER),
@@ -99,13 +99,13 @@ EVIDENCE = {
     "yarn-table-limit": by(_head("yarn_shorter_than_the_prompt")),
     "head-norm-before-residual": by("layout-speculators"),
     "head-layers": by("two-layer-head"),
-    "qwen3-head-config": by("layout-speculators-qwen3"),
+    "qwen3-head-config": by("layout-speculators-qwen3", "layout-deepspec"),
     "qwen3-head-model": by("layout-speculators-qwen3"),
     "latent-head-config": by("layout-torchspec-mla"),
     "latent-head-model": by("layout-torchspec-mla"),
     "latent-head-query": by(_head("latent_without_a_query_rank")),
     "head-spare-tensors": by(_head("spare_tensors")),
-    "head-fc-bias-config": by(_head("llama_eagle1_with_a_bias_on_fc")),
+    "head-fc-bias-config": by(("engine.test_heads:test_a_bias_on_fc_puts_none_on_attention",)),
     "head-fc-bias-model": by(_head("llama_eagle1_with_a_bias_on_fc")),
     "mixed-window-head": by(_head("one_sliding_and_one_full_layer")),
     "draft-side-cache": by("eagle3-deepseek-v3"),
@@ -154,7 +154,7 @@ EVIDENCE = {
     "logits-processors": by(_requests("logit-bias")),
     "async-placeholders": by(_requests(launch="lengths-v1-async")),
     "async-past-tokens": by(_requests("frequency-penalty", launch="options-v1-async")),
-    "async-old-drafts": by(_requests(launch="draft_limit-v1-async")),
+    "async-old-drafts": by(_requests(launch="short_head-v1-async")),
     "async-only-v2": by(
         ("engine.test_requests:test_the_scheduling_that_would_end_the_engine_is_refused",)
     ),
@@ -164,7 +164,9 @@ EVIDENCE = {
     "picture-at-chunk-end": by(_requests(launch="pictures-v1-sync")),
     "long-neighbour-config": by(_requests(launch="draft_limit-v1-sync")),
     "long-neighbour-scheduler": by(_requests(launch="draft_limit-v1-sync")),
-    "long-neighbour-proposer": by(_requests(launch="lengths-v1-sync")),
+    "long-neighbour-proposer": by(
+        ("engine.test_requests:test_no_builder_is_told_of_a_length_beyond_the_limit",)
+    ),
     "allowed-token-masks-0.10": by(_requests("allowed-tokens", "mix-0", "mix-1", "mix-2", "mix-3")),
     "allowed-token-masks": by(_requests("allowed-tokens", "mix-0", "mix-1", "mix-2", "mix-3")),
     **dict.fromkeys(
