@@ -1,6 +1,7 @@
 """Pipeline stages, tensor and sequence parallelism, and Ray."""
 
 import importlib.util
+import itertools
 import re
 from dataclasses import replace
 
@@ -27,6 +28,26 @@ DEEPSEEK = "deepseek_v3"
 def split(layers):
     env = {"VLLM_PP_LAYER_PARTITION": layers}
     return {"pipeline_parallel_size": layers.count(",") + 1, "env": env}
+
+
+def forbid_asking_for_drafts():
+    from vllm.v1.executor.multiproc_executor import MultiprocExecutor
+
+    take, asks = MultiprocExecutor.take_draft_token_ids, itertools.count()
+
+    def take_early(executor):
+        assert next(asks) < 2, "it may ask only until the first batch has left both stages"
+        return take(executor)
+
+    MultiprocExecutor.take_draft_token_ids = take_early
+
+
+@slow
+@needs("0.10.2", until="0.30.0")
+def test_the_engine_does_not_wait_for_the_last_stages_drafts(workshop):
+    pair = keyed(workshop, DEEPSEEK, STAGE_IDS)
+    options = {"pipeline_parallel_size": 2, "env": release.STAGED_RUNNER}
+    assert_right(launch(pair, patched=True, prepare=forbid_asking_for_drafts, **options), pair)
 
 
 class TestStages:

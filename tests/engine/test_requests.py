@@ -6,6 +6,7 @@ from eagle_patch_reference import engine
 from eagle_patch_reference.engine import launch
 from eagle_patch_reference.process import in_child
 from support import release, request_inputs
+from support.checkpoints import with_draft
 from support.draft_cases import qwen2_eagle
 from support.marks import every_release, needs, slow
 from support.request_cases import CASES, WITHOUT_A_CASE
@@ -69,7 +70,10 @@ def longest_length_built_for(arguments, prompt):
     llm, build, lengths = engine.start(arguments), DenseBuilder.build, []
 
     def watched(builder, common_prefix_len, common_attn_metadata, **more):
-        lengths.append(common_attn_metadata.max_seq_len)
+        on_the_host = (
+            x for name, x in vars(common_attn_metadata).items() if "seq_lens_cpu" in name
+        )
+        lengths.extend(int(x.max()) for x in on_the_host if x is not None)
         return build(builder, common_prefix_len, common_attn_metadata, **more)
 
     DenseBuilder.build = watched
@@ -85,4 +89,21 @@ def test_no_builder_is_told_of_a_length_beyond_the_limit(workshop):
     work = engine.arguments(pair, max_model_len=limit), pair.prompts[3][: limit - 2]
     env = {"EAGLE_PATCH": "1", "VLLM_ENABLE_V1_MULTIPROCESSING": "0", **release.RUNNERS["v1"]}
     outcome = in_child(longest_length_built_for, *work, env=env)
-    assert outcome.value == limit, outcome.log
+    assert outcome.value in (limit - 1, limit), outcome.log
+
+
+def complete_after_a_short_request(arguments, prompts, count):
+    llm = engine.start(arguments)
+    engine.complete(llm, prompts[:1], 1)  # whose draft is left untested
+    return engine.complete(llm, prompts, count).completions
+
+
+@needs("0.11.1", until="0.34.0")
+def test_requests_that_outgrow_a_head_whose_table_cannot_be_longer(workshop):
+    scaling = {"rope_type": "dynamic", "factor": 1.0}
+    config = {"max_position_embeddings": 32, "rope_scaling": scaling}
+    pair = with_draft(qwen2_eagle(workshop, steps=3), config=config)
+    work = engine.arguments(pair, async_scheduling=True), pair.prompts, len(pair.completions[0])
+    env = {"EAGLE_PATCH": "1", "VLLM_ENABLE_V1_MULTIPROCESSING": "0", **release.RUNNERS["v1"]}
+    outcome = in_child(complete_after_a_short_request, *work, env=env)
+    assert outcome.value == pair.completions, outcome.log

@@ -69,7 +69,9 @@ EVIDENCE = {
     "pipeline-relay-0.35": by(_STAGES),
     "pipeline-v1-config": by(_STAGES),
     "pipeline-v1-runner-0.10": by("pipeline-deepseek"),
-    "pipeline-v1-engine": by(_STAGES, until="0.11.1"),
+    "pipeline-v1-engine": by(
+        ("engine.test_parallel:test_the_engine_does_not_wait_for_the_last_stages_drafts",)
+    ),
     "pipeline-v1-runner": by(_STAGES),
     "pipeline-v1-scheduler": by(_STAGES),
     "pipeline-batch-order": by(_ORDER),
@@ -154,7 +156,9 @@ EVIDENCE = {
     "logits-processors": by(_requests("logit-bias")),
     "async-placeholders": by(_requests(launch="lengths-v1-async")),
     "async-past-tokens": by(_requests("frequency-penalty", launch="options-v1-async")),
-    "async-old-drafts": by(_requests(launch="short_head-v1-async")),
+    "async-old-drafts": by(
+        ("engine.test_requests:test_requests_that_outgrow_a_head_whose_table_cannot_be_longer",)
+    ),
     "async-only-v2": by(
         ("engine.test_requests:test_the_scheduling_that_would_end_the_engine_is_refused",)
     ),
