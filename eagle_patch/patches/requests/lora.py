@@ -93,7 +93,7 @@ LOGITS_V2 = Patch(
     gives="each request's own adapter for the logits that test its draft, on the V2 runner",
     hooks=(WORKER.started.on(_map_every_tested_token_on_v2),),
     needed_by=always,
-    since="0.16.0",
+    since="0.15.0",
     until="0.34.0",
     fits=Contains("vllm.v1.worker.gpu.lora_utils", "prompt_lora_mapping = tuple(lora_ids)"),
     upstream=fixed_file("0.34.0", "v1/worker/gpu/lora_utils.py"),
