@@ -141,6 +141,7 @@ EVIDENCE = {
     "undrafted-min-tokens": by(_requests("min-tokens")),
     "undrafted-logit-bias": by(_requests("logit-bias")),
     "undrafted-when-async": by(_requests("frequency-penalty", launch="options-v1-async")),
+    "undrafted-async-logprobs": by(_requests("logprobs", launch="options-v1-async")),
     "undrafted-on-v2": by(_requests("logprobs", launch="options-v2-async")),
     "undrafted-thinking-budget": by(_requests("thinking-budget")),
     "undrafted-chosen-logprobs": by(_requests("chosen-logprobs")),

@@ -20,6 +20,8 @@ from eagle_patch.seams.runners import V2_RUNNER
 from eagle_patch.seams.scheduling import ALWAYS, HOLDING_DRAFTS, WHOLE_BATCH, Hold, Rule, is_on_v2
 from eagle_patch.seams.views import Request, SamplingParams, Scheduler
 
+_ASYNC_OUTPUT = "vllm.v1.worker.gpu_model_runner:AsyncGPUModelRunnerOutput"
+
 
 def _reads_past_tokens(params: SamplingParams) -> bool:
     has_penalty = params.presence_penalty or params.frequency_penalty
@@ -41,6 +43,12 @@ def _when_asynchronous(scheduler: Scheduler, request: Request) -> Hold | None:
     """The drafts are then placeholders on the host, where penalties and grammars read them."""
     reads_drafts = _reads_past_tokens(request.sampling_params) or request.use_structured_output
     return ALWAYS if reads_drafts and scheduler.scheduler_config.async_scheduling else None
+
+
+def _logprobs_when_asynchronous(scheduler: Scheduler, request: Request) -> Hold | None:
+    """The runner's output then takes a request's place in the batch for its row of logprobs."""
+    wants_them = request.sampling_params.logprobs is not None
+    return WHOLE_BATCH if wants_them and scheduler.scheduler_config.async_scheduling else None
 
 
 def _on_early_v2(scheduler: Scheduler, request: Request) -> Hold | None:
@@ -97,6 +105,15 @@ PATCHES = (
         fixed_file("0.14.1", "v1/worker/gpu_input_batch.py"),
         since="0.11.1",
         until="0.14.0",
+    ),
+    _patch(
+        "async-logprobs",
+        "logprobs with asynchronous scheduling",
+        _logprobs_when_asynchronous,
+        APPLIES_OPTIONS & Contains(_ASYNC_OUTPUT, "self._logprobs_tensors_cpu.tolists()"),
+        fixed_file("0.12.0", "v1/worker/gpu_model_runner.py"),
+        since="0.11.1",
+        until="0.12.0",
     ),
     _patch(
         "on-v2",
