@@ -16,7 +16,7 @@ from eagle_patch.patches.requests.upstream_code import (
 )
 from eagle_patch.patches.upstream import UNREPORTED, fixed_file, issue, pull
 from eagle_patch.patching.probes import Contains, Defines, Sign
-from eagle_patch.seams.runners import V2_RUNNER
+from eagle_patch.seams.runners import V1_RUNNER, V2_RUNNER
 from eagle_patch.seams.scheduling import ALWAYS, HOLDING_DRAFTS, WHOLE_BATCH, Hold, Rule, is_on_v2
 from eagle_patch.seams.views import Request, SamplingParams, Scheduler
 
@@ -110,7 +110,8 @@ PATCHES = (
         "async-logprobs",
         "logprobs with asynchronous scheduling",
         _logprobs_when_asynchronous,
-        APPLIES_OPTIONS & Contains(_ASYNC_OUTPUT, "self._logprobs_tensors_cpu.tolists()"),
+        Contains(V1_RUNNER, "logprobs_tensors.tolists(cu_num_accepted_tokens)")
+        & Contains(_ASYNC_OUTPUT, "self._logprobs_tensors_cpu.tolists()"),
         fixed_file("0.12.0", "v1/worker/gpu_model_runner.py"),
         since="0.11.1",
         until="0.12.0",
