@@ -10,25 +10,13 @@ _ADDING = "add_lora_embedding", "add_lora_linear", "add_lora_logits", "add_shrin
 
 
 def install():
-    from vllm.lora.punica_wrapper import punica_base
     from vllm.lora.punica_wrapper.punica_cpu import PunicaWrapperCPU as Kernels
     from vllm.platforms import current_platform
 
     path = f"{Kernels.__module__}.{Kernels.__name__}"
     type(current_platform).get_punica_wrapper = classmethod(lambda cls: path)
     if release.within("0.17.0", "0.34.0"):
-        punica_base.convert_mapping = _without_pinned_memory(punica_base.convert_mapping)
         _sit_out_dummy_runs_on_v2(Kernels)
-
-
-def _without_pinned_memory(function):
-    from eagle_patch_reference.platform.inert_device import WithoutCuda
-
-    def call(*args, **kwargs):
-        with WithoutCuda():
-            return function(*args, **kwargs)
-
-    return call
 
 
 def _sit_out_dummy_runs_on_v2(kernels):
