@@ -35,7 +35,7 @@ def _scheduler(hold: Hold | None, *, patched: bool) -> Any:
         schedule=lambda: step,
     )
     if patched:
-        holds = Holds([lambda scheduler, request: hold])
+        holds = Holds({"rule": lambda scheduler, request: hold})
         intercept(scheduler, "add_request", holds.add_request)
         intercept(scheduler, "schedule", holds.schedule)
         drop_unfillable_placeholders(scheduler)

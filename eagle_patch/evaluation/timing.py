@@ -7,6 +7,7 @@ from typing import Any
 from eagle_patch import EaglePatchError
 from eagle_patch.evaluation.host import Host
 from eagle_patch.evaluation.prompts import Prompt
+from eagle_patch.patches.tuning.control import DRAFT_WITH
 from eagle_patch_reference import engine
 
 _WARM_UP_TOKENS = 16
@@ -97,3 +98,12 @@ def measure(
         sum(batch.counts[0] for batch in batches),
         list(map(sum, zip(*(batch.counts[1] for batch in batches), strict=True))),
     )
+
+
+def draft_with(llm: Any, length: int | None, uses_lookup: bool) -> None:
+    """In a running engine that was started with a draft-length setting. None is ``auto``."""
+    client = llm.llm_engine.engine_core
+    if hasattr(client, "call_utility"):
+        client.call_utility(DRAFT_WITH, length, uses_lookup)
+    else:  # the engine is in this process
+        getattr(client.engine_core, DRAFT_WITH)(length, uses_lookup)

@@ -7,6 +7,7 @@ from typing import Any
 from eagle_patch.backends import selection
 from eagle_patch.drafts import aux_layers, readings
 from eagle_patch.drafts.checkpoint import Decoder, Draft, not_a_head
+from eagle_patch.launch import drafting
 from eagle_patch.launch.facts import Launch
 from eagle_patch.patching.install import Install
 from eagle_patch.targets.families import DESCRIPTION, family_of
@@ -39,6 +40,7 @@ def from_checkpoints(method: str, target: Decoder, draft: Draft, install: Instal
         requests_v2_runner=os.environ.get("VLLM_USE_V2_MODEL_RUNNER") == "1",
         runs_in_process=os.environ.get("VLLM_ENABLE_V1_MULTIPROCESSING") == "0",
         chosen_readings=readings.chosen_in(os.environ),
+        drafting=drafting.chosen_in(os.environ),
         backend=selection.registered(),
         has_backend=selection.registered() is not None or selection.has_entry_points(),
     )
@@ -62,6 +64,21 @@ def from_config(config: Any, draft: Draft, install: Install) -> Launch:
         is_quantised=launch.is_quantised or bool(model.quantization),
         is_multimodal=launch.is_multimodal or bool(model.is_multimodal_model),
         has_microbatches=any(getattr(parallel, x, False) for x in ("enable_dbo", "use_ubatching")),
+        is_recurrent=bool(getattr(model, "is_hybrid", False)),
+        schedules_on_each_rank=parallel.distributed_executor_backend == "external_launcher",
+        drafting=_with_vllms_options(launch.drafting, config),
+    )
+
+
+def _with_vllms_options(chosen: drafting.Drafting, config: Any) -> drafting.Drafting:
+    tuning = "num_speculative_tokens_per_batch_size", "enable_adaptive_verification"
+    methods = "draft_sample_method", "rejection_sample_method"
+    probabilistic = (x for x in methods if getattr(config, x, "") in ("probabilistic", "gumbel"))
+    return replace(
+        chosen,
+        most_requests=getattr(config, "disable_by_batch_size", None),
+        vllms_tuning=next((x for x in tuning if getattr(config, x, None)), None),
+        probabilistic_by=next(probabilistic, None),
     )
 
 

@@ -9,6 +9,7 @@ from eagle_patch.backends import DraftBackend
 from eagle_patch.drafts.aux_layers import AuxLayers
 from eagle_patch.drafts.checkpoint import BLOCK_METHODS, Decoder, Draft
 from eagle_patch.drafts.readings import Readings, read_head
+from eagle_patch.launch.drafting import Drafting
 from eagle_patch.targets.families import Correction, Family
 from eagle_patch.targets.structure import find_parts
 
@@ -37,6 +38,11 @@ class Launch:
     is_multimodal: bool = False
     #: Whether a batch may be split over threads (``--enable-dbo``).
     has_microbatches: bool = False
+    #: Whether the target has layers that carry a state from token to token, as Mamba's do.
+    is_recurrent: bool = False
+    #: Whether every rank runs a scheduler of its own (``external_launcher``).
+    schedules_on_each_rank: bool = False
+    drafting: Drafting = field(default_factory=Drafting)
     requests_v0_engine: bool = False
     requests_v2_runner: bool = False
     runs_in_process: bool = False

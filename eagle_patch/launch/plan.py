@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from eagle_patch.drafts.checkpoint import BLOCK_METHODS
 from eagle_patch.drafts.fit import block_misfits, cautions, misfits
 from eagle_patch.launch import limits
+from eagle_patch.launch.drafting import LENGTH, LOOKUP
 from eagle_patch.launch.facts import Launch
 from eagle_patch.launch.problems import LaunchError, Problem
 from eagle_patch.patching import gate
@@ -89,3 +90,5 @@ def _warnings(launch: Launch) -> Iterator[str]:
     if not launch.drafts_blocks:
         yield from cautions(launch.target, launch.draft, launch.aux)
         yield from map(str, launch.readings.doubts)
+    elif launch.drafting.is_asked_for:
+        yield f"{LENGTH} and {LOOKUP} are for EAGLE heads, and do nothing for {launch.method}."

@@ -52,6 +52,7 @@ from eagle_patch.patches.targets import (
     microbatches,
     wrong_states,
 )
+from eagle_patch.patches.tuning import control, metrics, never_accepted
 
 _CAPTURE = (
     allow_list.PATCH,
@@ -140,5 +141,6 @@ REQUESTS = (
     *prompt_logprobs.PATCHES,
     *lora.PATCHES,
 )
+TUNING = (*control.PATCHES, never_accepted.PATCH, *metrics.PATCHES)
 
-CATALOGUE = (*TARGETS, *PIPELINE, *HEADS, *KV_CACHE, *DRAFTING, *REQUESTS)
+CATALOGUE = (*TARGETS, *PIPELINE, *HEADS, *KV_CACHE, *DRAFTING, *REQUESTS, *TUNING)

@@ -46,6 +46,9 @@ class Event(Generic[_Step]):
         """Those of the patches with these names, or of all."""
         return [step for owner, step in self._steps if of is None or owner.name in of]
 
+    def steps_by_patch(self, of: Container[str]) -> dict[str, _Step]:
+        return {owner.name: step for owner, step in self._steps if owner.name in of}
+
     def add(self, owner: Owner, step: _Step) -> Attached:
         entry, wrapper = (owner, step), self._seam.acquire(owner)
         self._steps = tuple(sorted((*self._steps, entry), key=lambda x: x[0]))

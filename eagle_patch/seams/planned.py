@@ -80,6 +80,8 @@ class SharedMethod(Generic[_Instance]):
         seam = Seam(Wrap(target, self._dispatch))
         self.any_launch: Event[Callable[[Plan | None, Call[_Instance]], Scope]] = Event(seam)
         self.planned: Event[Callable[[Plan, Call[_Instance]], Scope]] = Event(seam)
+        #: For one patch at most. Its step makes the call itself, inside all the others.
+        self.innermost: Event[Step] = Event(seam)
 
     def _dispatch(self, call: Call[_Instance]) -> object:
         plan = in_instance(call)
@@ -89,4 +91,6 @@ class SharedMethod(Generic[_Instance]):
             if plan:
                 for planned_step in self.planned.steps(plan.patches):
                     scopes.enter_context(planned_step(plan, call))
+                for calling_step in self.innermost.steps(plan.patches):
+                    return calling_step(plan, call)
             return call.proceed()

@@ -1,7 +1,7 @@
 """The scheduler decides which requests run without drafts, while their neighbours keep theirs."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from eagle_patch.launch.plan import Plan
@@ -10,6 +10,7 @@ from eagle_patch.patching.hooks import Wrap
 from eagle_patch.patching.seam import Event, Seam
 from eagle_patch.patching.wrapping import intercept
 from eagle_patch.seams.planned import in_instance
+from eagle_patch.seams.reports import report_of
 from eagle_patch.seams.views import Request, Scheduler
 
 SCHEDULER = "vllm.v1.core.sched.scheduler:Scheduler"
@@ -32,7 +33,8 @@ Rule = Callable[[Scheduler, Request], Hold | None]
 class Holds:
     """A step costs nothing for the requests that no rule holds."""
 
-    def __init__(self, rules: list[Rule]) -> None:
+    def __init__(self, rules: Mapping[str, Rule]) -> None:
+        #: By the name of their patch.
         self._rules = rules
         #: By name, sorted by what a step has to do for them.
         self._always: dict[str, Request] = {}
@@ -44,7 +46,11 @@ class Holds:
         name = (call.args[0] if call.args else call["request"]).request_id
         self._forget(name)
         if (request := scheduler.requests.get(name)) and request.sampling_params:
-            holds = {hold for rule in self._rules if (hold := rule(scheduler, request))}
+            holds = set()
+            for patch, rule in self._rules.items():
+                if hold := rule(scheduler, request):
+                    holds.add(hold)
+                    report_of(scheduler).count_undrafted(patch)
             if WHOLE_BATCH in holds:
                 self._on_whole_batch.add(name)
             elif ALWAYS in holds:
@@ -76,10 +82,14 @@ class Holds:
         self._on_whole_batch.discard(name)
 
 
-def _take_draft(request: Request) -> None:
-    # With pipeline stages, a request also holds the draft that is being tested.
+def is_being_tested(request: Request) -> bool:
+    """With pipeline stages, a request goes on holding its draft while that is in flight."""
     placeholders = getattr(request, "num_output_placeholders", 0)
-    if request.num_computed_tokens < request.num_tokens + placeholders:
+    return request.num_computed_tokens >= request.num_tokens + placeholders
+
+
+def _take_draft(request: Request) -> None:
+    if request.spec_token_ids and not is_being_tested(request):
         request.spec_token_ids = []
 
 
@@ -91,7 +101,7 @@ def _start_scheduler(call: Call[Scheduler]) -> None:
     call.proceed()
     if not (plan := in_instance(call)):
         return
-    if rules := HOLDING_DRAFTS.steps(plan.patches):
+    if rules := HOLDING_DRAFTS.steps_by_patch(plan.patches):
         holds = Holds(rules)
         intercept(call.instance, "add_request", holds.add_request)
         intercept(call.instance, "schedule", holds.schedule)

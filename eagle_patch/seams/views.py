@@ -237,7 +237,25 @@ class Request(Protocol):
     num_prompt_tokens: int
     num_tokens: int
     num_computed_tokens: int
+    all_token_ids: Sequence[int]
     spec_token_ids: list[int]
+
+    def is_finished(self) -> bool: ...
+
+
+class Scheduled(Protocol):
+    """``SchedulerOutput``."""
+
+    num_scheduled_tokens: Mapping[str, int]
+    total_num_scheduled_tokens: int
+    scheduled_new_reqs: Sequence[object]
+    scheduled_spec_decode_tokens: Mapping[str, Sequence[int]]
+    finished_req_ids: set[str]
+
+
+class RunnerOutput(Protocol):
+    req_ids: Sequence[str]
+    sampled_token_ids: Sequence[Sequence[int]]
 
 
 class Scheduler(Configured, Protocol):

@@ -2,9 +2,10 @@
 
 import pytest
 
+from eagle_patch_reference import engine
 from eagle_patch_reference.engine import arguments
 from eagle_patch_reference.process import in_child
-from support import host_reads, release
+from support import draft_oracle, host_reads, release
 from support.attention_cases import dense_pair, on
 from support.marks import every_release, needs, slow
 
@@ -36,3 +37,23 @@ def test_reads_in_a_decode_step(workshop, gpu, backend):
         assert [place.rpartition(".")[2] for place in added.elements()] == [
             "on_host"
         ] * plans_on_host
+
+
+def reads_with_lookup(pair, options):
+    draft_oracle.follow_the_script()
+    draft_oracle.remember(pair)
+    steps = host_reads.per_step(options, pair, False)
+    return steps, draft_oracle.ours(engine._engines[-1])
+
+
+@needs("0.11.1")
+@every_release
+def test_lookup_and_changing_lengths_read_nothing(workshop):
+    pair = dense_pair(workshop)
+    options = on("hopper", None) | {"async_scheduling": True}
+    env = options.pop("env") | IN_PROCESS | {"EAGLE_PATCH": "1", "EAGLE_PATCH_LOOKUP": "1"}
+    outcome = in_child(reads_with_lookup, pair, arguments(pair, **options), env=env)
+    assert outcome.error is None, outcome.log
+    steps, metrics = outcome.value
+    assert metrics["accepted_tokens", "lookup"]
+    assert [place for step in steps for place in step if place.startswith("eagle_patch.")] == []

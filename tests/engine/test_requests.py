@@ -10,7 +10,12 @@ from support.checkpoints import with_draft
 from support.draft_cases import qwen2_eagle
 from support.marks import every_release, needs, slow
 from support.request_cases import CASES, WITHOUT_A_CASE
-from support.request_launches import LAUNCHES, assert_as_recorded, record
+from support.request_launches import (
+    LAUNCHES,
+    assert_as_recorded,
+    assert_the_same_when_tuned,
+    record,
+)
 
 
 @every_release
@@ -23,6 +28,12 @@ def test_every_field_has_a_case(workshop):
 @pytest.mark.parametrize("name", LAUNCHES)
 def test_the_same_answers(workshop, name, only=None):
     assert_as_recorded(workshop, name, only)
+
+
+@slow
+@pytest.mark.parametrize("name", LAUNCHES)
+def test_with_lookup_and_changing_lengths(workshop, name):
+    assert_the_same_when_tuned(workshop, name)
 
 
 @pytest.mark.measures

@@ -34,6 +34,7 @@ _BACKEND = "engine.test_backends:test_the_example_backend_needs_its_swap"
 _REACH = ("engine.test_reach:test_a_drafter_with_its_own_loop_is_warned_of_once",)
 _MULTIMODAL = "engine.test_multimodal:test_"
 _ATTENTION = "engine.test_attention:test_"
+_CONTROL, _METRICS = "engine.test_draft_control:test_", "engine.test_metrics:test_"
 
 EVIDENCE = {
     "launch-check": by("aux-layers-override"),
@@ -182,6 +183,16 @@ EVIDENCE = {
     "lora-logits-v2": by(_requests(launch="lora-v2-sync"), since="0.17.0"),
     "lora-v1": by(_requests(launch="lora-v1-sync")),
     "lora-v2": by(_requests(launch="lora-v2-sync")),
+    **{
+        f"draft-control-{part}": by((f"{_CONTROL}every_draft", "v1-sync"), until="0.34.0")
+        for part in ("scheduler", "runner-0.10", "runner", "proposer")
+    },
+    "draft-control-graphs": by((f"{_CONTROL}each_length_has_a_full_graph",)),
+    "never-accepted": by((f"{_METRICS}a_head_that_is_never_accepted_gets_one_warning",)),
+    **{
+        f"metrics-{part}": by((f"{_METRICS}a_fixed_length",))
+        for part in ("scheduler", "client", "logger")
+    },
     "load-order": by(("engine.test_unlisted:test_a_launch_stops_if_it_cannot_be_checked",)),
     "reach-check-0.10": by(_REACH),
     "reach-check": by(("engine.test_reach:test_a_plugins_loader_gets_the_patches", False)),

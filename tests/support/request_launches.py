@@ -4,14 +4,16 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
 from eagle_patch import matrix
+from eagle_patch.launch.drafting import LENGTH, LOOKUP
 from eagle_patch.matrix import REQUEST_RESULTS
-from support import release, request_inputs, vendor
+from support import draft_oracle, release, request_inputs, vendor
 from support.differential import answers, difference, with_tokenizer
 
 
@@ -30,7 +32,7 @@ class Verdict(NamedTuple):
     detail: str = ""
 
 
-def _schedulings(runner):
+def schedulings(runner):
     """By name. With a draft, each runner at first has only one."""
     if runner == "v1" or not release.before("0.16.0"):
         yield "sync", {"async_scheduling": False}
@@ -42,11 +44,18 @@ LAUNCHES = {
     f"{inputs.__name__}-{runner}-{scheduling}": Launch(inputs, runner, options)
     for runner in release.RUNNERS
     for inputs in request_inputs.for_runner(runner)
-    for scheduling, options in _schedulings(runner)
+    for scheduling, options in schedulings(runner)
 }
 
 
-def compare(workshop, name, only=None, patched=True):
+def _with_lookup_and_changing_lengths(pair, prepare):
+    if prepare:
+        prepare()
+    draft_oracle.follow_the_script()
+    draft_oracle.remember(pair)
+
+
+def compare(workshop, name, only=None, patched=True, is_tuned=False):
     """A verdict for each of the launch's batches."""
     launch = LAUNCHES[name]
     pair, batches, options = launch.inputs(workshop, launch.runner)
@@ -62,6 +71,10 @@ def compare(workshop, name, only=None, patched=True):
     errors = "".join(x.error or "" for x in wanted.values())
     assert vendor.NAME or "NVIDIA driver" not in errors, f"the reference platform failed: {errors}"
     possible = {key: batch for key, batch in batches.items() if not wanted[key].error}
+    if is_tuned:
+        options["env"] = options["env"] | {LENGTH: "auto", LOOKUP: "1"}
+        prepare = options.get("prepare")
+        options["prepare"] = partial(_with_lookup_and_changing_lengths, pair, prepare)
     got = answers(pair, possible, draft=True, patched=patched, **options | launch.options)
     return {
         key: _verdict(batch, got[key], wanted[key], got.get("plain"))
@@ -105,6 +118,12 @@ def assert_as_recorded(workshop, name, only=None):
     )
     recorded, found = row.request_results(name.partition("-")[2]), results(workshop, name, only)
     assert found and found == {feature: recorded.get(feature) for feature in found}
+
+
+def assert_the_same_when_tuned(workshop, name):
+    """How many drafts a request gets is then the script's affair, so only answers are compared."""
+    verdicts = compare(workshop, name, is_tuned=True)
+    assert {key: x.detail for key, x in verdicts.items() if x.result == "wrong"} == {}
 
 
 def record(workshop, name, folder):

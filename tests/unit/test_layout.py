@@ -12,7 +12,7 @@ PACKAGE = Path(__file__).parents[2] / "eagle_patch"
 #: Each may import only from those before it.
 LAYERS = (
     *("patching", "drafts", "targets", "backends", "ops", "matrix", "heads", "launch"),
-    *("seams", "patches", "vendors", "runtime", "evaluation", "cli"),
+    *("policies", "seams", "patches", "vendors", "runtime", "evaluation", "cli"),
 )
 
 
@@ -41,9 +41,10 @@ def test_imports_point_one_way(layer):
     assert [(file, name) for file, name in found if f"{name}.".startswith(later)] == []
 
 
-def test_planning_imports_no_vllm_torch_or_registry():
+@pytest.mark.parametrize("layer", ["launch", "policies"])
+def test_deciding_imports_no_vllm_torch_or_registry(layer):
     heavy = "vllm", "torch", "eagle_patch.patching.registry"
-    assert [name for x in files("launch") for name in imports(x) if name.startswith(heavy)] == []
+    assert [name for x in files(layer) for name in imports(x) if name.startswith(heavy)] == []
 
 
 @pytest.mark.parametrize("package", ["eagle_patch_reference", "eagle_patch_ops"])

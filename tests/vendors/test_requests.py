@@ -4,7 +4,13 @@ import pytest
 
 from support import vendor
 from support.marks import slow
-from support.request_launches import LAUNCHES, assert_as_recorded, compare, record
+from support.request_launches import (
+    LAUNCHES,
+    assert_as_recorded,
+    assert_the_same_when_tuned,
+    compare,
+    record,
+)
 from support.switching_off import switch_off_in_children
 
 pytestmark = pytest.mark.skipif(vendor.KEY != "ascend-0.13.0", reason="one package is compared")
@@ -16,6 +22,12 @@ THEIRS = [name for name in LAUNCHES if "-v1-" in name and not name.startswith("l
 @pytest.mark.parametrize("name", THEIRS)
 def test_the_same_answers(workshop, name):
     assert_as_recorded(workshop, name)
+
+
+@slow
+@pytest.mark.parametrize("name", THEIRS)
+def test_with_lookup_and_changing_lengths(workshop, name):
+    assert_the_same_when_tuned(workshop, name)
 
 
 @slow

@@ -15,7 +15,7 @@ from eagle_patch.seams.planned import SharedMethod, Step, around, around_any_lau
 from eagle_patch.seams.runners import V1_RUNNER
 from eagle_patch.seams.views import Proposer, Runner, VllmConfig
 from eagle_patch.vendors.adapter import Adapter
-from eagle_patch.vendors.ascend import backend_steps, caches, proposer, records, speculator
+from eagle_patch.vendors.ascend import backend_steps, caches, orders, proposer, records, speculator
 from eagle_patch.vendors.ascend.caches import RUNNER
 
 logger = logging.getLogger("vllm.eagle_patch")
@@ -38,6 +38,7 @@ class _Proposer:
         self.dense_runner = tuple(
             seam.planned.on(caches.show_a_dense_runner) for seam in (self.drafting, self.dummy_run)
         )
+        self.orders = records.draft_control(self.drafting.innermost.on(orders.follow))
         self.dummy_round = self.dummy_run.any_launch.on(backend_steps.dummy_round)
         self.backends = records.backends(
             self.drafting.any_launch.on(backend_steps.round_prepared_ahead), self.dummy_round
@@ -90,6 +91,7 @@ def _on_0_11() -> Adapter:
                 theirs.drafting.any_launch.on(backend_steps.round_edited_in_place),
                 theirs.dummy_round,
             ),
+            records.draft_control(theirs.drafting.innermost.on(orders.follow_in_0_11)),
         ),
         bypasses=(PROPOSER, V1_RUNNER),
     )
@@ -117,6 +119,7 @@ def _on_0_13() -> Adapter:
             records.rejected_tokens(next_step),
             records.past_tokens(around(f"{RUNNER}.sample_tokens", _keep_sampled_tokens)),
             theirs.backends,
+            theirs.orders,
         ),
         bypasses=(PROPOSER,),
         backend_limits=(_IN_FULL_GRAPHS,),
@@ -142,6 +145,7 @@ def _from_0_17(versions: str, *, is_before_0_18: bool) -> Adapter:
                 theirs.drafting.planned.on(proposer.correct_the_batch),
             ),
             theirs.backends,
+            theirs.orders,
         ),
         bypasses=(PROPOSER,),
         backend_limits=(_IN_FULL_GRAPHS,),

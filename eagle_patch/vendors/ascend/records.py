@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from eagle_patch.launch.facts import Launch, always, drafts_several, has_stages
 from eagle_patch.launch.plan import Patch
+from eagle_patch.patches.tuning.control import is_controlled
 from eagle_patch.patching.hooks import Hook
 
 _UNREPORTED = "It has not been reported to vllm-ascend."
@@ -56,6 +57,9 @@ backends = _record(
     "backends",
     "a hardware backend's own attention metadata for the draft",
     lambda launch: launch.has_backend,
+)
+draft_control = _record(
+    "draft-control", "a draft length that follows the load, and lookup", is_controlled
 )
 
 

@@ -1,0 +1,148 @@
+"""The drafter carries out the scheduler's order: fewer passes, and offers in place of its drafts.
+
+Nothing is read back from the device.
+"""
+
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from eagle_patch.launch.plan import Plan
+from eagle_patch.patches.tuning.orders import Offer, Order, order_of
+from eagle_patch.patching.call import Call
+from eagle_patch.patching.wrapping import intercept, swapped
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+_FOLLOWER, _LENGTH = "_eagle_patch_follower", "num_speculative_tokens"
+
+
+class Newest(NamedTuple):
+    """For each row of the batch, on the device: its newest token, and that token's index."""
+
+    tokens: "Tensor"
+    indices: "Tensor"
+
+
+class Follower:
+    """Holds a step's order from the runner's ``execute_model`` until its drafter's turn."""
+
+    def __init__(self, plan: Plan, runner: Any, drafter: Any) -> None:
+        self._launch, self._runner, self._drafter = plan.launch, runner, drafter
+        self._is_v2 = hasattr(runner, "speculator")
+        self._order: Order | None = None
+        # Data-parallel ranks have a scheduler each, and would wait for each other's passes.
+        has_peers = runner.vllm_config.parallel_config.data_parallel_size > 1
+        self._drafts_all = has_peers or getattr(drafter, "parallel_drafting", False)
+
+    def execute_model(self, call: Call[Any]) -> object:
+        self._order = order_of(call.args[0] if call.args else call["scheduler_output"])
+        return call.proceed()
+
+    def draft(
+        self,
+        call: Call[Any],
+        find_newest: Callable[[Call[Any]], Newest],
+        length_in: tuple[object, str] | None,
+    ) -> object:
+        """``length_in`` is the attribute that the drafter's loop goes by, if it may be changed."""
+        from torch.nn.functional import pad
+
+        order, self._order = self._order, None
+        if order is None:  # a dummy run
+            return call.proceed()
+        longest = self._launch.num_speculative_tokens
+        asked = call.kwargs.get(_LENGTH, longest)
+        length = min(order.length, asked)
+        newest = find_newest(call) if order.offers else None  # before the drafter advances them
+        is_shorter = length < asked and not self._drafts_all
+        drafts = self._draft_fewer(call, length, length_in) if is_shorter else call.proceed()
+        # The runner goes by the width that it asked for, whatever is tested.
+        drafts = pad(drafts[:, :length], (0, longest - length))
+        if newest:
+            _take_offers(drafts, self._rows(call, order.offers), newest)
+        return drafts if self._is_v2 else drafts[:, :asked]
+
+    def _draft_fewer(
+        self, call: Call[Any], length: int, length_in: tuple[object, str] | None
+    ) -> Any:
+        """The first pass always runs, since it fills the head's cache. Its logits need not."""
+        with ExitStack() as changes:
+            if _LENGTH in call.kwargs:
+                call[_LENGTH] = length
+            elif length_in:
+                changes.enter_context(swapped(*length_in, max(length, 1)))
+                if not (length or self._launch.drafting.probabilistic_by):
+                    changes.enter_context(
+                        swapped(self._drafter.model, "compute_logits", _no_logits)
+                    )
+            return call.proceed()
+
+    def _rows(self, call: Call[Any], offers: Mapping[str, Offer]) -> dict[int, Offer]:
+        batch = call.args[0] if self._is_v2 else self._runner.input_batch
+        return {row: offers[name] for row, name in enumerate(batch.req_ids) if name in offers}
+
+
+def _no_logits(states: "Tensor", *_: object) -> "Tensor":
+    return states.new_zeros(len(states), 1)
+
+
+def _take_offers(drafts: "Tensor", offers: Mapping[int, Offer], newest: Newest) -> None:
+    """Where ``Offer.has`` holds for the newest token, the tokens after it become the draft."""
+    import torch
+    from vllm.platforms import current_platform
+
+    table = torch.tensor(
+        [(row, offer.start, *offer.tokens) for row, offer in offers.items()],
+        device="cpu",
+        pin_memory=current_platform.is_pin_memory_available(),
+    ).to(drafts.device, non_blocking=True)
+    rows, starts = table[:, 0], table[:, 1]
+    runs = table[:, 2:].unfold(1, 1 + drafts.shape[1], 1)
+    offsets = newest.indices[rows] - starts
+    nearest = offsets.clamp(0, runs.shape[1] - 1)
+    run = runs[torch.arange(len(rows), device=rows.device), nearest]
+    follows = (offsets == nearest) & (run[:, 0] == newest.tokens[rows])
+    drafts[rows] = torch.where(follows[:, None], run[:, 1:].to(drafts.dtype), drafts[rows])
+
+
+def follow_orders(plan: Plan, worker: Any) -> None:
+    """On the instances, which may be of a vendor's classes. Only the last stage has a drafter."""
+    runner = worker.model_runner
+    if not (drafter := getattr(runner, "speculator", None) or getattr(runner, "drafter", None)):
+        return
+    follower = vars(drafter)[_FOLLOWER] = Follower(plan, runner, drafter)
+    intercept(runner, "execute_model", follower.execute_model)
+    if hasattr(runner, "speculator"):
+        # 0.20 also takes the width of its first pass's graph from this attribute.
+        is_baked = str(plan.launch.release).startswith("0.20.")
+        is_eager = runner.vllm_config.model_config.enforce_eager
+        length_in = (drafter, "num_speculative_steps") if is_eager or not is_baked else None
+
+        def newest_on_v2(call: Call[Any]) -> Newest:
+            batch = call.args[0]
+            tokens = runner.req_states.last_sampled_tokens[batch.idx_mapping, 0]
+            rejected = call["num_rejected"][: len(tokens)]
+            return Newest(tokens, batch.seq_lens[: len(tokens)] - rejected)
+
+        intercept(drafter, "propose", lambda call: follower.draft(call, newest_on_v2, length_in))
+
+
+def follower_of(drafter: object) -> Follower:
+    follower: Follower = vars(drafter)[_FOLLOWER]
+    return follower
+
+
+def draft_on_v1(plan: Plan, call: Call[Any]) -> object:
+    return follower_of(call.instance).draft(call, newest_on_v1, (call.instance, _LENGTH))
+
+
+def newest_on_v1(call: Call[Any]) -> Newest:
+    tokens, batch = call["next_token_ids"], call["common_attn_metadata"]
+    lengths = batch.seq_lens[: len(tokens)].clone()
+    # A padded batch still counts its rejected tokens. The argument has changed its name.
+    for name in ("last_token_indices", "token_indices_to_sample"):
+        if (last_kept := call.kwargs.get(name)) is not None:
+            lengths -= batch.query_start_loc[1 : len(tokens) + 1] - 1 - last_kept[: len(tokens)]
+    return Newest(tokens, lengths)

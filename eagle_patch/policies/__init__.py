@@ -1,0 +1,1 @@
+"""What to draft, decided from counts and tokens. Nothing here imports vLLM or torch."""

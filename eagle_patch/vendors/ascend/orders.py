@@ -1,0 +1,26 @@
+"""Their V1 proposer carries out the scheduler's orders for the draft length and for lookup."""
+
+from typing import Any
+
+from eagle_patch.launch.plan import Plan
+from eagle_patch.patches.tuning.drafter import Newest, follower_of, newest_on_v1
+from eagle_patch.patching.call import Call
+
+_LENGTH = "num_speculative_tokens"
+
+
+def follow(plan: Plan, call: Call[Any]) -> object:
+    """With graphs, all passes are in one, and it goes by the same attribute to choose that."""
+    proposer = call.instance
+    length_in = None if proposer.use_cuda_graph else (proposer, _LENGTH)
+    return follower_of(proposer).draft(call, newest_on_v1, length_in)
+
+
+def follow_in_0_11(plan: Plan, call: Call[Any]) -> object:
+    config = call.instance.vllm_config.speculative_config
+    return follower_of(call.instance).draft(call, _newest_in_0_11, (config, _LENGTH))
+
+
+def _newest_in_0_11(call: Call[Any]) -> Newest:
+    last = call["cu_num_tokens"][1:] - 1
+    return Newest(call["next_token_ids"], call["target_positions"][last] + 1)

@@ -1,0 +1,208 @@
+"""Holds every single draft of an engine against a plain-PyTorch head and a plain-Python lookup.
+
+The lengths follow a script, in place of the policy. The target has so few tokens that its text
+repeats, though seldom for long, so that matches are taken, broken off and rejected.
+"""
+
+import itertools
+import json
+import tempfile
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+
+from eagle_patch_reference import engine
+from eagle_patch_reference.pairs import DEFAULT_IDS, Pair
+from eagle_patch_reference.process import in_child
+
+LONGEST = 3
+_SCRIPT = (3, 0, 0, 2, 1, 0, 3, 1, 2, 2, 0, 0, 0, 3, 3)
+_VOCABULARY = 12
+
+
+@dataclass(frozen=True)
+class Oracle:
+    pair: Pair
+    #: ``[prompt][index of the newest token]``: what the head drafts there, as far as it is right.
+    guesses: list
+
+
+def build(workshop, family="qwen2"):
+    def oracle():
+        target = workshop.target(family, vocab_size=_VOCABULARY, new_tokens=40)
+        head, trace = target.eagle3_head(draft_vocab_size=_VOCABULARY), target.trace
+        pair = super(type(workshop), workshop).attentive(target, head, steps=LONGEST)
+        with torch.no_grad():
+            guesses = head.logits(head(trace.tokens, trace.aux(DEFAULT_IDS), LONGEST)).argmax(-1)
+        return Oracle(pair, guesses.permute(1, 2, 0).roll(1, dims=1).tolist())
+
+    return workshop.once(oracle, (), {}, key=family)
+
+
+def follow_the_script():
+    from eagle_patch.policies.length import LengthPolicy
+
+    script = itertools.cycle(_SCRIPT)
+    LengthPolicy.choose = lambda policy, *_, **__: min(next(script), policy._lengths[-1])
+    LengthPolicy.observe = lambda *_: None
+
+
+def remember(pair):
+    """As if each request began with all that the target says when it is given no options."""
+    from eagle_patch.policies.suffix import SuffixMatcher
+
+    rows = zip(pair.prompts, pair.completions, strict=True)
+    earlier = "".join(chr(token) for prompt, answer in rows for token in prompt + answer)
+    start = SuffixMatcher.__init__
+
+    def start_with_it(matcher):
+        start(matcher)
+        matcher._text = earlier
+
+    SuffixMatcher.__init__ = start_with_it
+    SuffixMatcher.__len__ = lambda matcher: len(matcher._text) - len(earlier)
+
+
+def _watch(log):
+    """The engine's process and its workers inherit all this when they are forked."""
+    from eagle_patch.patches.tuning.drafter import Follower
+    from eagle_patch.patches.tuning.scheduler import DraftControl
+
+    def write(**entry):
+        with log.open("a") as file:
+            print(json.dumps(entry), file=file)
+
+    follow_the_script()
+    schedule, update, draft = DraftControl.schedule, DraftControl.update_from_output, Follower.draft
+
+    def watched_schedule(control, call):
+        scheduled, requests = schedule(control, call), call.instance.requests
+        scheduled.known = {x: requests[x].num_tokens for x in scheduled.num_scheduled_tokens}
+        return scheduled
+
+    def watched_update(control, call):
+        scheduled, output = call.args
+        for name, tokens in zip(output.req_ids, output.sampled_token_ids, strict=False):
+            request = call.instance.requests.get(name)
+            if request and len(tokens) and not request.is_finished():
+                write(
+                    prompt=request.num_prompt_tokens,
+                    known=scheduled.known[name],
+                    length=scheduled.eagle_patch_order.length,
+                    tested=len(scheduled.scheduled_spec_decode_tokens.get(name, ())),
+                    generated=len(tokens),
+                )
+        return update(control, call)
+
+    def watched_draft(follower, call, *rest):
+        model, order, calls = call.instance.model, follower._order, Counter()
+        if not (order and isinstance(model, torch.nn.Module)):
+            return draft(follower, call, *rest)
+        with (
+            model.register_forward_hook(lambda *_: calls.update(["passes"])),
+            model.logits_processor.register_forward_hook(lambda *_: calls.update(["logits"])),
+        ):
+            drafts = draft(follower, call, *rest)
+        write(work=(order.length, calls["passes"], calls["logits"]))
+        return drafts
+
+    DraftControl.schedule, DraftControl.update_from_output = watched_schedule, watched_update
+    Follower.draft = watched_draft
+
+
+def ours(llm):
+    """Our metrics' values, by their short name and their last label."""
+    found = {}
+    for metric in llm.get_metrics():
+        if metric.name.startswith("vllm:eagle_patch_"):
+            own = [v for k, v in metric.labels.items() if k not in ("model_name", "engine")]
+            found[(metric.name.removeprefix("vllm:eagle_patch_"), *own)] = metric.value
+    return found
+
+
+def _generate(arguments, pair, folder):
+    """Without lookup, and then with it."""
+    from eagle_patch.evaluation.timing import draft_with
+
+    log = Path(folder, "log")
+    _watch(log)
+    llm, rounds = engine.start(arguments), []
+    for uses_lookup in (False, True):
+        draft_with(llm, None, uses_lookup)
+        log.write_text("")
+        completions = engine.complete(llm, pair.prompts, len(pair.completions[0])).completions
+        draft_with(llm, None, False)  # a call waits for the step in flight
+        rounds.append((completions, list(map(json.loads, log.read_text().splitlines()))))
+    return rounds, ours(llm)
+
+
+class _PlainLookup:
+    def __init__(self, text):
+        self._text, self._distance, self._known = text, None, 0
+
+    def draft(self, known, newest):
+        """After the token at index ``newest``, if the first ``known`` were there to search."""
+        text = self._text[:known]
+        if self._distance and any(
+            text[i] != text[i - self._distance] for i in range(self._known, known)
+        ):
+            self._distance = None
+        self._known = known
+        for size in () if self._distance else (4, 8, 16, 32):
+            ends = [end for end in range(size, known) if text[end - size : end] == text[-size:]]
+            self._distance = known - ends[-1] if ends else self._distance
+        while self._distance and len(text) <= newest + LONGEST:
+            text.append(text[-self._distance])
+        return text[newest + 1 :] if self._distance and text[newest] == self._text[newest] else None
+
+
+def _held_against(oracle, steps, uses_lookup, is_exact):
+    """Asserts each draft's count, and returns the tested and the accepted tokens by source."""
+    pair, totals = oracle.pair, Counter()
+    for prompt, completion, guesses in zip(
+        pair.prompts, pair.completions, oracle.guesses, strict=True
+    ):
+        text, newest = prompt + completion, len(prompt) - 1
+        lookup, own = _PlainLookup(text), [x for x in steps if x.get("prompt") == len(prompt)]
+        for made, tried in itertools.pairwise(own):
+            newest += made["generated"]
+            found = lookup.draft(made["known"], newest) if uses_lookup else None
+            draft = found or [*guesses[newest][: made["length"]], *[0] * LONGEST]
+            tested, accepted = tried["tested"], tried["generated"] - 1
+            source = "lookup" if found else "head"
+            totals.update(
+                {("drafted_tokens", source): tested, ("accepted_tokens", source): accepted}
+            )
+            if len(truth := text[newest + 1 :]) <= LONGEST:
+                continue  # it may be accepted past the end, which the oracle does not have
+            right = next((i for i in range(tested) if draft[i] != truth[i]), tested)
+            assert accepted == right, (source, len(prompt), newest, made, tried)
+            wanted = LONGEST if found else made["length"]
+            assert tested == wanted or (uses_lookup and not is_exact), (source, made, tried)
+            totals["lengths", tested] += 1
+    return totals
+
+
+def assert_every_draft_right(oracle, env=None, shortens=True, **options):
+    """``shortens`` is whether the drafter's passes can be counted, and must be the fewest."""
+    pair = oracle.pair
+    arguments = engine.arguments(pair, enable_prefix_caching=False, **options)
+    with tempfile.TemporaryDirectory() as folder:
+        settings = {"EAGLE_PATCH": "1", "EAGLE_PATCH_LOOKUP": "1", "VLLM_CACHE_ROOT": folder}
+        outcome = in_child(_generate, arguments, pair, folder, env=settings | (env or {}))
+    assert outcome.error is None, outcome.log
+    (rounds, metrics), totals = outcome.value, Counter()
+    for uses_lookup, (completions, steps) in enumerate(rounds):
+        assert completions == pair.completions
+        is_exact = options.get("async_scheduling") is False
+        totals += _held_against(oracle, steps, uses_lookup, is_exact)
+        work = {tuple(x["work"]) for x in steps if "work" in x}
+        assert not shortens or work == {(0, 1, 0), (1, 1, 1), (2, 2, 2), (3, 3, 3)}
+    assert all(totals["lengths", length] for length in range(LONGEST + 1))
+    for source in ("head", "lookup"):
+        drafted, accepted = (("drafted_tokens", source), ("accepted_tokens", source))
+        assert 10 < totals[accepted] < totals[drafted], "it must both accept and reject"
+        assert (metrics[drafted], metrics[accepted]) == (totals[drafted], totals[accepted])
+    return outcome
