@@ -1,4 +1,4 @@
-// output = x @ weight.T in bfloat16, for up to five rows of x. The width must be even.
+// output = x @ weight.T in bfloat16, for up to nine rows of x. The width must be even.
 
 #include <bit>
 #include <cstdint>
@@ -31,6 +31,7 @@ void multiply(const uint32_t* x, const uint32_t* weight, uint16_t* output, int o
 extern "C" void linear(const uint32_t* x, const uint32_t* weight, uint16_t* output, int rows,
                        int outputs, int width) {
   constexpr decltype(&multiply<1>) kernels[] = {multiply<1>, multiply<2>, multiply<3>,
-                                                multiply<4>, multiply<5>};
+                                                multiply<4>, multiply<5>, multiply<6>,
+                                                multiply<7>, multiply<8>, multiply<9>};
   kernels[rows - 1](x, weight, output, outputs, width / 2);
 }

@@ -18,7 +18,7 @@ from vllm.model_executor.layers.vocab_parallel_embedding import UnquantizedEmbed
 
 from eagle_patch_reference.platform.worker import ReferenceWorker
 
-_MOST_ROWS = 5
+_MOST_ROWS = 9
 _FLAGS = "-std=c++20", "-O3", "-march=native", "-ffast-math", "-shared", "-fPIC"
 
 

@@ -1,18 +1,18 @@
-"""Time a target with and without its draft head, and say how many speculative tokens pay."""
+"""Time a target with and without its draft head, and say how to draft at each load."""
 
 import argparse
 import json
-import shlex
+import math
 import sys
+from contextlib import suppress
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from eagle_patch import EaglePatchError
-from eagle_patch.cli.terminal import print_table, progress
+from eagle_patch.cli.terminal import progress
 
 if TYPE_CHECKING:
     from eagle_patch.evaluation.pair import PairReport
-    from eagle_patch.evaluation.sweep import BenchReport, TriedAuxLayers
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,9 +28,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N,N",
         help="the numbers to try (default: 1,2,3,4)",
     )
-    number: dict[str, Any] = {"type": _positive, "metavar": "N"}
-    add("--max-tokens", **number, default=128, help="for each answer (default: 128)")
-    add("--batch-size", **number, default=1, help="prompts that run together (default: 1)")
+    add(
+        "--max-tokens",
+        type=_positive,
+        default=128,
+        metavar="N",
+        help="for each answer (default: 128)",
+    )
+    add(
+        "--batch-size",
+        type=_positives,
+        default=[1],
+        metavar="N,N",
+        help="how many prompts run together, such as 1,8,32 (default: 1)",
+    )
+    add("--temperature", type=_temperature, default=0.0, metavar="T", help="(default: 0, greedy)")
+    add("--plot", type=Path, metavar="FILE", help="draw speed-up against load, as PNG, SVG or PDF")
     add("--json", action="store_true", help="print JSON")
     parser.set_defaults(engine_options=[])
     parser.allow_abbrev = False
@@ -50,19 +63,24 @@ def _positives(text: str) -> list[int]:
     return sorted(set(map(_positive, text.split(","))))
 
 
+def _temperature(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(text) < math.inf:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number of 0 or more")
+
+
 def run(args: argparse.Namespace) -> int:
-    from eagle_patch.evaluation import prompts, sweep
+    from eagle_patch.cli.bench_table import print_report
+    from eagle_patch.evaluation import plot, prompts, sweep
     from eagle_patch.evaluation.host import Host
     from eagle_patch.evaluation.pair import examine
-    from eagle_patch.evaluation.timing import Workload
+    from eagle_patch.evaluation.workload import Workload
 
-    asked = prompts.BUILT_IN if args.prompts is None else prompts.read(args.prompts)
-    if args.batch_size > len(asked):
-        raise EaglePatchError(
-            f"A batch of {args.batch_size} needs as many prompts, and there are {len(asked)}. "
-            "Give more with --prompts."
-        )
-    workload = Workload(args.target, asked, args.max_tokens, args.batch_size, args.raw)
+    asked, loads = prompts.choose(args.prompts, args.batch_size)
+    workload = Workload(args.target, asked, args.max_tokens, loads, args.temperature, args.raw)
+    if args.plot:
+        plot.require_possible(args.plot)
     try:
         # Twice, because only vLLM can read its options, and it takes seconds to load.
         _require_fit(examine(args.target, args.draft))
@@ -76,7 +94,9 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps(asdict(report), indent=2))
     else:
-        _print(report)
+        print_report(report)
+    if args.plot:
+        plot.draw(report.loads, args.plot)
     return 0
 
 
@@ -86,49 +106,3 @@ def _require_fit(pair: "PairReport") -> "PairReport":
     if not pair.fits:
         raise LaunchFailed(" ".join(["The pair will not work.", *pair.problems]))
     return pair
-
-
-def _print(report: "BenchReport") -> None:
-    print(f"vLLM {report.vllm} on {report.host}")
-    workload = f"{report.batch_size} at a time, up to {report.max_tokens} tokens"
-    print(f"{report.prompts} prompts, {workload}\n")
-    rows = [
-        ["draft tokens", "accepted at each", "tokens/step", "tokens/s", "speed-up", "same output"],
-        ["none", "", "1.00", f"{report.plain_tokens_per_second:.1f}", "1.00", ""],
-    ]
-    rows += [
-        [
-            str(row.speculative_tokens),
-            " ".join(f"{share:.0%}" for share in row.acceptance),
-            f"{row.tokens_per_step:.2f}",
-            f"{row.tokens_per_second:.1f}",
-            f"{row.speed_up:.2f}",
-            f"{row.same_outputs} of {report.prompts}",
-        ]
-        for row in report.runs
-    ]
-    print_table(rows)
-    if any(row.same_outputs < report.prompts for row in report.runs):
-        print("\nIn half precision, rounding can tip a close choice, and an output then differs.")
-    if report.aux_layers and report.aux_layers.readings:
-        _print_readings(report.aux_layers)
-    for doubt in report.doubts:
-        tried = (f"{doubt.variable}={x} gives {n:.2f}" for x, n in doubt.tokens_per_step.items())
-        verdict = f"The table uses {doubt.better}." if doubt.better else "It is too close to tell."
-        print(f"\n{doubt.why} {' and '.join(tried)} tokens/step. {verdict}")
-    if best := report.recommended:
-        variables = " ".join(map("=".join, ({"EAGLE_PATCH": "1"} | best.variables).items()))
-        config = shlex.quote(json.dumps(best.speculative_config))
-        print(f"\nLaunch with {variables} and:\n  --speculative-config {config}")
-    else:
-        print("\nSpeculation does not pay for this pair, on these prompts at this batch size.")
-
-
-def _print_readings(aux: "TriedAuxLayers") -> None:
-    tried = (f"{list(x.ids)} gives {x.tokens_per_step:.2f}" for x in aux.readings)
-    print(f"\nThe config's aux layers can be read in two ways: {' and '.join(tried)} tokens/step.")
-    if aux.trained_on is None:
-        print("That is too close to tell which the head was trained on. Try more prompts.")
-    else:
-        default = "as assumed" if aux.trained_on == aux.ids else "which the table uses"
-        print(f"The head was trained on {list(aux.trained_on)}, {default}.")

@@ -48,6 +48,10 @@ class Host:
             host.ask(_validate, host)
         return host
 
+    @property
+    def is_patched(self) -> bool:
+        return _eagle_patch_boot.setting() is not False
+
     def run(
         self,
         function: Callable[..., Any],
@@ -58,7 +62,7 @@ class Host:
         """The ``Outcome`` of calling ``function`` in a new process, patched if this one is."""
         from eagle_patch_reference.process import in_child
 
-        env = {"EAGLE_PATCH": str(int(_eagle_patch_boot.setting() is not False)), **(env or {})}
+        env = {"EAGLE_PATCH": str(int(self.is_patched)), **(env or {})}
         return in_child(function, *args, env=env, warm=self.is_fallback, timeout=timeout)
 
     def ask(self, function: Callable[..., Any], *args: Any) -> Any:

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import math
 import re
 import sys
 from pathlib import Path
@@ -25,11 +26,45 @@ BUILT_IN: list[Prompt] = [
     "Why do bees matter to the environment?",
     "Plan a weekend in Lisbon for two people on a small budget.",
     "Is it worth visiting a library these days?",
+    "Explain how a refrigerator keeps food cold.",
+    "Write a SQL query that finds each customer's latest order, and explain it.",
+    "A train covers 180 km in 2.5 hours. What is its average speed? Show your steps.",
+    "Write a cover letter for a junior accountant's job.",
+    "What caused the fall of Constantinople?",
+    "How do I get a red wine stain out of a carpet?",
+    "Write a shell script that renames all files in a folder to lower case.",
+    "Describe a thunderstorm at sea from a sailor's point of view.",
+    "What should I consider before adopting a rabbit?",
+    "Explain compound interest to a teenager.",
+    "Why is the sky dark at night?",
+    "Suggest three dinners that take under twenty minutes.",
+    "How does a hash table find a key so quickly?",
+    "Write a short speech for a colleague's retirement.",
+    "What is the difference between a virus and a bacterium?",
+    "My laptop will not connect to Wi-Fi. What should I try?",
+    "Is a four-day working week a good idea?",
+    "Invent the rules of a simple card game for two players.",
+    "How are tides related to the Moon's orbit?",
+    "Review this plan: I will quit my job and open a bookshop.",
 ]
+#: How many of those are run at least. The rest are for larger batches.
+_USUAL = 12
 
 #: In order of precedence. MT-Bench has ``turns``, of which the first is used.
 _KEYS = ("messages", "prompt", "turns", "question", "text")
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+
+
+def choose(location: str | None, batch_sizes: list[int]) -> tuple[list[Prompt], dict[int, int]]:
+    """And how many to run at each batch size: all of a file's, or whole batches of ours."""
+    asked = BUILT_IN if location is None else read(location)
+    if max(batch_sizes) > len(asked):
+        raise EaglePatchError(
+            f"A batch of {max(batch_sizes)} needs as many prompts, and there are {len(asked)}. "
+            "Give more with --prompts."
+        )
+    loads = {n: math.ceil(_USUAL / n) * n if location is None else len(asked) for n in batch_sizes}
+    return asked[: max(loads.values())], loads
 
 
 def read(location: str) -> list[Prompt]:

@@ -1,19 +1,23 @@
-"""``bench``'s launches: one for each number of speculative tokens, and one without."""
+"""``bench``'s launches: one with the draft, whose length it changes as it runs, and one without."""
 
 import functools
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from eagle_patch.drafts.aux_layers import OVERRIDE, AuxLayers
 from eagle_patch.drafts.readings import Doubt
 from eagle_patch.evaluation import advice, timing
 from eagle_patch.evaluation.host import Host
 from eagle_patch.evaluation.pair import PairReport
-from eagle_patch.evaluation.timing import Run, Workload
+from eagle_patch.evaluation.timing import AUTO, AUTO_WITH_LOOKUP, Run, Runs, Setting
+from eagle_patch.evaluation.workload import Workload, tokenise
+from eagle_patch.launch.drafting import LENGTH, LOOKUP
+from eagle_patch.launch.facts import EAGLE_METHODS
 
 Ids = tuple[int, ...]
+Progress = Callable[[str], AbstractContextManager[None]]
 
 
 class LaunchFailed(Exception):
@@ -52,64 +56,101 @@ class Recommendation:
 class BenchReport:
     vllm: str | None
     host: Host
-    prompts: int
     max_tokens: int
+    temperature: float
+    #: These four are of the smallest batch size.
+    prompts: int
     batch_size: int
-    aux_layers: TriedAuxLayers | None
     plain_tokens_per_second: float
     runs: list[advice.Comparison]
+    loads: list[advice.Load]
+    #: A batch size.
+    stops_paying_at: int | None
+    aux_layers: TriedAuxLayers | None
     recommended: Recommendation | None
     doubts: list[TriedDoubt]
 
 
-def measure(
-    host: Host,
-    workload: Workload,
-    pair: PairReport,
-    numbers: list[int],
-    progress: Callable[[str], AbstractContextManager[None]],
-) -> BenchReport:
-    with progress("Tokenising the prompts"):
-        rows = host.ask(timing.tokenise, host, workload)
+class _Launches:
+    def __init__(
+        self, host: Host, workload: Workload, pair: PairReport, progress: Progress
+    ) -> None:
+        self._host, self._workload, self._pair, self._progress = host, workload, pair, progress
+        with progress("Tokenising the prompts"):
+            self._rows = host.ask(tokenise, host, workload)
 
-    def config(tokens: int | None) -> dict[str, object] | None:
-        own = pair.speculative_config or {}
-        return own | {"num_speculative_tokens": tokens} if tokens else None
+    def config(self, tokens: int) -> dict[str, object]:
+        return (self._pair.speculative_config or {}) | {"num_speculative_tokens": tokens}
 
-    @functools.cache
-    def launch(tokens: int | None, **variables: str) -> Run:
+    def plain(self) -> dict[int, Run]:
+        return {size: runs[None] for size, runs in self._run(None, self._workload, {}).items()}
+
+    def trial(self, tokens: int, **variables: str) -> Run:
+        """At the smallest batch size alone."""
+        size, count = next(iter(self._workload.loads.items()))
+        return self._run(tokens, replace(self._workload, loads={size: count}), variables)[size][
+            None
+        ]
+
+    def sweep(self, numbers: list[int], variables: dict[str, str]) -> dict[int, dict[Setting, Run]]:
+        if self._host.is_patched and self._pair.method in EAGLE_METHODS:
+            settings = *map(Setting, (0, *numbers)), AUTO, AUTO_WITH_LOOKUP
+            found = self._run(numbers[-1], self._workload, variables, settings)
+            return {
+                size: {x: runs[x] for x in settings if x in runs} for size, runs in found.items()
+            }
+        # Nothing can change the length of these while they run.
+        each = {Setting(n): self._run(n, self._workload, variables) for n in numbers}
+        return {size: {x: each[x][size][None] for x in each} for size in self._workload.loads}
+
+    def _run(
+        self,
+        tokens: int | None,
+        workload: Workload,
+        variables: dict[str, str],
+        settings: Sequence[Setting] = (),
+    ) -> Runs:
         what = f"with {tokens} speculative token(s)" if tokens else "without speculation"
-        with progress(" ".join([f"Running {what}", *map("=".join, variables.items())])):
-            outcome = host.run(timing.measure, host, workload, rows, config(tokens), env=variables)
+        work = self._host, workload, self._rows, tokens and self.config(tokens), settings or (None,)
+        env = variables | {LENGTH: str(tokens) if settings else "", LOOKUP: "0"}
+        with self._progress(" ".join([f"Running {what}", *map("=".join, variables.items())])):
+            outcome = self._host.run(timing.measure, *work, env=env)
         if outcome.error:
             raise LaunchFailed(f"vLLM failed {what}: {outcome.error}\n{_kept(outcome.log)}")
-        result: Run = outcome.value
-        return result
+        runs: Runs = outcome.value
+        return runs
 
+
+def measure(
+    host: Host, workload: Workload, pair: PairReport, numbers: list[int], progress: Progress
+) -> BenchReport:
     # Speculation comes first, since it is what may fail.
-    first = functools.partial(launch, numbers[0])
+    launches = _Launches(host, workload, pair, progress)
+    first = functools.partial(launches.trial, numbers[0])
     aux = _try_readings(pair.aux_layers, first) if pair.aux_layers else None
     variables = _env(aux.trained_on) if aux and aux.trained_on != aux.ids else {}
     doubts = []
     for doubt in pair.doubts:
         # With the most tokens, since a reading may matter only from the second.
-        doubts.append(
-            tried := _try_doubt(doubt, functools.partial(launch, numbers[-1], **variables))
-        )
+        tried = _try_doubt(doubt, functools.partial(launches.trial, numbers[-1], **variables))
+        doubts.append(tried)
         variables[doubt.variable] = tried.better or doubt.taken
-    runs = {tokens: launch(tokens, **variables) for tokens in numbers}
-    plain = launch(None)
-    best = advice.recommend(runs, plain)
+    runs, plain = launches.sweep(numbers, variables), launches.plain()
+    loads = [advice.summarise(x, runs[x], plain[x], not workload.temperature) for x in runs]
+    best = advice.launch_with(loads)
     return BenchReport(
         vllm=pair.vllm,
         host=host,
-        prompts=len(rows),
+        prompts=loads[0].prompts,
         max_tokens=workload.max_tokens,
-        batch_size=workload.batch_size,
+        temperature=workload.temperature,
+        batch_size=loads[0].batch_size,
         aux_layers=aux,
-        plain_tokens_per_second=plain.tokens_per_second,
-        runs=[advice.compare(tokens, run, plain) for tokens, run in runs.items()],
-        recommended=Recommendation(config(best), variables) if best else None,
+        plain_tokens_per_second=loads[0].plain_tokens_per_second,
+        runs=[run for run in loads[0].runs if run.speculative_tokens],
+        loads=loads,
+        stops_paying_at=advice.stops_paying_at(loads),
+        recommended=best and Recommendation(launches.config(best[0]), variables | best[1]),
         doubts=doubts,
     )
 

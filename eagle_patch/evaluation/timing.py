@@ -1,35 +1,39 @@
-"""One timed run of a user's prompts, with or without speculation."""
+"""Times a workload in one engine, under each of several ways to draft."""
 
 import time
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from eagle_patch import EaglePatchError
 from eagle_patch.evaluation.host import Host
-from eagle_patch.evaluation.prompts import Prompt
+from eagle_patch.evaluation.workload import Workload
+from eagle_patch.launch import manifest
 from eagle_patch.patches.tuning.control import DRAFT_WITH
 from eagle_patch_reference import engine
 
 _WARM_UP_TOKENS = 16
 
 
-@dataclass(frozen=True)
-class Workload:
-    target: str
-    prompts: list[Prompt]
-    max_tokens: int
-    batch_size: int
-    #: Whether to leave out the chat template.
-    raw: bool
+class Setting(NamedTuple):
+    #: None is ``auto``.
+    length: int | None
+    uses_lookup: bool = False
 
 
-@dataclass(frozen=True)
+AUTO, AUTO_WITH_LOOKUP = Setting(None), Setting(None, uses_lookup=True)
+
+
+@dataclass
 class Run:
-    completions: list[list[int]]
-    seconds: float
-    drafts: int
+    completions: list[list[int]] = field(default_factory=list)
+    seconds: float = 0
+    drafts: int = 0
     #: For each position.
-    accepted: list[int]
+    accepted: list[int] = field(default_factory=list)
+    #: Summed over the requests, and without the one that gave each its first token.
+    steps: int = 0
+    #: For each request, the mean time between its tokens.
+    token_seconds: list[float] = field(default_factory=list)
 
     @property
     def tokens_per_second(self) -> float:
@@ -37,67 +41,79 @@ class Run:
 
     @property
     def tokens_per_step(self) -> float:
-        return 1 + sum(self.accepted) / max(self.drafts, 1)
+        return 1 + sum(self.accepted) / max(self.steps, self.drafts, 1)
 
 
-def tokenise(host: Host, workload: Workload) -> list[list[int]]:
-    """With the engine's own tokenizer and limit, but before any weights load."""
-    from vllm import EngineArgs
-
-    config = EngineArgs(**host.options({"model": workload.target})).create_model_config()
-    tokenizer = _tokenizer(config)
-    rows = []
-    for number, prompt in enumerate(workload.prompts, 1):
-        if isinstance(prompt, str) and (workload.raw or not tokenizer.chat_template):
-            rows.append(tokenizer.encode(prompt))
-        elif tokenizer.chat_template:
-            chat = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
-            text = tokenizer.apply_chat_template(chat, add_generation_prompt=True, tokenize=False)
-            rows.append(tokenizer.encode(text, add_special_tokens=False))
-        else:
-            raise EaglePatchError(
-                f"Prompt {number} is a conversation, and the target has no chat template. "
-                "Give it as text."
-            )
-        if len(rows[-1]) >= config.max_model_len:
-            raise EaglePatchError(
-                f"Prompt {number} has {len(rows[-1])} tokens, which leaves no room in "
-                f"{config.max_model_len}. Shorten it, or raise --max-model-len."
-            )
-    return rows
-
-
-def _tokenizer(config: Any) -> Any:
-    try:
-        from vllm.tokenizers import get_tokenizer
-    except ImportError:
-        from vllm.transformers_utils.tokenizer import get_tokenizer
-    return get_tokenizer(
-        config.tokenizer,
-        tokenizer_mode=config.tokenizer_mode,
-        trust_remote_code=config.trust_remote_code,
-        revision=config.tokenizer_revision,
-    )
+#: By batch size, and by setting. None is the engine as it was launched.
+Runs = dict[int, dict[Setting | None, Run]]
 
 
 def measure(
-    host: Host, workload: Workload, rows: list[list[int]], speculative: dict[str, Any] | None
-) -> Run:
-    options = host.options({"model": workload.target, "speculative_config": speculative})
-    llm, size = engine.start(options), workload.batch_size
-    engine.complete(llm, rows[:size], _WARM_UP_TOKENS)
-    llm.reset_prefix_cache()
-    started = time.perf_counter()
-    batches = [
-        engine.complete(llm, rows[first : first + size], workload.max_tokens)
-        for first in range(0, len(rows), size)
-    ]
-    return Run(
-        [completion for batch in batches for completion in batch.completions],
-        time.perf_counter() - started,
-        sum(batch.counts[0] for batch in batches),
-        list(map(sum, zip(*(batch.counts[1] for batch in batches), strict=True))),
+    host: Host,
+    workload: Workload,
+    rows: list[list[int]],
+    speculative: dict[str, Any] | None,
+    settings: Sequence[Setting | None] = (None,),
+) -> Runs:
+    """The settings take turns with each batch, so that a change in the machine affects all."""
+    llm = engine.start(host.options({"model": workload.target, "speculative_config": speculative}))
+    settings = [x for x in settings if x is None or _can_be_launched(llm, x)]
+    runs: Runs = {size: {setting: Run() for setting in settings} for size in workload.loads}
+
+    def run(setting: Setting | None, batch: list[list[int]], tokens: int, into: Run) -> None:
+        if setting is not None:
+            draft_with(llm, *setting)
+        llm.reset_prefix_cache()
+        _time_batch(llm, batch, tokens, workload.temperature, into)
+
+    for size, count in workload.loads.items():
+        for setting in settings:
+            run(setting, rows[:size], _WARM_UP_TOKENS, Run())
+        for first in range(0, count, size):
+            for setting, total in runs[size].items():
+                run(setting, rows[:count][first : first + size], workload.max_tokens, total)
+    return runs
+
+
+def _can_be_launched(llm: Any, setting: Setting) -> bool:
+    plan = manifest.plan_of(llm.llm_engine.vllm_config)
+    assert plan, "only a patched EAGLE launch is given settings"
+    drafting = plan.launch.drafting
+    return not (
+        (setting.length == 0 and plan.launch.is_recurrent)
+        or (setting.length is None and drafting.vllms_tuning)
+        or (setting.uses_lookup and drafting.probabilistic_by)
     )
+
+
+def _time_batch(
+    llm: Any, batch: list[list[int]], tokens: int, temperature: float, run: Run
+) -> None:
+    from vllm import SamplingParams
+
+    core, before, started = llm.llm_engine, engine.counters(llm), time.perf_counter()
+    names = [str(next(llm.request_counter)) for _ in batch]
+    for name, row in zip(names, batch, strict=True):
+        sampling = SamplingParams(temperature=temperature, max_tokens=tokens, detokenize=False)
+        core.add_request(name, {"prompt_token_ids": row}, sampling)
+    times: dict[str, list[float]] = {name: [] for name in names}
+    completions = {}
+    while core.has_unfinished_requests():
+        for output in core.step():
+            times[output.request_id].append(time.perf_counter())
+            completions[output.request_id] = output.outputs[0].token_ids
+    run.seconds += time.perf_counter() - started
+
+    _, drafts, *accepted = (a - b for a, b in zip(engine.counters(llm), before, strict=True))
+    run.drafts += drafts
+    run.accepted = [
+        a + b for a, b in zip(accepted, run.accepted or [0] * len(accepted), strict=True)
+    ]
+    for name, (first, *later) in times.items():
+        run.completions.append(list(completions[name]))
+        run.steps += len(later)
+        if later:
+            run.token_seconds.append((later[-1] - first) / (len(completions[name]) - 1))
 
 
 def draft_with(llm: Any, length: int | None, uses_lookup: bool) -> None:

@@ -31,7 +31,7 @@ class SuffixMatcher:
         """Take the latest of the longest matches."""
         for length in _LENGTHS:
             found = self._text.rfind(self._text[-length:], 0, -1)
-            if found < 0:
+            if found < 0 or not self._text:
                 return
             self._source, self.matched = found + length, length
 

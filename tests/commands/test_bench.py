@@ -56,6 +56,26 @@ def test_it_counts_and_finds_the_ids_that_the_head_was_trained_on(pair):
     assert one["speed_up"] == one["tokens_per_second"] / report["plain_tokens_per_second"]
 
 
+def test_a_sweep_takes_two_launches_and_is_drawn(pair, tmp_path):
+    script = (
+        "from eagle_patch.evaluation.sweep import _Launches as x; run = x._run; import sys;"
+        "x._run = lambda *a: print('launch', file=sys.stderr) or run(*a)"
+    )
+    options = "--speculative-tokens=1,2", "--batch-size=4,1", "--temperature=0.01", "--json"
+    words = bench(pair, *options, "--plot", tmp_path / "gain.svg")
+    process = cli(*words, env={"EAGLE_PATCH_AUX_LAYERS": "1,3,6"}, before=script)
+    assert (process.returncode, process.stderr.split()) == (0, ["launch"] * 2)
+    report = json.loads(process.stdout)
+    assert [load["batch_size"] for load in report["loads"]] == [1, 4]
+    assert (report["batch_size"], report["runs"]) == (1, report["loads"][0]["runs"][1:])
+    for load in report["loads"]:
+        none, one, _ = load["runs"]
+        assert (none["drafts"], none["tokens_per_step"], one["same_outputs"]) == (0, 1, None)
+        assert one["tokens_per_step"] > 1.5 and load["auto"] and load["auto_with_lookup"]
+        assert 0 < one["time_per_token"]["median_ms"] <= one["time_per_token"]["p99_ms"]
+    assert "auto + lookup" in (tmp_path / "gain.svg").read_text()
+
+
 @slow
 def test_a_head_that_is_never_accepted_does_not_pay(pair):
     env = {"EAGLE_PATCH_AUX_LAYERS": "1,3,7"}
@@ -69,8 +89,11 @@ def test_a_head_that_is_never_accepted_does_not_pay(pair):
     ("options", "code", "message"),
     [
         pytest.param(["--max-model-len=32"], 2, "Prompt 4 has 41 tokens", marks=slow),
-        (["--batch-size=5"], 2, "there are 4"),
         (["--speculative-tokens=0"], 2, "not a whole number above 0"),
+        (["--batch-size=1,5"], 2, "there are 4"),
+        (["--temperature=nan"], 2, "not a number of 0 or more"),
+        (["--plot=/no/such/gain.png"], 2, "Cannot write"),
+        (["--plot=gain.txt"], 2, "End its name with"),
         (["--prompts=/no/such.txt"], 2, "No such file"),
         pytest.param(["--tensor-parallel-size=3"], 1, "Its log is in", marks=slow),
     ],

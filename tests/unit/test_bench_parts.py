@@ -6,7 +6,8 @@ import pytest
 
 from eagle_patch import EaglePatchError
 from eagle_patch.evaluation import advice, prompts
-from eagle_patch.evaluation.timing import Run
+from eagle_patch.evaluation.timing import AUTO, AUTO_WITH_LOOKUP, Run, Setting
+from eagle_patch.launch.drafting import LENGTH, LOOKUP
 from support.interpreter import run
 
 TWO = ["Why is the sky blue?", "Écris « bonjour »,\u2028s'il te plaît."]
@@ -72,6 +73,38 @@ def timed(seconds, accepted=50, drafts=100):
 )
 def test_recommendation(seconds, best):
     assert advice.recommend(dict(enumerate(map(timed, seconds), 1)), timed(10)) == best
+
+
+def load(size, one, two, lookup=None):
+    """From each run's seconds, where the plain one takes 10."""
+    runs = {Setting(1): timed(one), Setting(2): timed(two), AUTO: timed(min(one, two))}
+    runs[AUTO_WITH_LOOKUP] = timed(lookup, accepted=150) if lookup else runs[AUTO]
+    return advice.summarise(size, runs, timed(10), is_greedy=True)
+
+
+@pytest.mark.parametrize(
+    ("loads", "launch", "stops_at"),
+    [
+        ([load(1, 8, 6), load(8, 9, 7)], (2, {}), None),
+        ([load(1, 8, 6), load(8, 9, 11), load(32, 12, 14)], (2, {LENGTH: "auto"}), 32),
+        ([load(1, 11, 12), load(8, 8, 9)], (1, {LENGTH: "auto"}), None),
+        ([load(1, 11, 12, lookup=6), load(8, 12, 14)], (2, {LOOKUP: "1"}), 1),
+        ([load(1, 11, 12, lookup=9.9)], None, 1),
+    ],
+)
+def test_advice_over_several_loads(loads, launch, stops_at):
+    assert (advice.launch_with(loads), advice.stops_paying_at(loads)) == (launch, stops_at)
+
+
+def test_time_per_token():
+    run = Run(token_seconds=[n / 1000 for n in range(200, 0, -1)])
+    assert advice.token_time(run) == advice.TokenTime(pytest.approx(100.5), pytest.approx(198))
+    assert advice.token_time(Run()) is None
+
+
+def test_our_own_prompts_come_in_whole_batches():
+    asked, loads = prompts.choose(None, [1, 8, 32])
+    assert (len(set(asked)), loads) == (32, {1: 12, 8: 16, 32: 32})
 
 
 def test_speed_without_acceptance_is_noise():

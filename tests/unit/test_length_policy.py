@@ -58,7 +58,8 @@ class Engine:
 def test_it_comes_close_to_the_best_fixed_length(costs, acceptance, requests, in_flight):
     engine = Engine(in_flight=in_flight)
     engine.run(200, requests, COSTS[costs], acceptance)
-    assert engine.run(1500, requests, COSTS[costs], acceptance) > 0.94
+    # With a useless head every trial is a loss, but it is the only way to see a recovery.
+    assert engine.run(1500, requests, COSTS[costs], acceptance) > (0.95 if acceptance else 0.93)
 
 
 @pytest.mark.parametrize("seed", range(5))
