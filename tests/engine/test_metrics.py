@@ -17,6 +17,8 @@ WARNING = "almost never accepted"
 
 def generate_with_a_report(arguments, pair):
     """No option is held back on every release, so this adds a rule of its own."""
+    import vllm.v1.core.sched.scheduler  # noqa: F401
+
     from eagle_patch.patching.hooks import Owner
     from eagle_patch.seams.scheduling import ALWAYS, HOLDING_DRAFTS
 

@@ -198,7 +198,8 @@ def assert_every_draft_right(oracle, env=None, shortens=True, **options):
         assert completions == pair.completions
         is_exact = options.get("async_scheduling") is False
         totals += _held_against(oracle, steps, uses_lookup, is_exact)
-        work = {tuple(x["work"]) for x in steps if "work" in x}
+        # Later releases draft nothing in a step whose requests all end.
+        work = {tuple(x["work"]) for x in steps if "work" in x} - {(n, 1, 0) for n in (1, 2, 3)}
         assert not shortens or work == {(0, 1, 0), (1, 1, 1), (2, 2, 2), (3, 3, 3)}
     assert all(totals["lengths", length] for length in range(LONGEST + 1))
     for source in ("head", "lookup"):
