@@ -35,7 +35,7 @@ class SuffixMatcher:
                 return
             self._source, self.matched = found + length, length
 
-    def continuation(self, count: int) -> list[int]:
-        """A match that runs into the end of the text is taken to repeat."""
+    def continuation(self, count: int) -> str:
+        """As characters. A match that runs into the end of the text is taken to repeat."""
         known = self._text[self._source : self._source + count]
-        return list(map(ord, (known * (count // len(known) + 1))[:count]))
+        return (known * (count // len(known) + 1))[:count]

@@ -55,6 +55,8 @@ class Follower:
         longest = self._launch.num_speculative_tokens
         asked = call.kwargs.get(_LENGTH, longest)
         length = min(order.length, asked)
+        if length == asked and not order.offers:
+            return call.proceed()
         newest = find_newest(call) if order.offers else None  # before the drafter advances them
         is_shorter = length < asked and not self._drafts_all
         drafts = self._draft_fewer(call, length, length_in) if is_shorter else call.proceed()
@@ -90,17 +92,20 @@ def _no_logits(states: "Tensor", *_: object) -> "Tensor":
 
 def _take_offers(drafts: "Tensor", offers: Mapping[int, Offer], newest: Newest) -> None:
     """Where ``Offer.has`` holds for the newest token, the tokens after it become the draft."""
+    import numpy as np
     import torch
     from vllm.platforms import current_platform
 
-    table = torch.tensor(
-        [(row, offer.start, *offer.tokens) for row, offer in offers.items()],
-        device="cpu",
-        pin_memory=current_platform.is_pin_memory_available(),
-    ).to(drafts.device, non_blocking=True)
-    rows, starts = table[:, 0], table[:, 1]
+    starts, texts, _ = zip(*offers.values(), strict=True)
+    tokens = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.int32)
+    columns = list(offers), starts, tokens.reshape(len(offers), -1)
+    table = torch.from_numpy(np.column_stack(columns))
+    if current_platform.is_pin_memory_available():
+        table = table.pin_memory()
+    table = table.to(drafts.device, non_blocking=True)
+    rows = table[:, 0]
     runs = table[:, 2:].unfold(1, 1 + drafts.shape[1], 1)
-    offsets = newest.indices[rows] - starts
+    offsets = newest.indices[rows] - table[:, 1]
     nearest = offsets.clamp(0, runs.shape[1] - 1)
     run = runs[torch.arange(len(rows), device=rows.device), nearest]
     follows = (offsets == nearest) & (run[:, 0] == newest.tokens[rows])

@@ -17,14 +17,15 @@ class Offer(NamedTuple):
 
     #: The index in the request of the first of the tokens.
     start: int
-    tokens: list[int]
+    #: A character for each, which is the quickest form to cut, to send and to make a tensor of.
+    tokens: str
     #: How many are worth testing.
     length: int
 
     def has(self, index: int, token: int, room: int) -> bool:
         """Whether ``token`` is at ``index``, with ``room`` more after it."""
         offset = index - self.start
-        return 0 <= offset < len(self.tokens) - room and self.tokens[offset] == token
+        return 0 <= offset < len(self.tokens) - room and self.tokens[offset] == chr(token)
 
 
 @dataclass
