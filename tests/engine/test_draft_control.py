@@ -21,7 +21,7 @@ WAYS = {
 }
 
 
-@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("way", [pytest.param(x, marks=[slow] * (x == "v2-sync")) for x in WAYS])
 @every_release
 def test_every_draft(workshop, way):
     assert_every_draft_right(draft_oracle.build(workshop), **WAYS[way])

@@ -16,10 +16,13 @@ import torch
 from eagle_patch_reference import engine
 from eagle_patch_reference.pairs import DEFAULT_IDS, Pair
 from eagle_patch_reference.process import in_child
+from support import release
 
 LONGEST = 3
 _SCRIPT = (3, 0, 0, 2, 1, 0, 3, 1, 2, 2, 0, 0, 0, 3, 3)
 _VOCABULARY = 12
+#: What is tested after the head's tokens, if a match was expected and did not come.
+_FILLING = [0] * LONGEST if release.before("0.35.0") else []
 
 
 @dataclass(frozen=True)
@@ -169,8 +172,8 @@ def _held_against(oracle, steps, uses_lookup, is_exact):
         for made, tried in itertools.pairwise(own):
             newest += made["generated"]
             found = lookup.draft(made["known"], newest) if uses_lookup else None
-            draft = found or [*guesses[newest][: made["length"]], *[0] * LONGEST]
-            tested, accepted = tried["tested"], tried["generated"] - 1
+            draft = found or [*guesses[newest][: made["length"]], *_FILLING]
+            tested, accepted = min(tried["tested"], len(draft)), tried["generated"] - 1
             source = "lookup" if found else "head"
             totals.update(
                 {("drafted_tokens", source): tested, ("accepted_tokens", source): accepted}

@@ -31,6 +31,8 @@ class Follower:
     def __init__(self, plan: Plan, runner: Any, drafter: Any) -> None:
         self._launch, self._runner, self._drafter = plan.launch, runner, drafter
         self._is_v2 = hasattr(runner, "speculator")
+        # A runner that counts its drafts leaves out -1. Any other may feed it to the model.
+        self._filling = -1 if hasattr(runner, "_get_num_drafted_and_verified") else 0
         self._order: Order | None = None
         # Data-parallel ranks have a scheduler each, and would wait for each other's passes.
         has_peers = runner.vllm_config.parallel_config.data_parallel_size > 1
@@ -61,7 +63,7 @@ class Follower:
         is_shorter = length < asked and not self._drafts_all
         drafts = self._draft_fewer(call, length, length_in) if is_shorter else call.proceed()
         # The runner goes by the width that it asked for, whatever is tested.
-        drafts = pad(drafts[:, :length], (0, longest - length))
+        drafts = pad(drafts[:, :length], (0, longest - length), value=self._filling)
         if newest:
             _take_offers(drafts, self._rows(call, order.offers), newest)
         return drafts if self._is_v2 else drafts[:, :asked]

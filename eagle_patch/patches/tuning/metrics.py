@@ -96,12 +96,12 @@ class _Metrics:
         for reason, requests in report.undrafted.items():
             self._undrafted(engine, reason).inc(requests)
         if drafts := getattr(stats, "spec_decoding_stats", None):
+            tested = getattr(drafts, "num_verified_tokens", drafts.num_draft_tokens)
             # A grammar may have struck tokens off a draft, which vLLM then does not count.
-            drafted = min(report.looked_up, drafts.num_draft_tokens)
+            drafted = min(report.looked_up, tested)
             accepted = min(report.looked_up_accepted, drafts.num_accepted_tokens)
             self._count(engine, "lookup", drafted, accepted)
-            rest = drafts.num_draft_tokens - drafted, drafts.num_accepted_tokens - accepted
-            self._count(engine, "head", *rest)
+            self._count(engine, "head", tested - drafted, drafts.num_accepted_tokens - accepted)
         return call.proceed()
 
     def _count(self, engine: int, source: str, drafted: int, accepted: int) -> None:
