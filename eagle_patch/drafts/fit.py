@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from eagle_patch.drafts import layer_tensors
-from eagle_patch.drafts.aux_layers import OVERRIDE, AuxLayers
+from eagle_patch.drafts.aux_layers import OVERRIDE, AuxLayers, default_ids
 from eagle_patch.drafts.checkpoint import Decoder, Draft
 from eagle_patch.drafts.kinds import is_qwen2_eagle1
 from eagle_patch.text import some
@@ -44,6 +44,24 @@ def cautions(target: Decoder, draft: Draft, aux: AuxLayers | None) -> Iterator[s
     for key, harmless in _NOT_HONOURED.items():
         if aux and options.get(key) not in harmless:
             yield f"vLLM runs the head as if it had no {key}, so fewer drafts may be accepted."
+
+
+def signs_of_another_target(target: Decoder, draft: Draft, aux: AuxLayers | None) -> Iterator[str]:
+    own, question = target.num_layers, "Was the head trained for this target?"
+    if (layers := draft.config.get("num_target_layers")) not in (None, own):
+        yield f"The head is for {layers!r:.20} layers, and the target has {own}. {question}"
+    elif aux and aux.ids and aux.source != OVERRIDE:
+        readings = [ids for ids in (aux.ids, aux.alternative) if ids]
+        counts = [ids[-1] + 3 for ids in readings if ids == default_ids(ids[-1] + 3)]
+        # Some trainers take the last state one layer earlier or later.
+        if counts and all(abs(count - own) > 1 for count in counts):
+            yield (
+                f"The head's aux layer ids are the usual ones for a model of {counts[0]} layers, "
+                f"and the target has {own}. {question}"
+            )
+    match draft.config.get("speculators_config"):
+        case {"verifier": {"architectures": [str(name), *_]}} if name not in target.architectures:
+            yield f"The head's config says that its target is a {name:.80}. {question}"
 
 
 def block_misfits(target: Decoder, draft: Draft, aux: AuxLayers) -> list[str]:

@@ -11,7 +11,7 @@ from pathlib import Path
 import importlib_metadata
 
 from eagle_patch import matrix
-from eagle_patch.drafts.checkpoint import Draft
+from eagle_patch.drafts.checkpoint import Decoder, Draft
 from eagle_patch.drafts.kinds import is_qwen2_eagle1
 from eagle_patch.launch.facts import Launch
 from eagle_patch.launch.problems import Problem
@@ -32,31 +32,41 @@ _PREFIXES = ("", "Eagle", "Eagle3", "DFlash")
 
 
 def missing_classes(launch: Launch, install: Install) -> Iterator[Problem]:
-    if not (classes := _registry(install)):
-        return
-    names = launch.target.architectures
-    target = next((classes[name] for name in names if name in classes), None)
-    if target is None and ("auto_map" in launch.target.config or _is_in_transformers(names)):
-        target = classes.get(_ON_TRANSFORMERS)
-    if target is None:
-        yield _lacks(install, "target", names)
-    elif (
-        launch.aux_ids
-        and target == classes.get(_ON_TRANSFORMERS)
-        and not Defines(f"{target}.{SETTER}").is_in(install.code)
-    ):
-        error = no_layers(names, launch.target.num_layers)
-        yield Problem(error.code, str(error))
-    if not _has_draft(launch.method, launch.draft, classes):
+    yield from missing_target(launch.target, install, needs_states=bool(launch.aux_ids))
+    if (classes := _registry(install)) and not _has_draft(launch.method, launch.draft, classes):
         yield _lacks(install, "draft", launch.draft.architectures)
 
 
-def how_states_are_found(launch: Launch, install: Install) -> str | None:
-    if not launch.aux_ids:
-        return None
-    if launch.family:
+def missing_target(
+    target: Decoder, install: Install, *, needs_states: bool = True
+) -> Iterator[Problem]:
+    if not (classes := _registry(install)):
+        return
+    names = target.architectures
+    found = next((classes[name] for name in names if name in classes), None)
+    if found is None and ("auto_map" in target.config or _is_in_transformers(names)):
+        found = classes.get(_ON_TRANSFORMERS)
+    if found is None:
+        yield _lacks(install, "target", names)
+    elif (
+        needs_states
+        and found == classes.get(_ON_TRANSFORMERS)
+        and not Defines(f"{found}.{SETTER}").is_in(install.code)
+    ):
+        error = no_layers(names, target.num_layers)
+        yield Problem(error.code, str(error))
+
+
+def known_refusal(target: Decoder, install: Install) -> Iterator[Problem]:
+    if (cell := _measured(target, install)) and cell.result == "refused":
+        text = f"On {install}, a tiny model of this architecture was refused: {cell.reason}."
+        yield Problem("unknown-target", text)
+
+
+def how_states_are_found(target: Decoder, is_described: bool, install: Install) -> str:
+    if is_described:
         return "described"
-    match _measured(launch, install):
+    match _measured(target, install):
         case matrix.Cell("right"):
             return "on the measured list"
         case matrix.Cell("refused", reason=reason):
@@ -64,10 +74,14 @@ def how_states_are_found(launch: Launch, install: Install) -> str | None:
     return "found at start-up"
 
 
-def _measured(launch: Launch, install: Install) -> matrix.Cell | None:
+def _measured(target: Decoder, install: Install) -> matrix.Cell | None:
     release = matrix.load().get(str(install.release))
     cells = release.architectures if release else {}
-    return next((cells[name] for name in launch.target.architectures if name in cells), None)
+    return next((cells[name] for name in target.architectures if name in cells), None)
+
+
+def left_to_plugins(problem: Problem) -> str:
+    return f"{problem.text} An installed plugin may have one."
 
 
 def may_get_more_classes() -> bool:

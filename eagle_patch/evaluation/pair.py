@@ -8,9 +8,10 @@ from eagle_patch.drafts import files
 from eagle_patch.drafts.aux_layers import AuxLayers, AuxLayersError
 from eagle_patch.drafts.checkpoint import Draft, not_a_head, read_draft
 from eagle_patch.drafts.fit import ASPECTS
+from eagle_patch.drafts.memory import Memory, memory_of
 from eagle_patch.drafts.readings import Doubt
 from eagle_patch.drafts.target_config import read_target
-from eagle_patch.evaluation import architectures
+from eagle_patch.evaluation import architectures, published_heads
 from eagle_patch.launch import builders
 from eagle_patch.launch.plan import make_plan
 from eagle_patch.patching.drift import missing_targets
@@ -46,6 +47,7 @@ class PairReport:
     doubts: tuple[Doubt, ...] = ()
     #: How the target's hidden states are found. None if the head takes none from its layers.
     states: str | None = None
+    memory: Memory | None = None
 
 
 def examine(
@@ -70,11 +72,14 @@ def examine(
     problems, warnings = list(plan.problems), list(plan.warnings)
     lacking = [x for x in architectures.missing_classes(launch, install) if x not in problems]
     if lacking and architectures.may_get_more_classes():
-        warnings += [f"{problem.text} An installed plugin may have one." for problem in lacking]
+        warnings += map(architectures.left_to_plugins, lacking)
     elif not (launch.drafts_blocks and problems):
         problems += lacking
     if draft.shapes is None:
         warnings.append(_CONFIG_ONLY)
+    if other := published_heads.trained_for_another(target, draft):
+        warnings.append(f"This head was published for {other}. Few of its drafts may be accepted.")
+    states = architectures.how_states_are_found(target, launch.family is not None, install)
     codes = [problem.code for problem in problems]
     config = {
         "method": method,
@@ -89,7 +94,8 @@ def examine(
         checks={aspect: f"misfit-{aspect}" not in codes for aspect in ASPECTS},
         warnings=list(map(printable, warnings)),
         doubts=() if launch.drafts_blocks else launch.readings.doubts,
-        states=architectures.how_states_are_found(launch, install),
+        states=states if launch.aux_ids else None,
+        memory=memory_of(draft, target),
         patches=list(plan.patches),
         fits=not codes,
         speculative_config=None if codes else config,

@@ -10,7 +10,7 @@ from eagle_patch.drafts.checkpoint import Decoder, Draft, not_a_head
 from eagle_patch.launch import drafting
 from eagle_patch.launch.facts import Launch
 from eagle_patch.patching.install import Install
-from eagle_patch.targets.families import DESCRIPTION, family_of
+from eagle_patch.targets.families import DESCRIPTION, Family, family_of
 
 
 def from_checkpoints(method: str, target: Decoder, draft: Draft, install: Install) -> Launch:
@@ -25,11 +25,7 @@ def from_checkpoints(method: str, target: Decoder, draft: Draft, install: Instal
         aux=aux_layers.resolve_or_default(draft.config, target.num_layers, override)
         if takes_states
         else None,
-        family=family_of(
-            target.architectures,
-            target.model_type if target.is_multimodal else None,
-            os.environ.get(DESCRIPTION),
-        ),
+        family=family_for(target),
         release=install.release,
         num_speculative_tokens=3,
         max_model_len=context if isinstance(context, int) else 0,
@@ -44,6 +40,11 @@ def from_checkpoints(method: str, target: Decoder, draft: Draft, install: Instal
         backend=selection.registered(),
         has_backend=selection.registered() is not None or selection.has_entry_points(),
     )
+
+
+def family_for(target: Decoder) -> Family | None:
+    text_type = target.model_type if target.is_multimodal else None
+    return family_of(target.architectures, text_type, os.environ.get(DESCRIPTION))
 
 
 def from_config(config: Any, draft: Draft, install: Install) -> Launch:

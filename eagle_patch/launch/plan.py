@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from eagle_patch.drafts.checkpoint import BLOCK_METHODS
-from eagle_patch.drafts.fit import block_misfits, cautions, misfits
+from eagle_patch.drafts.fit import block_misfits, cautions, misfits, signs_of_another_target
 from eagle_patch.launch import limits
 from eagle_patch.launch.drafting import LENGTH, LOOKUP
 from eagle_patch.launch.facts import Launch
@@ -87,6 +87,7 @@ def _misfits(launch: Launch) -> Iterator[Problem]:
 
 
 def _warnings(launch: Launch) -> Iterator[str]:
+    yield from signs_of_another_target(launch.target, launch.draft, launch.aux)
     if not launch.drafts_blocks:
         yield from cautions(launch.target, launch.draft, launch.aux)
         yield from map(str, launch.readings.doubts)
