@@ -1,12 +1,16 @@
 """The short form of ``make load``, and that sampling keeps the target's distribution."""
 
+from types import SimpleNamespace
+
 import pytest
 import torch
 
 from benchmarks import general_pair, load
+from eagle_patch.launch.drafting import LENGTH, LOOKUP
 from eagle_patch_reference import engine
 from eagle_patch_reference.pairs import DEFAULT_IDS
 from eagle_patch_reference.process import in_child
+from support import draft_oracle
 from support.marks import slow
 
 PROMPT, SAMPLES, NEW_TOKENS, TEMPERATURE = [5, 6, 7], 192, 8, 0.06
@@ -41,10 +45,22 @@ def test_a_mixed_load_with_too_little_cache(workshop, tmp_path, family, ranks):
     assert report.megabytes[-1] < 1.05 * report.megabytes[1]
 
 
-def sample(target, speculative_config):
+@slow
+def test_data_parallel_ranks_may_choose_different_lengths(workshop, tmp_path, monkeypatch):
+    monkeypatch.setenv(LENGTH, "auto")
+    monkeypatch.setenv(LOOKUP, "1")
+    report = load.run(built(workshop, "qwen2"), count=160, scale=1, logs=tmp_path, ranks=2)
+    assert (report.errors, report.different, report.left_over) == ([], [], 0)
+    assert report.compared > 70
+
+
+def sample(target, speculative_config, to_look_up):
     from vllm import SamplingParams
 
-    options = {"dtype": "float32", "enforce_eager": True, "max_num_seqs": 64}
+    if to_look_up:
+        draft_oracle.remember(SimpleNamespace(prompts=[to_look_up], completions=[[]]))
+    # Lookup searches for only a few requests in each step.
+    options = {"dtype": "float32", "enforce_eager": True, "max_num_seqs": 8 if to_look_up else 64}
     options |= {"speculative_config": speculative_config, "disable_log_stats": False}
     llm = engine.start(options | {"model": str(target)})
     settings = [
@@ -66,8 +82,19 @@ def deviation(logits, chosen, temperature):
     return (surplus.abs() / (top.values * (1 - top.values)).sum(0).sqrt()).max()
 
 
-def test_sampled_tokens_keep_the_targets_distribution(pair):
-    outcome = in_child(sample, pair.target, pair.speculative_config, env={"EAGLE_PATCH": "1"})
+def greedy_text(pair):
+    text = list(PROMPT)
+    for _ in range(2 * NEW_TOKENS):
+        text.append(int(pair.logits([text])[0, -1].argmax()))
+    return text
+
+
+@pytest.mark.parametrize("source", ["head", "lookup"])
+def test_sampled_tokens_keep_the_targets_distribution(pair, source):
+    env, to_look_up = {"EAGLE_PATCH": "1"}, None
+    if source == "lookup":
+        env, to_look_up = env | {LENGTH: "0", LOOKUP: "1"}, greedy_text(pair)
+    outcome = in_child(sample, pair.target, pair.speculative_config, to_look_up, env=env)
     assert outcome.error is None, outcome.log
     rows, accepted_share = outcome.value
     assert 0.1 < accepted_share < 0.8, "it must both accept and reject"

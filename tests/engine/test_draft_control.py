@@ -7,6 +7,8 @@ from eagle_patch_reference import engine
 from eagle_patch_reference.engine import launch, with_graphs
 from eagle_patch_reference.process import in_child
 from support import draft_oracle, release
+from support.capabilities import assert_right
+from support.checkpoints import with_target
 from support.draft_oracle import assert_every_draft_right
 from support.marks import every_release, needs, slow
 from support.request_launches import schedulings
@@ -126,6 +128,20 @@ def test_lookup_refuses_probabilistic_drafting(workshop):
     pair = attentive(workshop, "qwen2")
     outcome = launch(pair, patched=True, env={LOOKUP: "1"}, speculative_config=config)
     assert name in outcome.problems["unsupported"] and not outcome.began_loading
+
+
+def test_auto_is_refused_where_each_rank_has_a_scheduler(workshop):
+    options = {"distributed_executor_backend": "external_launcher", "env": {LENGTH: "auto"}}
+    outcome = launch(attentive(workshop, "qwen2"), patched=True, **options)
+    assert "external_launcher" in outcome.problems["unsupported"] and not outcome.began_loading
+
+
+@slow
+@needs("0.13.0")
+def test_a_recurrent_target_keeps_one_draft_token(workshop):
+    pair = workshop.keyed(workshop.target("qwen3_next", decisive=True, same_experts=True))
+    half = with_target(pair, config={"dtype": "float16"})
+    assert_right(launch(half, patched=True, dtype="float16", env={LENGTH: "0"}), pair)
 
 
 def note_full_graphs():

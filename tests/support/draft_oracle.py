@@ -16,13 +16,12 @@ import torch
 from eagle_patch_reference import engine
 from eagle_patch_reference.pairs import DEFAULT_IDS, Pair
 from eagle_patch_reference.process import in_child
-from support import release
 
 LONGEST = 3
 _SCRIPT = (3, 0, 0, 2, 1, 0, 3, 1, 2, 2, 0, 0, 0, 3, 3)
 _VOCABULARY = 12
 #: What is tested after the head's tokens, if a match was expected and did not come.
-_FILLING = [0] * LONGEST if release.before("0.35.0") else []
+_FILLING = [0] * LONGEST
 
 
 @dataclass(frozen=True)

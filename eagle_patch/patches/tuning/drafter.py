@@ -111,7 +111,9 @@ def _take_offers(drafts: "Tensor", offers: Mapping[int, Offer], newest: Newest) 
     nearest = offsets.clamp(0, runs.shape[1] - 1)
     run = runs[torch.arange(len(rows), device=rows.device), nearest]
     follows = (offsets == nearest) & (run[:, 0] == newest.tokens[rows])
-    drafts[rows] = torch.where(follows[:, None], run[:, 1:].to(drafts.dtype), drafts[rows])
+    # These rows may be tested to the offer's length even if it is not taken, and -1 is no token.
+    own = drafts[rows].clamp(min=0)
+    drafts[rows] = torch.where(follows[:, None], run[:, 1:].to(drafts.dtype), own)
 
 
 def follow_orders(plan: Plan, worker: Any) -> None:
