@@ -59,6 +59,16 @@ class Release:
     #: By text architecture, whether a tiny model's head was fed Transformers' hidden states.
     architectures: dict[str, Cell] = field(default_factory=dict)
     architectures_measured_at: str | None = None
+    #: For each of the three parts, ``code_digest.current()`` when it was measured.
+    code_digest: str | None = None
+    requests_code_digest: str | None = None
+    architectures_code_digest: str | None = None
+    #: With spaces between them. Each stands for a launch of stock vLLM that need not be repeated.
+    stock_digests: str = ""
+
+    def digest_of(self, part: str) -> str | None:
+        """``part`` is ``capabilities``, ``requests`` or ``architectures``."""
+        return self.code_digest if part == "capabilities" else getattr(self, f"{part}_code_digest")
 
     def request_results(self, mode: str) -> dict[str, str]:
         return {x: result for result, names in self.requests.get(mode, {}).items() for x in names}
@@ -132,3 +142,10 @@ def was_tested(install: Install, vendor: tuple[str, str] | None = None) -> bool:
         is_pinned = f"vllm=={install.release}" in theirs.install.get("with", ())
         release = theirs if is_pinned else release
     return install.is_final and release is not None and bool(release.capabilities)
+
+
+def stale(rows: dict[str, Release], part: str = "capabilities") -> list[str]:
+    """The rows whose results for ``part`` were measured on other code than this eagle-patch's."""
+    from eagle_patch.code_digest import current
+
+    return [name for name, x in rows.items() if getattr(x, part) and x.digest_of(part) != current()]

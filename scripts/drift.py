@@ -4,34 +4,16 @@ On each, every patch in range must be intact. Its code alone, without its versio
 the same patches, which tests every probe's answer.
 """
 
-import os
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-
-from packaging.version import Version
-from pypi_simple import PYPI_SIMPLE_ENDPOINT, DistributionPackage, PyPISimple
 
 from eagle_patch import matrix
 from eagle_patch.patching import drift
 from eagle_patch.patching.install import Install
 from eagle_patch.patching.sources import Sources
 from eagle_patch.runtime.process import PATCHES
-from scripts.environments import CACHE
-
-
-def _download(index: PyPISimple, files: list[DistributionPackage], version: str) -> Path:
-    """A source archive is a tenth of the wheel's size, but not every release has one."""
-    candidates = [file for file in files if file.version == version]
-    if not candidates:
-        sys.exit(f"The package index has no vLLM {version}.")
-    file = min(candidates, key=lambda file: file.package_type != "sdist")
-    path = CACHE / "sources" / Path(file.filename).name
-    if not path.exists():
-        partial = path.with_suffix(".part")
-        index.download_package(file, partial, verify=bool(file.digests))
-        partial.replace(path)
-    return path
+from scripts.sources import download, newest
 
 
 def _faults(path: Path) -> list[str]:
@@ -50,12 +32,8 @@ def _faults(path: Path) -> list[str]:
 
 
 def main(versions: list[str]) -> int:
-    with PyPISimple(os.environ.get("PIP_INDEX_URL", PYPI_SIMPLE_ENDPOINT)) as index:
-        files = index.get_project_page("vllm").packages
-        published = (Version(file.version) for file in files if file.version and not file.is_yanked)
-        newest = str(max(version for version in published if not version.is_prerelease))
-        versions = [newest if x == "newest" else x for x in versions or matrix.load()]
-        paths = [_download(index, files, version) for version in versions]
+    versions = [newest() if x == "newest" else x for x in versions or matrix.load()]
+    paths = list(map(download, versions))
     failed = False
     with ProcessPoolExecutor(2) as pool:
         for version, faults in zip(versions, pool.map(_faults, paths), strict=True):

@@ -1,11 +1,9 @@
-"""Measures the capabilities on each release, and writes the results to ``compat_matrix.yaml``.
+"""Measures each release and each vendor's package, and writes ``compat_matrix.yaml``.
 
-``python -m scripts.matrix [VERSION|VENDOR-VERSION...] [--PART-only]``.
-It resumes: what was measured at this commit is kept. The part can be ``cells`` (the capabilities),
-``requests`` or ``architectures``.
+An interrupted run resumes: what was measured at this commit is kept.
 """
 
-import json
+import argparse
 import re
 import subprocess
 import sys
@@ -16,30 +14,19 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Event, Lock
-from typing import Any
 
-import yaml
-
-from scripts import environments
+from eagle_patch import code_digest, matrix
+from scripts import environments, matrix_file
 from scripts.environments import CACHE, ROOT
 
-MATRIX = ROOT / "compat_matrix.yaml"
-_HEADER = """\
-# How each tested vLLM release is installed, and what each capability did on it.
-# `make matrix` writes all but `install`; docs/testing.md describes the format.
-"""
+_ROWS = matrix.load() | matrix.load_vendors()
 #: What a result depends on.
 _CODE = (
     *("eagle_patch", "eagle_patch_ops", "eagle_patch_reference", "_eagle_patch_boot.py", "csrc"),
     *("tests/support", "tests/vendors/devices", ":!eagle_patch/cli", ":!eagle_patch/evaluation"),
 )
-_RECORDS = ("tests/lifecycle/test_records.py",)
-_PARTS = {
-    "": ("cells", "requests", "architectures", "tests"),
-    "--cells-only": ("cells",),
-    "--requests-only": ("requests",),
-    "--architectures-only": ("architectures",),
-}
+#: The last is the rest of the tests, which record nothing.
+_PARTS = "capabilities", "requests", "architectures", "tests"
 CI_RELEASES = ("0.10.1.1", "0.11.0", "0.13.0", "0.23.0", "0.35.0")
 #: They get every test, the slow ones too. The last has a relay between stages that no other has.
 _ALL_TESTS_ON = (*CI_RELEASES, "0.30.0")
@@ -50,43 +37,49 @@ _SECONDS_BETWEEN_REPORTS = 60
 
 
 class Run:
-    def __init__(self, commit: str, releases: dict[str, Any], parts: tuple[str, ...]) -> None:
+    def __init__(self, commit: str) -> None:
         self._commit = commit
-        self._releases = releases
-        self._parts = parts
         self._installing, self._writing = Lock(), Lock()
         self._downloaded_torch = ""
         #: By release. A vendor's tests share its environment.
         self._users: Counter[str] = Counter()
         self.interrupted = Event()
 
-    def measure(self, version: str) -> bool:
+    def measure(self, version: str, parts: list[str]) -> bool:
         work = CACHE / "matrix" / self._commit / version
         work.mkdir(parents=True, exist_ok=True)
-        passed = work / "-".join((*self._parts, "passed"))
-        if not passed.exists():
-            started = time.monotonic()
-            try:
-                with self._installed(version, work) as python:
-                    has_passed = self._test(python, version, work)
-            except SystemExit as error:  # of the installer
-                _say(version, str(error))
-                has_passed = False
-            if not has_passed:
-                _say(version, f"FAILED, see {work}")
-                return False
+        due = [part for part in parts if not (work / f"{part}-passed").exists()]
+        if not due:
+            return all(self._measure_part(None, version, part, work) for part in parts)
+        try:
+            with self._installed(version, work) as python:
+                passed = [self._measure_part(python, version, part, work) for part in parts]
+        except SystemExit as error:  # of the installer
+            _say(version, str(error))
+            return False
+        return all(passed)
+
+    def _measure_part(self, python: Path | None, version: str, part: str, work: Path) -> bool:
+        passed, started = work / f"{part}-passed", time.monotonic()
+        if python and not passed.exists():
+            for name, tests in _suites(version, part, work).items():
+                if self.interrupted.is_set() or not _pytest(python, version, tests, work / name):
+                    _say(version, f"{part} FAILED, see {work / name}")
+                    return False
             passed.touch()
-            _say(version, f"passed in {time.monotonic() - started:.0f} s")
-        self._write(version, work)
+            _say(version, f"{part} passed in {time.monotonic() - started:.0f} s")
+        if part != "tests":
+            with self._writing:
+                matrix_file.write(version, part, work, self._commit)
         return True
 
     @contextmanager
     def _installed(self, version: str, work: Path) -> Iterator[Path]:
         """An environment that was there before the run is kept. Any other is removed."""
-        name, version = version, _release_of(version, self._releases)
+        name, version = version, _release_of(version)
         ours = work.with_name(f"{version}-installed-by-the-run")
         with self._installing:
-            torch = self._releases[version]["install"]["torch"]
+            torch = _torch_of(version)
             if not environments.exists(version):
                 ours.touch()
                 if torch == self._downloaded_torch:
@@ -103,79 +96,48 @@ class Run:
                 environments.remove(version)
                 ours.unlink()
 
-    def _test(self, python: Path, version: str, work: Path) -> bool:
-        is_vendor = _section(version) == "vendors"
-        folder = "tests/vendors" if is_vendor else "tests/engine"
-        measuring = {
-            "cells": (
-                f"{folder}/test_capabilities.py::test_measure",
-                *(() if is_vendor else _RECORDS),
-            ),
-            "requests": (f"{folder}/test_requests.py::test_measure",),
-        }
-        if not is_vendor and (version in CI_RELEASES or "tests" not in self._parts):
-            measuring["architectures"] = (f"{folder}/test_architectures.py::test_measure",)
-        suites = {k: (*v, f"--record={work}") for k, v in measuring.items() if k in self._parts}
-        # What has just been measured needs no second run against the old results.
-        measured = (
-            *("test_capabilities.py", "test_architectures.py"),
-            "test_requests.py::test_the_same_answers",
-        )
-        left_out = [f"--deselect={folder}/{tests}" for tests in measured]
-        if "tests" in self._parts and is_vendor:
-            suites["all"] = ("-m", "", folder, *left_out)
-        elif "tests" in self._parts and version in _ALL_TESTS_ON:
-            left_out += [
-                f"--ignore=tests/{x}" for x in _DEFAULT_RELEASE_ONLY if version != "0.13.0"
-            ]
-            suites["all"] = ("-m", "", *left_out, "--deselect=tests/unit/test_matrix.py")
-            if version != "0.13.0":
-                suites["verify"] = ("-m", "", "tests/commands/test_verify.py")
-        return all(
-            _pytest(python, version, tests, work / f"{name}.txt") for name, tests in suites.items()
-        )
 
-    def _write(self, version: str, work: Path) -> None:
-        results: dict[str, Any] = {}
-        if "cells" in self._parts:
-            results |= {"measured_at": self._commit, "capabilities": _cells(work)}
-        if "requests" in self._parts and (requests := _requests(work)):
-            results |= {"requests_measured_at": self._commit, "requests": requests}
-        if "architectures" in self._parts and (models := _recorded(work / "architectures")):
-            results |= {"architectures_measured_at": self._commit, "architectures": models}
-        with self._writing:
-            matrix = yaml.safe_load(MATRIX.read_text())
-            matrix[_section(version)][version] |= results
-            text = yaml.safe_dump(matrix, sort_keys=False, default_flow_style=None, width=1000)
-            draft = MATRIX.with_suffix(".part")
-            draft.write_text(_HEADER + text)
-            draft.replace(MATRIX)
+def _suites(version: str, part: str, work: Path) -> dict[str, tuple[str, ...]]:
+    """pytest's arguments, by the name of the log."""
+    folder = "tests/vendors" if _is_vendor(version) else "tests/engine"
+    if part != "tests":
+        has_records = part == "capabilities" and not _is_vendor(version)
+        records = ["tests/lifecycle/test_records.py"] * has_records
+        measuring = f"{folder}/test_{part}.py::test_measure"
+        return {f"{part}.txt": (*records, measuring, f"--record={work}")}
+    # What has just been measured needs no second run against the old results.
+    measured = "test_capabilities.py", "test_architectures.py"
+    left_out = [f"--deselect={folder}/{x}" for x in (*measured, "test_requests.py::test_the_same_")]
+    if _is_vendor(version):
+        return {"all.txt": ("-m", "", folder, *left_out)}
+    left_out.append("--deselect=tests/unit/test_matrix.py")
+    if version == "0.13.0":
+        return {"all.txt": ("-m", "", *left_out)}
+    left_out += [f"--ignore=tests/{x}" for x in _DEFAULT_RELEASE_ONLY]
+    verify = "-m", "", "tests/commands/test_verify.py"
+    return {"all.txt": ("-m", "", *left_out), "verify.txt": verify}
 
 
-def _recorded(folder: Path) -> dict[str, Any]:
-    return {path.stem: json.loads(path.read_text()) for path in sorted(folder.glob("*.json"))}
+def _parts_of(version: str, args: argparse.Namespace) -> list[str]:
+    row, is_vendor = _ROWS[version], _is_vendor(version)
+    has = {
+        "architectures": not is_vendor and bool(row.architectures or args.parts),
+        "tests": not args.stale_only and (is_vendor or version in _ALL_TESTS_ON),
+    }
+    parts = [part for part in args.parts or _PARTS if has.get(part, True)]
+    return [x for x in parts if not args.stale_only or row.digest_of(x) != code_digest.current()]
 
 
-def _cells(work: Path) -> dict[str, Any]:
-    return {name: {k: v for k, v in cell.items() if v} for name, cell in _recorded(work).items()}
+def _is_vendor(name: str) -> bool:
+    return "release" in _ROWS[name].install
 
 
-def _requests(work: Path) -> dict[str, Any]:
-    modes: dict[str, dict[str, list[str]]] = {}
-    for launch, results in _recorded(work / "requests").items():
-        for feature, result in results.items():
-            features = modes.setdefault(launch.partition("-")[2], {}).setdefault(result, [])
-            if feature not in features:  # several launches have it
-                features.append(feature)
-    return modes
+def _release_of(name: str) -> str:
+    return str(_ROWS[name].install.get("release", name))
 
 
-def _section(name: str) -> str:
-    return "releases" if name[0].isdigit() else "vendors"
-
-
-def _release_of(name: str, entries: dict[str, Any]) -> str:
-    return str(entries[name]["install"].get("release", name))
+def _torch_of(name: str) -> str:
+    return str(_ROWS[_release_of(name)].install["torch"])
 
 
 def _pytest(python: Path, version: str, tests: tuple[str, ...], log: Path) -> bool:
@@ -197,28 +159,34 @@ def _git(*arguments: str) -> str:
     return subprocess.check_output(["git", *arguments], cwd=ROOT, text=True).strip()
 
 
-def main(arguments: list[str]) -> int:
-    versions = [word for word in arguments if word not in _PARTS]
-    parts = _PARTS[next((word for word in arguments if word in _PARTS), "")]
-    matrix = yaml.safe_load(MATRIX.read_text())
-    releases = matrix["releases"] | matrix["vendors"]
-    if unknown := [version for version in versions if version not in releases]:
+def _parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("versions", nargs="*", help="such as 0.13.0 or ascend-0.13.0 (default: all)")
+    for flag, part in zip(("cells", "requests", "architectures"), _PARTS, strict=False):
+        add(f"--{flag}-only", dest="parts", action="append_const", const=part)
+    add("--stale-only", action="store_true", help="skip what was measured on the current code")
+    args = parser.parse_args()
+    if unknown := [version for version in args.versions if version not in _ROWS]:
         sys.exit(f"compat_matrix.yaml has no {unknown[0]}. Write its `install` entry first.")
+    return args
+
+
+def main() -> int:
+    args = _parse_arguments()
     if _git("status", "--porcelain", "--", *_CODE):
         sys.exit("Commit first: results are recorded with the commit that they were measured at.")
-    run = Run(_git("log", "-1", "--format=%h", "--", *_CODE), releases, parts)
+    code_digest.current()  # now, in case the files change while it runs
+    run = Run(_git("log", "-1", "--format=%h", "--", *_CODE))
+    parts = {version: _parts_of(version, args) for version in args.versions or _ROWS}
 
     # Releases on one torch share most of their files, so they go together.
-    torch = {
-        version: releases[_release_of(version, releases)]["install"]["torch"]
-        for version in versions or releases
-    }
-    queue = sorted(torch, key=lambda version: list(torch.values()).index(torch[version]))
+    torches = list(map(_torch_of, parts))
+    queue = sorted(parts, key=lambda version: torches.index(_torch_of(version)))
     with ThreadPoolExecutor(_ENGINES_AT_ONCE) as pool:
         try:
-            failed = [
-                v for v, ok in zip(queue, pool.map(run.measure, queue), strict=True) if not ok
-            ]
+            results = pool.map(run.measure, queue, map(parts.__getitem__, queue))
+            failed = [version for version, ok in zip(queue, results, strict=True) if not ok]
         except KeyboardInterrupt:
             run.interrupted.set()
             pool.shutdown(cancel_futures=True)
@@ -228,4 +196,4 @@ def main(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(main())

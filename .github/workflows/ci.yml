@@ -33,7 +33,7 @@ jobs:
         run: sudo rm -rf /usr/local/lib/android /usr/share/dotnet /opt/ghc
       - run: ${{ matrix.command }}
       - name: Fail if a result has changed
-        run: git diff --exit-code -I measured_at
+        run: git diff --exit-code -I measured_at -I digest
       - if: failure()
         uses: actions/upload-artifact@v4
         with:

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("release", nargs="?", help="show all of one release, or of ascend-0.13.0")
+    parser.add_argument(
+        "release", nargs="?", help="show every result for one, such as 0.13.0 or ascend-0.13.0"
+    )
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
@@ -33,20 +35,23 @@ def run(args: argparse.Namespace) -> int:
             )
         releases = {version: releases[version]}
     installed = str(install.release) if matrix.was_tested(install) else None
+    stale = matrix.stale(releases | vendors)
 
     if args.json:
         report = {
             "vllm": install.version if install.root else None,
             "tested": installed is not None,
+            "stale": stale,
             "releases": {version: asdict(release) for version, release in releases.items()},
             "vendors": {name: asdict(vendor) for name, vendor in vendors.items()},
         }
         print(json.dumps(report, indent=2))
-    elif args.release is not None:
+        return 0
+    if args.release is not None:
         _print_release(version, (releases | vendors)[version])
     else:
         _print_overview(releases, installed)
-        print(f"\nOver a stand-in device: {', '.join(vendors)}.")
+        print(f"\nVendors' packages, tested over a stand-in device: {', '.join(vendors)}.")
         if installed:
             print(f"\n* is installed. `eagle-patch matrix {installed}` shows all its capabilities.")
         else:
@@ -55,6 +60,9 @@ def run(args: argparse.Namespace) -> int:
                 if install.root
                 else "\nvLLM is not installed."
             )
+    if stale:
+        which = "these results" if len(stale) == len(releases | vendors) else ", ".join(stale)
+        print(f"\nStale: eagle-patch's code has changed since {which} were measured.")
     return 0
 
 

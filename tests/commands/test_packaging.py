@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import eagle_patch
+from eagle_patch import code_digest
 from support.interpreter import run
 from support.marks import slow
 
@@ -70,6 +71,9 @@ def test_install_verify_and_uninstall(sources, environment, kind):
     assert report["tested"] and report["kernel"] == "compiled"
     where = run("-c", "import eagle_patch; print(eagle_patch.__file__)", python=python).stdout
     assert where.startswith(str(environment))
+    digest = "from eagle_patch import code_digest; print(code_digest.current())"
+    assert run("-c", digest, python=python).stdout.strip() == code_digest.current()
+    assert [*environment.glob("lib/*/site-packages/eagle_patch/evaluation/published_heads.yaml")]
 
     run("-m", "pip", "uninstall", "--yes", "eagle-patch", python=python)
     assert files(environment) == before

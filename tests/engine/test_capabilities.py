@@ -9,14 +9,15 @@ import pytest
 
 from eagle_patch import matrix
 from eagle_patch.matrix import Cell
-from support import release
+from support import release, stock_results
 from support.capabilities import assert_right, fault, gist
 from support.cases import CAPABILITIES
 from support.marks import every_release, slow
 
 #: Launched on stock vLLM in every run. It runs none of our code, so the rest wait for the matrix.
 CONTROLS = ("eagle1-qwen2", "eagle3-mixtral")
-RECORDED = matrix.load()[str(release.INSTALL.release)].capabilities
+ROW = matrix.load()[str(release.INSTALL.release)]
+RECORDED = ROW.capabilities
 #: One of each kind of case. CI runs the others on the default release only.
 EVERYWHERE = re.compile(r"deepseek|runner|three-draft|every-head|own-embedding|graphs-eagle1|mla-")
 
@@ -87,16 +88,20 @@ def test_stock_vllm_fails_as_recorded(workshop, name):
 @pytest.mark.measures
 @pytest.mark.parametrize("name", CAPABILITIES)
 def test_measure(workshop, name, request):
-    path = Path(request.config.getoption("--record"), f"{name}.json")
+    path, case = Path(request.config.getoption("--record"), f"{name}.json"), CAPABILITIES[name]
     if path.exists():
         pytest.skip("measured before the interruption")
-    cell, outcome = with_patches(CAPABILITIES[name], workshop)
-    if cell.result == "patched":
+    (cell, outcome), digest = with_patches(case, workshop), None
+    assert cell.result == "patched" or ROW.result(name) not in ("patched", "native"), "it is lost"
+    if outcome:
         path.with_suffix(".log").write_text(outcome.log)
-        stock = stocks_fault(CAPABILITIES[name], workshop)
-        cell = replace(cell, stock=stock) if stock else replace(cell, result="native")
-    elif cell.result == "refused":
-        pair = CAPABILITIES[name].build(workshop)
-        stock = CAPABILITIES[name].launch(pair, patched=False)
-        assert fault(stock, pair), "refused, although stock vLLM can do it"
-    path.write_text(json.dumps(asdict(cell)))
+        pair = case.build(workshop)
+        digest = stock_results.digest(ROW, case, pair, cell.result)
+        is_known = digest in ROW.stock_digests
+        if cell.result == "patched":
+            stock = RECORDED[name].stock if is_known else stocks_fault(case, workshop)
+            cell = replace(cell, stock=stock) if stock else replace(cell, result="native")
+        elif not is_known:
+            stock = fault(case.launch(pair, patched=False), pair)
+            assert stock, "refused, although stock vLLM can do it"
+    path.write_text(json.dumps(asdict(cell) | {"stock_digest": digest}))

@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 from packaging.version import Version
 
-from eagle_patch import EaglePatchError, matrix
+from eagle_patch import EaglePatchError, code_digest, matrix
 from eagle_patch.runtime.process import PATCHES
 from eagle_patch.vendors.catalogue import MODULES
 from scripts.matrix import CI_RELEASES
 from support.cases import CAPABILITIES
-from support.interpreter import cli
+from support.interpreter import cli, run
 from support.release import INSTALL
 
 #: Capabilities that are patched exactly where one of these patches' records says there is a gap.
@@ -73,6 +73,39 @@ def test_the_command_for_one_release():
     unknown = cli("matrix", "0.9.2")
     assert unknown.returncode == 2
     assert "vLLM 0.9.2 was not tested. These were: 0.10.0, " in unknown.stderr
+
+
+def test_results_of_other_code_are_stale():
+    cells = {"x": matrix.Cell("native")}
+    rows = {
+        "now": matrix.Release({}, cells, code_digest=code_digest.current()),
+        "other": matrix.Release({}, cells, code_digest="0" * 12),
+        "format 1": matrix.Release({}, cells),
+        "unmeasured": matrix.Release({}, {}),
+    }
+    assert matrix.stale(rows) == ["other", "format 1"]
+
+
+def test_the_command_says_when_they_are():
+    script = (
+        "from eagle_patch import cli, code_digest; code_digest.current = lambda: {!r};"
+        "cli.main(['matrix', '0.13.0'])"
+    )
+    recorded = matrix.load()["0.13.0"].code_digest
+    assert "Stale: " not in run("-c", script.format(recorded)).stdout
+    assert "Stale: " in run("-c", script.format("other")).stdout
+
+
+def test_the_digest_follows_the_code_and_not_its_prose(tmp_path):
+    def digest(text):
+        (tmp_path / "a.py").write_bytes(text.encode())
+        return code_digest.of([tmp_path / "a.py"])
+
+    plain = digest("def f():\n    return 1\n")
+    assert (
+        digest('''"Two"\r\n\r\n# a\r\ndef f():\r\n    """b\r\n    c"""\r\n    return 1''') == plain
+    )
+    assert digest("def f():\n    return 2\n") != plain
 
 
 def test_format_1(tmp_path):

@@ -8,10 +8,12 @@ import pytest
 
 from eagle_patch import matrix
 from eagle_patch.matrix import Cell
-from support import release, vendor
+from support import release, stock_results, vendor
 from support.capabilities import assert_right, fault, gist
 from support.marks import slow
 from support.vendor_cases import CASES
+
+ROW = matrix.load_vendors()[vendor.KEY]
 
 
 def with_patches(case, workshop):
@@ -34,7 +36,7 @@ def with_patches(case, workshop):
             reason = f"It fails even without a draft: {gist(found)}."
             return Cell("not applicable", reason=reason), alone
     assert_right(outcome, pair)
-    assert "goes around" not in outcome.log
+    assert "bypasses" not in outcome.log
     if case.options.get("enforce_eager") is False:
         assert outcome.replayed == release.REPLAYED
     return Cell("patched"), outcome
@@ -44,7 +46,7 @@ def with_patches(case, workshop):
 @pytest.mark.parametrize("name", CASES)
 def test_capability(workshop, name):
     # One that has not been measured must work.
-    recorded = matrix.load_vendors()[vendor.KEY].capabilities.get(name, Cell("patched"))
+    recorded = ROW.capabilities.get(name, Cell("patched"))
     # Here the patches are on, so a native cell and a patched one look alike.
     result = recorded.result.replace("native", "patched")
     assert with_patches(CASES[name], workshop)[0] == replace(recorded, result=result, stock=None)
@@ -56,14 +58,19 @@ def test_measure(workshop, name, request):
     path, case = Path(request.config.getoption("--record"), f"{name}.json"), CASES[name]
     if path.exists():
         pytest.skip("measured before the interruption")
-    cell, outcome = with_patches(case, workshop)
+    (cell, outcome), digest = with_patches(case, workshop), None
+    assert cell.result == "patched" or ROW.result(name) not in ("patched", "native"), "it is lost"
     if outcome:
         path.with_suffix(".log").write_text(outcome.log)
     if cell.result in ("patched", "refused"):
         pair = case.build(workshop)
-        stock = fault(case.launch(pair, patched=False), pair)
-        if cell.result == "refused":
+        digest = stock_results.digest(ROW, case, pair, cell.result)
+        is_known = digest in ROW.stock_digests
+        stock = None if is_known else fault(case.launch(pair, patched=False), pair)
+        if is_known:
+            cell = ROW.capabilities[name] if cell.result == "patched" else cell
+        elif cell.result == "refused":
             assert stock, "refused, although the vendor's package can do it"
         else:
             cell = Cell("patched", stock=gist(stock)) if stock else Cell("native")
-    path.write_text(json.dumps(asdict(cell)))
+    path.write_text(json.dumps(asdict(cell) | {"stock_digest": digest}))
