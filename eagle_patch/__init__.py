@@ -11,7 +11,7 @@ TYPE_CHECKING = False  # importing `typing` would cost more than all the rest
 if TYPE_CHECKING:
     from eagle_patch.patching.registry import PatchStatus
 
-__version__ = "0.2.0.dev0"
+__version__ = "0.2.0"
 __all__ = ["EaglePatchError", "activate", "deactivate", "status"]
 
 

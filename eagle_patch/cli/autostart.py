@@ -16,7 +16,9 @@ import sys; exec("try: import eagle_patch\\nexcept ModuleNotFoundError: pass")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("switch", nargs="?", choices=("on", "off"), help="omit it to see which")
+    parser.add_argument(
+        "switch", nargs="?", choices=("on", "off"), help="omit it to show the current setting"
+    )
 
 
 def run(args: argparse.Namespace) -> int:

@@ -1,4 +1,4 @@
-"""Time a target with and without its draft head, and say how to draft at each load."""
+"""Measure a model's speed with and without its draft head, and recommend a draft length."""
 
 import argparse
 import json
@@ -26,14 +26,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=_positives,
         default=[1, 2, 3, 4],
         metavar="N,N",
-        help="the numbers to try (default: 1,2,3,4)",
+        help="the draft lengths to try (default: 1,2,3,4)",
     )
     add(
         "--max-tokens",
         type=_positive,
         default=128,
         metavar="N",
-        help="for each answer (default: 128)",
+        help="the most tokens in each answer (default: 128)",
     )
     add(
         "--batch-size",
@@ -42,13 +42,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N,N",
         help="how many prompts run together, such as 1,8,32 (default: 1)",
     )
-    add("--temperature", type=_temperature, default=0.0, metavar="T", help="(default: 0, greedy)")
+    add(
+        "--temperature",
+        type=_temperature,
+        default=0.0,
+        metavar="T",
+        help="the sampling temperature (default: 0, greedy)",
+    )
     add("--plot", type=Path, metavar="FILE", help="draw speed-up against load, as PNG, SVG or PDF")
     add("--json", action="store_true", help="print JSON")
     parser.set_defaults(engine_options=[])
     parser.allow_abbrev = False
     parser.epilog = (
-        "Any other option after DRAFT is vLLM's, such as -tp 8 or --max-model-len 4096. "
+        "Other options after DRAFT are passed to vLLM, such as -tp 8 or --max-model-len 4096. "
         "Exit codes: 0 measured, 1 the pair does not run, 2 bad input."
     )
 

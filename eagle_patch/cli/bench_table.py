@@ -8,7 +8,7 @@ from eagle_patch.evaluation.advice import Comparison, Load, TokenTime
 from eagle_patch.evaluation.sweep import BenchReport, TriedAuxLayers
 
 _HEADINGS = (
-    *("draft tokens", "accepted at each", "tokens/step", "tokens/s", "speed-up"),
+    *("draft tokens", "accepted by position", "tokens/step", "tokens/s", "speed-up"),
     *("ms/token", "p99", "same output"),
 )
 
@@ -19,7 +19,9 @@ def print_report(report: BenchReport) -> None:
     for load in report.loads:
         _print_load(load)
     if any(x.same_outputs not in (None, load.prompts) for load in report.loads for x in load.runs):
-        print("\nIn half precision, rounding can tip a close choice, and an output then differs.")
+        print(
+            "\nSome outputs differ. In half precision, rounding can change a close choice."
+        )
     if report.aux_layers and report.aux_layers.readings:
         _print_readings(report.aux_layers)
     for doubt in report.doubts:
@@ -27,10 +29,10 @@ def print_report(report: BenchReport) -> None:
         verdict = f"The table uses {doubt.better}." if doubt.better else "It is too close to tell."
         print(f"\n{doubt.why} {' and '.join(tried)} tokens/step. {verdict}")
     if not (best := report.recommended):
-        print("\nSpeculation does not pay for this pair, on these prompts and batch sizes.")
+        print("\nSpeculation does not pay: it is no faster on these prompts and batch sizes.")
         return
     if report.stops_paying_at:
-        print(f"\nFrom a batch of {report.stops_paying_at} on, no fixed draft length pays.")
+        print(f"\nWith {report.stops_paying_at} or more requests, no fixed draft length is faster.")
     variables = " ".join(map("=".join, ({"EAGLE_PATCH": "1"} | best.variables).items()))
     config = shlex.quote(json.dumps(best.speculative_config))
     print(f"\nLaunch with {variables} and:\n  --speculative-config {config}")

@@ -15,10 +15,10 @@ if TYPE_CHECKING:
     from eagle_patch.evaluation.pair import PairReport
     from eagle_patch.evaluation.target import TargetReport
 
-#: The JSON's words for how the hidden states are found, as sentences.
+#: The JSON's values for how the hidden states are found, in plain words.
 _STATES = {
     "described": "eagle-patch has a description of this architecture",
-    "on the measured list": "found at start-up, as they were for a tiny model of this architecture",
+    "on the measured list": "found at start-up; this was tested on a tiny model of this kind",
     "found at start-up": "looked for at start-up; this architecture was not tested on this release",
 }
 

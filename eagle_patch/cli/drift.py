@@ -1,4 +1,4 @@
-"""Look for each patch's targets in a copy of vLLM, without installing or importing it."""
+"""Check that the patches still fit a copy of vLLM, without installing or importing it."""
 
 import argparse
 import json
@@ -10,10 +10,10 @@ from eagle_patch.cli.terminal import print_table
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("vllm", type=Path, help="a wheel, a source archive or a checkout")
-    parser.add_argument("--release", help="the release that it is, or was forked from")
+    parser.add_argument("vllm", type=Path, help="a vLLM wheel, source archive or checkout")
+    parser.add_argument("--release", help="its vLLM release, or the one it was forked from")
     parser.add_argument("--json", action="store_true", help="print JSON")
-    parser.epilog = "Exit codes: 0 no drift, 1 a patch has drifted, 2 bad input."
+    parser.epilog = "Exit codes: 0 all patches fit, 1 a patch no longer fits, 2 bad input."
 
 
 def run(args: argparse.Namespace) -> int:

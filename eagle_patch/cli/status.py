@@ -1,4 +1,4 @@
-"""Show how each patch stands on this install. Exits with 1 if one has failed."""
+"""Show which patches apply to the installed vLLM, and why. Exits with 1 if one has failed."""
 
 import argparse
 import json
@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
         print(report.heading, end="\n\n")
         print_table([(patch.name, patch.state, patch.reason) for patch in report.patches])
         if report.kernel:
-            print(f"\nThe next-token op's kernel is the {report.kernel} one.")
+            print(f"\nThe next-token op uses its {report.kernel} kernel.")
     return int(any(patch.state == "failed" for patch in report.patches))
 
 
@@ -51,7 +51,7 @@ def _how_to_switch_on() -> str:
     return (
         "eagle-patch is switched off in this environment. To switch it on, set EAGLE_PATCH=1,\n"
         "import eagle_patch in your program, or run `eagle-patch autostart on`.\n"
-        "The table shows how the patches stand once it is on."
+        "The table shows which patches apply once it is on."
     )
 
 

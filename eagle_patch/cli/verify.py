@@ -1,4 +1,4 @@
-"""Run each capability on this machine, with tiny models that are built on the spot."""
+"""Test the patches on this machine's hardware, with tiny models that need no download."""
 
 import argparse
 import json
@@ -26,13 +26,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="extend",
         choices=CHECKS,
         metavar="CHECK",
-        help=f"run these and no others, of: {', '.join(CHECKS)}",
+        help=f"run only these checks. The choices are: {', '.join(CHECKS)}",
     )
     parser.add_argument("--json", action="store_true", help="print JSON, for a bug report")
     parser.set_defaults(engine_options=[])
     parser.allow_abbrev = False
     parser.epilog = (
-        "Any other option is vLLM's, such as --enforce-eager or --dtype float16. "
+        "Other options are passed to vLLM, such as --enforce-eager or --dtype float16. "
         "Exit codes: 0 it works, 1 a check failed or none could run, 2 bad input."
     )
 

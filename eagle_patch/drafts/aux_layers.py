@@ -90,7 +90,7 @@ def resolve(config: Mapping[str, Any], num_layers: int, override: str | None = N
         why = f"{key} {written} counts layer outputs, so 1 is added" if shift else f"from {key}"
         return AuxLayers(_checked(written, shift, num_layers, key), key, why)
     ids = _checked(list(default_ids(num_layers)), 0, num_layers, "vLLM's default")
-    return AuxLayers(ids, None, "the config names none, so these are the usual default")
+    return AuxLayers(ids, None, "the config names no layers, so these are vLLM's default")
 
 
 def resolve_or_default(
@@ -102,7 +102,7 @@ def resolve_or_default(
     except AuxLayersError as error:
         if error.in_override or config.get(_READ_BY_VLLM):
             raise
-        why = f"{str(error).partition('. ')[0]}, so these are the usual default"
+        why = f"{str(error).partition('. ')[0]}, so these are vLLM's default"
         return replace(
             resolve({}, num_layers),
             source=_READ_BY_VLLM,

@@ -26,7 +26,7 @@ class Doubt:
 
     def __str__(self) -> str:
         return (
-            f"{self.why} The {self.taken} is followed. "
+            f"{self.why} This launch follows the {self.taken}. "
             f"If few drafts are accepted, try {self.variable}={self.alternative}."
         )
 

@@ -94,7 +94,7 @@ def _lacks(install: Install, role: str, names: tuple[str, ...]) -> Problem:
     return Problem(
         "unknown-architecture",
         f"{install} has no model for the {role}'s architecture, {some(names) or 'unnamed'}. "
-        f"Use a release that has, or another {role}.",
+        f"Use a release that has one, or another {role}.",
     )
 
 

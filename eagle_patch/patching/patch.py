@@ -55,7 +55,7 @@ class Patch(Generic[_Launch]):
 
     def out_of_range(self, release: Version | None) -> Verdict | None:
         if release and self.until and release >= Version(self.until):
-            return Verdict("native", f"vLLM has this from {self.until}")
+            return Verdict("native", f"vLLM {self.until} and later have this built in")
         if release and self.since and release < Version(self.since):
-            return Verdict("not needed", f"the gap opens in vLLM {self.since}")
+            return Verdict("not needed", f"releases before vLLM {self.since} do not need it")
         return None

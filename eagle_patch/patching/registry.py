@@ -106,7 +106,7 @@ class Registry:
     def _status(self, patch: Patch[Any], inactive_because: str) -> PatchStatus:
         state, reason = self._verdicts.get(patch.name, Verdict("inactive", inactive_because))
         if state == "waiting":
-            reason = f"for {', '.join(m for m in patch.modules if not _is_loaded(m))}"
+            reason = f"not imported yet: {', '.join(m for m in patch.modules if not _is_loaded(m))}"
         return PatchStatus(patch.name, patch.gives, state, reason)
 
     def _is_intact(self, patch: Patch[Any]) -> bool:
@@ -122,7 +122,7 @@ class Registry:
             other = next(filter(None, (replaced_by(hook.target) for hook in patch.hooks)), None)
             verdict = gate.by_code(patch, self.install, _LoadedCode(self.install))
             if other and (verdict or patch.gives_way):
-                return Verdict("not needed", f"left to {other}")
+                return Verdict("not needed", f"{other} has replaced the function")
             if verdict:
                 return verdict
             for hook in patch.hooks:
@@ -133,10 +133,10 @@ class Registry:
         except Exception as error:
             self._undo(patch.name)
             if other and isinstance(error, TargetError):
-                return Verdict("not needed", f"left to {other}, since its {error}")
+                return Verdict("not needed", f"{other} has replaced the function: {error}")
             reason = str(error) if isinstance(error, TargetError) else repr(error)
             return patch.out_of_range(self.install.release) or Verdict("failed", reason)
-        reason = f"around {other}'s version" if other else f"{self.install} lacks this"
+        reason = f"it wraps {other}'s replacement" if other else f"{self.install} lacks this"
         return Verdict("applied", reason)
 
     def _undo(self, name: str) -> None:

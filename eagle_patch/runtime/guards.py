@@ -30,7 +30,7 @@ from eagle_patch.vendors.catalogue import installed_vendor
 
 logger = logging.getLogger("vllm.eagle_patch")
 
-_OURS = "It serves eagle-patch itself."
+_OURS = "It is part of eagle-patch, and corrects nothing in vLLM."
 
 
 class Guards:
@@ -58,7 +58,7 @@ class Guards:
         )
         self.worker_check: Patch = Patch(
             name="worker-check",
-            gives="a clear stop when a worker lacks a patch that the launch needs",
+            gives="a clear error when a worker lacks a patch that the launch needs",
             hooks=(LOADING.on(self._check_worker),),
             needed_by=always,
             serves_any_draft=True,
@@ -74,7 +74,7 @@ class Guards:
     ) -> Patch:
         return Patch(
             name=name,
-            gives="a warning or a stop when a plugin's runner or drafter goes around a patch",
+            gives="a warning or an error when a plugin's runner or drafter bypasses a patch",
             hooks=(start.checking.on(self._check_reach),),
             needed_by=always,
             serves_any_draft=True,
@@ -142,7 +142,11 @@ class Guards:
             skipped = ", ".join(plan.already_fixed)
             logger.info("This build has vLLM's own fix, so eagle-patch skips: %s.", skipped)
         if not matrix.was_tested(install, installed_vendor()):
-            logger.warning("eagle-patch was not tested on %s, and goes by its code.", install)
+            logger.warning(
+                "eagle-patch was not tested on %s. It chooses its patches by reading that vLLM's "
+                "code. Run `eagle-patch verify` to test them.",
+                install,
+            )
         install.code.forget()
 
     def _refresh(self, call: Call[Any]) -> object:

@@ -20,7 +20,7 @@ _RUNNERS, _DRAFTERS = ("Runner",), ("Proposer", "Speculator")
 
 
 def confirm(patches: Sequence[Patch], worker: Any) -> None:
-    """Stop, or warn, for what this worker goes around. Then log what is in effect."""
+    """Stop, or warn, for what this worker bypasses. Then log what is in effect."""
     from vllm.distributed import parallel_state
 
     is_set_up = parallel_state.model_parallel_is_initialized()
@@ -41,7 +41,7 @@ def confirm(patches: Sequence[Patch], worker: Any) -> None:
     owner = plugin or type(runner or worker).__module__.partition(".")[0]
     if vital := [patch for patch in lost if patch.guards_output]:
         text = (
-            f"{owner} has a model runner or a drafter of its own, which goes around "
+            f"{owner} has a model runner or a drafter of its own, which bypasses "
             f"{_described(vital)}. The output could be wrong. Launch without the option that "
             "needs this, or set EAGLE_PATCH=0 to run vLLM as it is."
         )
@@ -49,7 +49,7 @@ def confirm(patches: Sequence[Patch], worker: Any) -> None:
     if drafts_here and not (is_set_up and parallel_state.get_tensor_model_parallel_rank()):
         if lost:
             logger.warning(
-                "%s has a model runner or a drafter of its own, which goes around %s. "
+                "%s has a model runner or a drafter of its own, which bypasses %s. "
                 "The output is not affected.",
                 *(owner, _described(lost)),
             )

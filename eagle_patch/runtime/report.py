@@ -27,10 +27,10 @@ class PluginReport:
 
     def __str__(self) -> str:
         if self.has_adapter:
-            return f"The platform is {self.name} {self.version}, which has an adapter."
+            return f"The platform is {self.name} {self.version}, which eagle-patch supports."
         return (
-            f"The platform is {self.name} {self.version}, which has no adapter. It may go around "
-            "patches that are applied: a launch's log lists those in effect."
+            f"The platform is {self.name} {self.version}, which eagle-patch does not know. It may "
+            "bypass some of the applied patches. A launch's log lists those that take effect."
         )
 
 

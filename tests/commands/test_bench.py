@@ -13,7 +13,7 @@ import pytest
 
 from eagle_patch_reference.models.tokenizer import word_tokenizer
 from support.checkpoints import with_draft, with_target
-from support.interpreter import cli
+from support.interpreter import cli, run
 from support.marks import slow
 
 TRAINED_ON = [1, 3, 6]
@@ -59,11 +59,12 @@ def test_it_counts_and_finds_the_ids_that_the_head_was_trained_on(pair):
 def test_a_sweep_takes_two_launches_and_is_drawn(pair, tmp_path):
     script = (
         "from eagle_patch.evaluation.sweep import _Launches as x; run = x._run; import sys;"
-        "x._run = lambda *a: print('launch', file=sys.stderr) or run(*a)"
+        "x._run = lambda *a: print('launch', file=sys.stderr) or run(*a);"
+        "from eagle_patch.cli import main; sys.exit(main())"
     )
     options = "--speculative-tokens=1,2", "--batch-size=4,1", "--temperature=0.01", "--json"
     words = bench(pair, *options, "--plot", tmp_path / "gain.svg")
-    process = cli(*words, env={"EAGLE_PATCH_AUX_LAYERS": "1,3,6"}, before=script)
+    process = run("-c", script, *words, env={"EAGLE_PATCH_AUX_LAYERS": "1,3,6"}, check=False)
     assert (process.returncode, process.stderr.split()) == (0, ["launch"] * 2)
     report = json.loads(process.stdout)
     assert [load["batch_size"] for load in report["loads"]] == [1, 4]

@@ -135,4 +135,4 @@ def test_status_names_the_other_owner():
     states = in_child(status_beside_a_vendor, env={"EAGLE_PATCH": "1"}).value
     assert states["launch-check"] == ("applied", "around support.vendors's version")
     assert states["aux-ids"][0] == "not needed"
-    assert states["aux-ids"][1].startswith("left to support.vendors")
+    assert states["aux-ids"][1].startswith("support.vendors has replaced")

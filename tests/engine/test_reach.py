@@ -15,7 +15,7 @@ from support.target_cases import keyed
 def said(outcome):
     """The patches in effect, and those that are lost."""
     [active] = re.findall(r"is active for this launch: (.*)\.", outcome.log)
-    warnings = re.findall("goes around (.*)", outcome.log)
+    warnings = re.findall("bypasses (.*)", outcome.log)
     assert len(warnings) <= 1
     return set(active.split(", ")), set(re.findall("the patch '(.*?)'", "".join(warnings)))
 

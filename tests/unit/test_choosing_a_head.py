@@ -95,7 +95,7 @@ def test_a_model_that_vllm_lacks(saved, check):
 
 @needs("0.13.0", "0.14.0")
 def test_a_model_that_is_known_to_be_refused(saved, check):
-    code, text = check(saved("new", QWEN3 | {"architectures": ["MambaForCausalLM"]}))
+    code, text = check(saved("new", QWEN3 | {"architectures": ["Mamba2ForCausalLM"]}))
     assert code == 1 and "a tiny model of this architecture was refused" in text
 
 

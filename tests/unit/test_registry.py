@@ -70,7 +70,7 @@ def verdict(registry):
 
 def test_waits_for_its_module_and_applies_once(module):
     registry = activated(Wrap(f"{module}:double", add_one))
-    assert verdict(registry) == ("waiting", f"for {module}")
+    assert verdict(registry) == ("waiting", f"not imported yet: {module}")
     subject = importlib.import_module(module)
     registry.activate()
     assert subject.double(2) == 5

@@ -55,7 +55,7 @@ def test_a_pair_fails_without_its_patch(workshop, patch):
     assert_right(outcome, pair)
     [active] = re.findall("is active for this launch: (.*)", outcome.log)
     assert patch in active and active.endswith(f"is vllm-{vendor.NAME} {vendor.VERSION}.")
-    assert "goes around" not in outcome.log
+    assert "bypasses" not in outcome.log
     assert expected in fault(launch_without(patch, pair), pair)
 
 
@@ -158,7 +158,7 @@ if vendor.is_ascend("0.13", "0.34"):
         refused = launch(pair, patched=True, pipeline_parallel_size=2)
         assert "Use one stage" in refused.problems["unsupported"]
         stopped = launch_without("ascend-limits", pair, pipeline_parallel_size=2)
-        assert "goes around the patch 'pipeline-v1-runner'" in stopped.log
+        assert "bypasses the patch 'pipeline-v1-runner'" in stopped.log
         assert stopped.error and not stopped.began_loading
 
     def test_without_an_adapter_the_worker_finds_what_is_lost(workshop):
@@ -166,7 +166,7 @@ if vendor.is_ascend("0.13", "0.34"):
         work = engine.arguments(pair), pair.prompts, 2, 1, plugins.register_a_backend
         env = {"EAGLE_PATCH": "1"}
         outcome = in_child(lifecycle.run_without_adapter, engine.generate, work, env=env)
-        [warning] = re.findall("vllm-ascend .* goes around (.*)", outcome.log)
+        [warning] = re.findall("vllm-ascend .* bypasses (.*)", outcome.log)
         [active] = re.findall("is active for this launch: (.*)", outcome.log)
         assert "'backends-v1'" in warning and "backends-v1" not in active
 

@@ -75,7 +75,7 @@ _V2_LOAD = f"{_V2_MODULE}:EagleSpeculator.load_model"
 
 V2 = Patch(
     name="own-weights-v2",
-    gives="the same on the V2 runner",
+    gives="a head's own embedding and lm_head kept, on the V2 runner",
     hooks=(
         around(f"{_V2_MODULE}:get_model", remember_own, find_plan=in_argument),
         around(_V2_LOAD, _load_on_v2, parameters=("target_model",)),

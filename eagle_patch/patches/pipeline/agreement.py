@@ -114,7 +114,7 @@ GRAPHS_V1 = Patch(
 )
 GRAPHS_V2 = Patch(
     name="pipeline-graphs-v2",
-    gives="the same on the V2 runner",
+    gives="one CUDA graph mode for all pipeline stages, on the V2 runner",
     hooks=(
         Hook(f"vllm.config:CompilationConfig.{_V2_CHOOSE}"),
         V2_SETTING_UP_CACHE.planned.on(_agree_on_v2),

@@ -58,7 +58,7 @@ def _refuse_what_would_hang(plan: Plan, config: VllmConfig) -> None:
 
 SCHEDULING = Patch(
     name="pipeline-scheduling",
-    gives="a clear stop for pipeline stages on a runner or scheduler that would hang",
+    gives="a clear error for pipeline stages on a runner or scheduler that would hang",
     hooks=(
         CONFIGURING_ENGINE.on(_keep_v1_synchronous),
         ENGINE_CONFIGURED.on(_refuse_what_would_hang),

@@ -107,7 +107,7 @@ def _require_it_on_v2(plan: Plan, config: VllmConfig) -> None:
 
 ONLY_WAY_ON_V2 = Patch(
     name="async-only-v2",
-    gives="a clear stop for synchronous scheduling on V2, where the first request ends the engine",
+    gives="a clear error for synchronous scheduling on V2, where the first request ends the engine",
     hooks=(ENGINE_CONFIGURED.on(_require_it_on_v2),),
     needed_by=lambda launch: launch.requests_v2_runner,
     since="0.12.0",

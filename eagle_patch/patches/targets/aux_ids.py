@@ -63,7 +63,7 @@ _V2_INIT = f"{V2_RUNNER}.__init__"
 
 NO_AUX_V2 = Patch(
     name="no-aux-states-v2",
-    gives="the same on the V2 runner",
+    gives="EAGLE-3 heads with use_aux_hidden_state: false, on the V2 runner",
     hooks=(
         around(_V2_INIT, _expect_no_states, parameters=("vllm_config",), find_plan=in_argument),
     ),

@@ -30,8 +30,8 @@ def _refusals(launch: Launch) -> Iterator[str]:
     drafting = launch.drafting
     if drafting.uses_lookup and drafting.probabilistic_by:
         yield (
-            f"{LOOKUP} cannot go with this {drafting.probabilistic_by}: a token that is looked up "
-            "has no probability from the head, so sampled output would be biased. "
+            f"{LOOKUP} cannot be used with this {drafting.probabilistic_by}: a token that is "
+            "looked up has no probability from the head, so sampled output would be biased. "
             f"Remove that option, or unset {LOOKUP}."
         )
     if drafting.is_tuned and launch.schedules_on_each_rank:
@@ -70,7 +70,7 @@ def _patch(name: str, gives: str, *hooks: Hook) -> Patch:
     )
 
 
-_RUNNER = "a runner that passes them to its drafter"
+_RUNNER = "a runner that passes each step's choices to its drafter"
 
 PATCHES = (
     replace(

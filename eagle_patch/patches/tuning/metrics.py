@@ -70,9 +70,17 @@ class _Metrics:
             # Looked up once for each series.
             return functools.cache(lambda engine, *values: made.labels(model, str(engine), *values))
 
-        info = gauge("info", "What is in effect. Always 1.", "version", "patches", "aux_layers")
+        info = gauge(
+            "info",
+            "Always 1. The labels say what is in effect.",
+            "version",
+            "patches",
+            "aux_layers",
+        )
         self._length = gauge("draft_length", "Tokens that the head drafts in a step.")
-        self._speed_up = gauge("estimated_speedup", "Of that length over 0, at the present load.")
+        self._speed_up = gauge(
+            "estimated_speedup", "Speed at the current draft length, divided by the speed at 0."
+        )
         self._drafted = counter("drafted_tokens", "Draft tokens that were tested.", "source")
         self._accepted = counter("accepted_tokens", "Draft tokens that were accepted.", "source")
         self._undrafted = counter(
@@ -121,7 +129,7 @@ def _patch(name: str, gives: str, hook: Hook) -> Patch:
         gives=f"the vllm:eagle_patch_* metrics: {gives}",
         hooks=(hook,),
         needed_by=always,
-        upstream="It serves eagle-patch itself.",
+        upstream="It is part of eagle-patch, and corrects nothing in vLLM.",
     )
 
 

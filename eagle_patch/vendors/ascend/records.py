@@ -74,7 +74,7 @@ def limits(*, takes_layers: bool) -> Patch:
 
     return Patch(
         name="ascend-limits",
-        gives="a clear stop, before weights load, for launches that Ascend's proposer cannot run",
+        gives="a clear error, before weights load, for launches that Ascend's proposer cannot run",
         hooks=(),
         needed_by=always,
         refusals=refusals,
