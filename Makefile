@@ -7,11 +7,15 @@ ENV = $(PYTHON) scripts/environments.py
 ON_REFERENCE = OMP_NUM_THREADS=1 "$$bin/python" -m eagle_patch_reference "$$bin/python"
 GAIN = --speculative-tokens 2,3,4 --dtype bfloat16 \
   --max-model-len 256 --max-num-batched-tokens 128 --max-num-seqs 4 $(ARGS)
+WITH_DEMO = bin=$$($(ENV) 0.13.0) && cd "$$bin/../../demo" && \
+  export OMP_NUM_THREADS=1 PYTHONPATH="$(CURDIR)" &&
+BENCH = "$$bin/eagle-patch" bench --dtype=float32 --max-model-len=384 --max-num-seqs=32 deepseek
 
 # vLLM imports three times slower without bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: test test-gpu lint demo demo-graphs matrix drift docs gain cost load bench
+.PHONY: test test-gpu lint demo demo-graphs matrix drift docs
+.PHONY: gain speed speed-useless-head speed-lookup settling cost load bench
 
 ifdef VENDOR
 # Such as ascend-0.13.0: the vendor's wheel beside its vLLM, over a stand-in device.
@@ -57,6 +61,21 @@ gain:
 	  "$$bin/eagle-patch" bench deepseek eagle3-head $(GAIN) && \
 	  "$$bin/eagle-patch" bench qwen2 eagle1-head $(GAIN)
 
+# These four use the pair that `make demo` has cached.
+speed:
+	$(WITH_DEMO) $(BENCH) eagle3-head --speculative-tokens 1,2,3 --batch-size 1,8,32 --max-tokens 64 $(ARGS)
+
+speed-useless-head:
+	$(WITH_DEMO) "$$bin/python" -m benchmarks.useless_head eagle3-head useless-head && \
+	  $(BENCH) useless-head --speculative-tokens 3 --max-tokens 48 $(ARGS)
+
+speed-lookup:
+	$(WITH_DEMO) $(BENCH) eagle3-head --speculative-tokens 2,8 \
+	  --prompts "$(CURDIR)/benchmarks/editing_and_quoting.jsonl" $(ARGS)
+
+settling:
+	$(WITH_DEMO) EAGLE_PATCH=1 VLLM_LOGGING_LEVEL=ERROR $(ON_REFERENCE) -m benchmarks.settling deepseek eagle3-head
+
 cost:
 	bin=$$($(ENV) 0.18.1) && $(ON_REFERENCE) -m benchmarks.cost
 
@@ -66,3 +85,4 @@ load:
 bench:
 	bin=$$($(ENV) $(VLLM)) && EAGLE_PATCH=1 VLLM_LOGGING_LEVEL=ERROR $(ON_REFERENCE) -m benchmarks.next_token
 	bin=$$($(ENV) 0.13.0) && VLLM_LOGGING_LEVEL=ERROR $(ON_REFERENCE) -m benchmarks.request_checks
+	bin=$$($(ENV) 0.13.0) && VLLM_LOGGING_LEVEL=ERROR $(ON_REFERENCE) -m benchmarks.draft_control

@@ -41,8 +41,7 @@ def _lengths(llm: Any, requests: int, temperature: float) -> list[int]:
 def main(target: str, draft: str) -> None:
     os.environ[LENGTH] = "auto"
     speculative = {"method": "eagle3", "model": draft, "num_speculative_tokens": 4}
-    options = {"dtype": "bfloat16", "max_model_len": 256, "max_num_seqs": 16}
-    options |= {"worker_cls": "benchmarks.one_pass.Worker", "skip_tokenizer_init": False}
+    options = {"max_model_len": 256, "max_num_seqs": 16, "skip_tokenizer_init": False}
     llm = engine.start(
         engine.DEFAULTS | options | {"model": target, "speculative_config": speculative}
     )
