@@ -22,7 +22,7 @@ INHERITED = os.environ.get(VARIABLE)
 
 
 def setting() -> bool | None:
-    """True if the variable asks for the shim, False if it has any other value, None if unset."""
+    """True if the variable switches the patches on, False for any other value, None if unset."""
     value = os.environ.get(VARIABLE, "").strip().lower()
     return value in ("1", "true", "yes", "on") if value else None
 
@@ -33,7 +33,7 @@ def activate_if_requested() -> None:
 
 
 def plugin() -> None:
-    """The ``vllm.general_plugins`` entry point: unlike start-up code, it can fail loudly."""
+    """The ``vllm.general_plugins`` entry point: unlike start-up code, it may raise."""
     value = os.environ.get(VARIABLE, "")
     if setting() is False and value.strip().lower() not in ("0", "false", "no", "off"):
         raise ValueError(f"{VARIABLE}={value!r} is neither on nor off. Set it to 1 or 0.")

@@ -39,7 +39,7 @@ def bad_index(rows: int) -> IndexError:
 def output_dtypes(
     sampled: Tensor, backup: Tensor, is_mask: bool
 ) -> tuple[torch.dtype, torch.dtype]:
-    """Of the next tokens and of the counts, as in the vLLM releases that have each form."""
+    """The dtypes of the next tokens and the counts, as in the releases that have each form."""
     if is_mask:
         return torch.int32, torch.int32
     return sampled.dtype if sampled.dtype is backup.dtype else torch.int64, torch.int64

@@ -7,13 +7,21 @@ the same patches, which tests every probe's answer.
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import Any
 
 from eagle_patch import matrix
-from eagle_patch.patching import drift
+from eagle_patch.patching import drift, gate
 from eagle_patch.patching.install import Install
+from eagle_patch.patching.patch import Patch
 from eagle_patch.patching.sources import Sources
 from eagle_patch.runtime.process import PATCHES
 from scripts.sources import download, newest
+
+
+def _would_fail(patch: Patch[Any], build: Install) -> bool:
+    """As a running engine decides it, which tries a patch if its modules are there."""
+    verdict = gate.by_version(patch, build) or gate.by_code(patch, build, build.code)
+    return verdict.state == "failed" if verdict else bool(drift.broken_hooks(patch, build))
 
 
 def _faults(path: Path) -> list[str]:
@@ -26,7 +34,7 @@ def _faults(path: Path) -> list[str]:
         is_needed = not patch.out_of_range(release.release)
         if is_needed and by_version.state != "intact":
             faults.append(f"{patch.name} is {by_version.state}: {by_version.reason}")
-        elif is_needed != (by_code.state == "intact") or by_code.state == "drifted":
+        elif is_needed != (by_code.state == "intact") or _would_fail(patch, unversioned):
             faults.append(f"{patch.name} is {by_code.state} by the code alone. {by_code.reason}")
     return faults
 

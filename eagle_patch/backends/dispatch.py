@@ -1,4 +1,4 @@
-"""Connects one drafter's builders and model to whichever backend is in charge."""
+"""Connects one drafter's builders and model to the selected draft backend."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -97,7 +97,7 @@ class Dispatcher:
 
 
 def current_round() -> Round | None:
-    """None unless a backend is in charge of the draft that this thread is running."""
+    """None unless a draft backend is selected for the draft that this thread is running."""
     return _round.get()
 
 

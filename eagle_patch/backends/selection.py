@@ -1,4 +1,4 @@
-"""Which backend is in charge: the innermost swap, else the registered one, else an entry point."""
+"""Selects the draft backend: the innermost swap, else the registered one, else an entry point."""
 
 import functools
 import logging
@@ -23,7 +23,7 @@ _T = TypeVar("_T")
 
 
 def use_backend(backend: DraftBackend) -> AbstractContextManager[DraftBackend]:
-    """Put ``backend`` in charge of drafts that this thread starts inside the block."""
+    """Use ``backend`` for the drafts that this thread starts inside the block."""
     return _swap(swapped_backend, _accepted(backend))
 
 
@@ -37,7 +37,7 @@ def swap_build_attn_metadata(function: Callable[..., Any]) -> AbstractContextMan
 
 
 def register_backend(backend: DraftBackend | None) -> None:
-    """Put ``backend`` in charge in all workers of engines created from now on. None clears it."""
+    """Use ``backend`` in all workers of the engines created from now on. None clears it."""
     global _registered
     if backend is not None:
         try:

@@ -32,7 +32,7 @@ OF_THE_VENDOR: list[str] = []
 
 
 def limitations() -> list[str]:
-    """They are also logged, once, when a backend is registered or first used."""
+    """The steps that a backend will not see here. Each is logged once, when one is first used."""
     release = Install.find().release
     eagle_patch.status()  # which loads the adapter
     return OF_THE_VENDOR + [

@@ -19,9 +19,7 @@ def print_report(report: BenchReport) -> None:
     for load in report.loads:
         _print_load(load)
     if any(x.same_outputs not in (None, load.prompts) for load in report.loads for x in load.runs):
-        print(
-            "\nSome outputs differ. In half precision, rounding can change a close choice."
-        )
+        print("\nSome outputs differ. In half precision, rounding can change a close choice.")
     if report.aux_layers and report.aux_layers.readings:
         _print_readings(report.aux_layers)
     for doubt in report.doubts:

@@ -1,1 +1,1 @@
-"""What a draft checkpoint says about itself, and the Qwen2 draft model."""
+"""What a draft checkpoint says about itself. Nothing here imports torch."""

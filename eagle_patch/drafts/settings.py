@@ -27,5 +27,5 @@ def eagle3_settings(
 
 
 def aux_settings(aux: AuxLayers) -> dict[str, Any]:
-    """In the only key that every runner reads, and reads unshifted."""
+    """The aux ids, under the only key that every runner reads without adding to them."""
     return {"eagle_aux_hidden_state_layer_ids": list(aux.ids)} if aux.source else {}

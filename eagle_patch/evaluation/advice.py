@@ -19,7 +19,7 @@ _CLEARLY, _AT_LEAST = 1.05, 10
 
 @dataclass(frozen=True)
 class TokenTime:
-    """Over the requests, of each one's mean time between tokens."""
+    """Percentiles, over the requests, of each request's mean time between tokens."""
 
     median_ms: float
     p99_ms: float

@@ -113,7 +113,7 @@ def _parallel_sizes(host: Host) -> tuple[int, int]:
 
 
 def _parse(words: Sequence[str]) -> dict[str, Any]:
-    """Only what was given, without vLLM's defaults."""
+    """The options that the user gave, without vLLM's defaults."""
     if not words:
         return {}
     module: Any = importlib.import_module("vllm.engine.arg_utils")

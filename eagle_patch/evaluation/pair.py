@@ -14,7 +14,7 @@ from eagle_patch.drafts.target_config import read_target
 from eagle_patch.evaluation import architectures, published_heads
 from eagle_patch.launch import builders
 from eagle_patch.launch.plan import make_plan
-from eagle_patch.patching.drift import missing_targets
+from eagle_patch.patching.drift import broken_hooks
 from eagle_patch.runtime.process import REGISTRY
 from eagle_patch.text import printable
 
@@ -68,7 +68,7 @@ def examine(
         return replace(report, problems=[str(error)], codes=[error.code])
 
     launch = replace(launch, tensor_parallel_size=tensor_ranks, pipeline_parallel_size=stages)
-    plan = make_plan(launch, install, REGISTRY.patches, lambda x: missing_targets(x, install))
+    plan = make_plan(launch, install, REGISTRY.patches, lambda x: broken_hooks(x, install))
     problems, warnings = list(plan.problems), list(plan.warnings)
     lacking = [x for x in architectures.missing_classes(launch, install) if x not in problems]
     if lacking and architectures.may_get_more_classes():

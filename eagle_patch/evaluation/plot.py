@@ -12,7 +12,7 @@ _SUFFIXES = (".png", ".svg", ".pdf")
 
 
 def require_possible(path: Path) -> None:
-    """Before the measuring, which takes minutes."""
+    """Raise now if no plot can be saved, since measuring takes minutes."""
     if importlib.util.find_spec("matplotlib") is None:
         raise EaglePatchError("--plot needs Matplotlib. Install eagle-patch[plot], or matplotlib.")
     if path.suffix.lower() not in _SUFFIXES:

@@ -56,7 +56,7 @@ _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
 
 def choose(location: str | None, batch_sizes: list[int]) -> tuple[list[Prompt], dict[int, int]]:
-    """And how many to run at each batch size: all of a file's, or whole batches of ours."""
+    """The prompts, and how many to run at each batch size: all of a file's, or whole batches."""
     asked = BUILT_IN if location is None else read(location)
     if max(batch_sizes) > len(asked):
         raise EaglePatchError(

@@ -86,7 +86,7 @@ class _Launches:
         return {size: runs[None] for size, runs in self._run(None, self._workload, {}).items()}
 
     def trial(self, tokens: int, **variables: str) -> Run:
-        """At the smallest batch size alone."""
+        """Measure at the smallest batch size only."""
         size, count = next(iter(self._workload.loads.items()))
         return self._run(tokens, replace(self._workload, loads={size: count}), variables)[size][
             None

@@ -1,4 +1,4 @@
-"""The tiny pairs that ``verify`` launches: shaped for real kernels, and sure of themselves.
+"""The tiny pairs that ``verify`` launches: shaped for real kernels, and safe from rounding.
 
 Attention has the sizes of published models, which every backend accepts. Each token that a target
 or a head picks leads by far more than bfloat16 rounds away.

@@ -30,7 +30,7 @@ class Plan:
     vllm: str
     #: Only these patches' steps run.
     patches: tuple[str, ...]
-    #: Those that its version calls for, but whose gap this build has closed.
+    #: Those that its version calls for, but for which this build already has vLLM's fix.
     already_fixed: tuple[str, ...]
     problems: tuple[Problem, ...]
     #: What does not stop the launch, but may cost it drafts.

@@ -1,1 +1,1 @@
-"""One record for each gap in vLLM, with its steps. All that they know is in the plan."""
+"""One record for each fault or missing feature in vLLM. Its steps know only the plan."""

@@ -31,7 +31,7 @@ def reachable(instance: object, entries: Iterable[str]) -> Reachable:
 
 
 def mentioned_by(cls: type) -> set[str]:
-    """By any method of the class, or of its bases."""
+    """The names that any method of the class, or of its bases, mentions."""
     members = (member for base in cls.__mro__ for member in vars(base).values())
     return {name for member in members for name in _names(member)}
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from eagle_patch.patching import gate
-from eagle_patch.patching.hooks import Hook, TargetError
+from eagle_patch.patching.hooks import Hook, HookError
 from eagle_patch.patching.install import Install
 from eagle_patch.patching.patch import Patch
 from eagle_patch.patching.symbols import Symbols
@@ -24,7 +24,7 @@ def examine(patches: Iterable[Patch[Any]], build: Install) -> list[Finding]:
     return [Finding(patch.name, *_verdict(patch, build)) for patch in patches]
 
 
-def missing_targets(patch: Patch[Any], build: Install) -> str | None:
+def broken_hooks(patch: Patch[Any], build: Install) -> str | None:
     faults = dict.fromkeys(filter(None, (_fault(hook, build.code) for hook in patch.hooks)))
     return "; ".join(faults) or None
 
@@ -33,7 +33,7 @@ def _verdict(patch: Patch[Any], build: Install) -> tuple[State, str]:
     verdict = patch.out_of_range(build.release) or gate.by_code(patch, build, build.code)
     if verdict and verdict.state != "failed":
         return "native" if verdict.state == "native" else "not needed", verdict.reason
-    if not (fault := missing_targets(patch, build) or (verdict and verdict.reason)):
+    if not (fault := broken_hooks(patch, build) or (verdict and verdict.reason)):
         return "intact", ""
     # Without a version, a patch for some releases only may just be for others.
     is_expected = build.release or not (patch.since or patch.until)
@@ -51,6 +51,6 @@ def _fault(hook: Hook, symbols: Symbols) -> str | None:
     try:
         if found.parameters is not None:
             hook.check_parameters(found.parameters)
-    except TargetError as error:
+    except HookError as error:
         return str(error)
     return None

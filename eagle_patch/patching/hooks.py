@@ -1,4 +1,4 @@
-"""The ways in which a patch attaches to a target, written ``"module:Class.attribute"``."""
+"""The ways in which a patch attaches. ``where`` is written ``"module:Class.attribute"``."""
 
 import inspect
 import sys
@@ -13,8 +13,8 @@ from eagle_patch.patching.wrapping import Attached, proxy, wrap
 _TRACED = ("forward", "forward_native", "__call__")
 
 
-class TargetError(Exception):
-    """A target is missing, or is not what the patch was written for."""
+class HookError(Exception):
+    """What a hook attaches to is missing, or is not what the patch was written for."""
 
 
 class Owner(NamedTuple):
@@ -27,23 +27,23 @@ class Owner(NamedTuple):
 
 @dataclass(frozen=True)
 class Hook:
-    """Only requires that the target exists and takes ``parameters``."""
+    """Only requires that ``where`` exists and takes ``parameters``."""
 
-    target: str
+    where: str
     parameters: tuple[str, ...] = field(default=(), kw_only=True)
 
     @property
     def module(self) -> str:
-        return self.target.partition(":")[0]
+        return self.where.partition(":")[0]
 
     @property
     def path(self) -> str:
-        return self.target.partition(":")[2]
+        return self.where.partition(":")[2]
 
     @property
     def required(self) -> str:
-        """What must be there already."""
-        return self.target
+        """The part of the path that must exist before the hook is attached."""
+        return self.where
 
     def check(self) -> None:
         found = resolve(self.required)
@@ -52,7 +52,7 @@ class Hook:
 
     def check_parameters(self, taken: Container[str]) -> None:
         if missing := [name for name in self.parameters if name not in taken]:
-            raise TargetError(f"{self.target} takes no {', '.join(missing)}")
+            raise HookError(f"{self.where} takes no {', '.join(missing)}")
 
     def attach(self, owner: Owner) -> Attached:
         return Attached()
@@ -66,7 +66,7 @@ class Wrap(Hook):
 
     def __post_init__(self) -> None:
         if self.path.rpartition(".")[2] in _TRACED:
-            raise TypeError(f"{self.target} may be compiled: use a module hook on the instance")
+            raise TypeError(f"{self.where} may be compiled: use a module hook on the instance")
 
     def attach(self, owner: Owner) -> Attached:
         return wrap(sys.modules[self.module], self.path, self.wrapper)
@@ -111,10 +111,10 @@ class Provide(Hook):
 
     @property
     def required(self) -> str:
-        return self.target.rpartition(".")[0]
+        return self.where.rpartition(".")[0]
 
     def attach(self, owner: Owner) -> Attached:
-        cls, name = resolve(self.required), self.target.rpartition(".")[2]
+        cls, name = resolve(self.required), self.where.rpartition(".")[2]
         if hasattr(cls, name):
             return Attached()
         setattr(cls, name, self.value)
@@ -126,23 +126,23 @@ class Provide(Hook):
         return Attached(lambda: hasattr(resolve(self.required), name), remove)
 
 
-def resolve(target: str) -> Any:
-    """The object that ``target`` names, in a module that has been imported."""
-    module, _, path = target.partition(":")
+def resolve(where: str) -> Any:
+    """The object that ``where`` names, in a module that has been imported."""
+    module, _, path = where.partition(":")
     try:
         found: Any = sys.modules[module]
         for name in filter(None, path.split(".")):
             found = getattr(found, name)
     except (KeyError, AttributeError):
-        raise TargetError(f"{target} is missing") from None
+        raise HookError(f"{where} is missing") from None
     return found
 
 
-def replaced_by(target: str) -> str | None:
-    """The module of a third party that has put its own in the target's place, if one has."""
+def replaced_by(where: str) -> str | None:
+    """The module of a third party that has put its own in that place, if one has."""
     try:
-        module = inspect.unwrap(resolve(target)).__module__
-    except (TargetError, AttributeError):
+        module = inspect.unwrap(resolve(where)).__module__
+    except (HookError, AttributeError):
         return None
-    known = (target.partition(":")[0].partition(".")[0], __name__.partition(".")[0], "builtins")
+    known = (where.partition(":")[0].partition(".")[0], __name__.partition(".")[0], "builtins")
     return None if str(module).partition(".")[0] in known else str(module)

@@ -28,15 +28,15 @@ class Patch(Generic[_Launch]):
     needed_by: Callable[[_Launch], bool]
     #: A link to the upstream fix or report, or a sentence on why there is none.
     upstream: str
-    #: The first release with the gap; None if it was always there.
+    #: The first release that needs the patch; None if the oldest does.
     since: str | None = None
     #: The first release without it; None if it is still open.
     until: str | None = None
     probe: Probe | None = None
     #: How to know those releases' code. It is asked only of a build between releases: in any
-    #: other, a missing target is a failure and not a sign of another release.
+    #: other, a broken hook is a failure and not a sign of another release.
     fits: Sign | None = None
-    #: Whether a third party's own version of a target is better left as it is.
+    #: Whether a third party's own version of the function is better left as it is.
     gives_way: bool = False
     #: Whether a launch that misses it may give wrong output, and not only fewer drafts.
     guards_output: bool = False

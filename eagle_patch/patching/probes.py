@@ -1,6 +1,6 @@
 """Questions about vLLM's code, answered from its syntax trees. Comments and layout do not count.
 
-A ``where`` is written as a hook's target is: ``"module"`` or ``"module:Class.method"``.
+A ``where`` is written as a hook's is: ``"module"`` or ``"module:Class.method"``.
 """
 
 import ast
@@ -83,17 +83,17 @@ class Says(Sign):
 
 @dataclass(frozen=True)
 class Probe:
-    """Whether a build still has the gap that a patch fills, as a fork may belie its version."""
+    """Whether a build still has the problem that a patch solves. A fork's version may not say."""
 
     #: The code that the patch was written for.
-    gap: Sign
-    #: What vLLM has once it does the job itself. It outranks ``gap``.
+    problem: Sign
+    #: What vLLM has once it does the job itself. It outranks ``problem``.
     fix: Sign
 
     def answer(self, code: Code) -> Answer:
         if self.fix.is_in(code):
             return "closed"
-        return "open" if self.gap.is_in(code) else "unknown"
+        return "open" if self.problem.is_in(code) else "unknown"
 
 
 def contains(tree: ast.AST, snippet: str) -> bool:
@@ -103,7 +103,7 @@ def contains(tree: ast.AST, snippet: str) -> bool:
 
 
 def strings(tree: ast.AST | None) -> Iterator[str]:
-    """Without docstrings."""
+    """The string constants in the tree, without its docstrings."""
     for node in ast.walk(tree) if tree else ():
         for child in () if isinstance(node, ast.Expr) else ast.iter_child_nodes(node):
             if isinstance(child, ast.Constant) and isinstance(child.value, str):
@@ -111,7 +111,7 @@ def strings(tree: ast.AST | None) -> Iterator[str]:
 
 
 def tree_of(function: Any) -> ast.AST | None:
-    """Of a function that is loaded, whoever's it is. None if its source is not at hand."""
+    """The syntax tree of a loaded function, from any package. None if it has no source."""
     try:
         return ast.parse(textwrap.dedent(inspect.getsource(function)))
     except (OSError, TypeError, SyntaxError):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from eagle_patch.patching import gate
-from eagle_patch.patching.hooks import Owner, TargetError, replaced_by, resolve
+from eagle_patch.patching.hooks import HookError, Owner, replaced_by, resolve
 from eagle_patch.patching.install import Install
 from eagle_patch.patching.patch import Patch, State, Verdict
 from eagle_patch.patching.probes import tree_of
@@ -112,14 +112,14 @@ class Registry:
     def _is_intact(self, patch: Patch[Any]) -> bool:
         try:
             return all(hook.is_intact() for hook in self._attached[patch.name])
-        except TargetError:
+        except HookError:
             return False
 
     def _apply(self, patch: Patch[Any], position: int) -> Verdict:
         """All of the patch or none. An error must not escape: it would fail vLLM's import."""
         other = None
         try:
-            other = next(filter(None, (replaced_by(hook.target) for hook in patch.hooks)), None)
+            other = next(filter(None, (replaced_by(hook.where) for hook in patch.hooks)), None)
             verdict = gate.by_code(patch, self.install, _LoadedCode(self.install))
             if other and (verdict or patch.gives_way):
                 return Verdict("not needed", f"{other} has replaced the function")
@@ -132,9 +132,9 @@ class Registry:
                 attached.append(hook.attach(Owner(position, patch.name)))
         except Exception as error:
             self._undo(patch.name)
-            if other and isinstance(error, TargetError):
+            if other and isinstance(error, HookError):
                 return Verdict("not needed", f"{other} has replaced the function: {error}")
-            reason = str(error) if isinstance(error, TargetError) else repr(error)
+            reason = str(error) if isinstance(error, HookError) else repr(error)
             return patch.out_of_range(self.install.release) or Verdict("failed", reason)
         reason = f"it wraps {other}'s replacement" if other else f"{self.install} lacks this"
         return Verdict("applied", reason)

@@ -40,7 +40,7 @@ class Event(Generic[_Step]):
 
     def on(self, step: _Step) -> Hook:
         wrap = self._seam.wrap
-        return Subscription(wrap.target, self, step, parameters=wrap.parameters)
+        return Subscription(wrap.where, self, step, parameters=wrap.parameters)
 
     def steps(self, of: Container[str] | None = None) -> list[_Step]:
         """Those of the patches with these names, or of all."""

@@ -14,9 +14,9 @@ _MISSING = object()
 
 @dataclass(frozen=True)
 class Attached:
-    """Something of ours in place."""
+    """A wrapper or an attribute that a patch has put in place."""
 
-    #: False once somebody has replaced the target outright.
+    #: False once somebody has replaced the function outright.
     is_intact: Callable[[], bool] = lambda: True
     remove: Callable[[], None] = lambda: None
 

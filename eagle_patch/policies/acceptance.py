@@ -24,7 +24,7 @@ class Acceptance:
                 self._accepted[position] += count * (position < accepted)
 
     def tokens_per_step(self) -> list[float]:
-        """By length, from 0. With few results, a position is taken to be like the one before."""
+        """For each length from 0. A position with few results is taken to be like the last."""
         rate, reached, totals = 0.5, 1.0, [1.0]
         for tested, accepted in zip(self._tested, self._accepted, strict=True):
             rate = (accepted + rate) / (tested + 1)

@@ -128,7 +128,7 @@ class LengthPolicy:
 
     @property
     def speed_up(self) -> float | None:
-        """Of the best length over length 0, once that has been timed at this load."""
+        """The best length's speed over that of length 0, once that has been timed at this load."""
         load = self._load
         return load.gain(load.best, 0, self._tokens) if load.has_timed(0) else None
 

@@ -49,7 +49,7 @@ class Guards:
         # vllm-ascend 0.11 assigns over what the launch check wraps, just before it is called.
         self.load_order: Patch = Patch(
             name="load-order",
-            gives="patches that survive a vendor's plugin replacing their targets later",
+            gives="patches that survive a vendor's plugin replacing what they wrap later",
             hooks=(
                 Wrap("vllm.engine.arg_utils:EngineArgs.create_speculative_config", self._refresh),
             ),

@@ -83,7 +83,7 @@ def _drafts_by_itself(drafter: object, name: str) -> bool:
 def _methods(patch: Patch) -> Iterator[tuple[type, str]]:
     """Those of a runner or a drafter that the patch wraps."""
     for hook in patch.hooks:
-        owner, _, name = hook.target.rpartition(".")
+        owner, _, name = hook.where.rpartition(".")
         if isinstance(hook, (Wrap, Subscription)) and owner.endswith(_RUNNERS + _DRAFTERS):
             yield resolve(owner), name
 

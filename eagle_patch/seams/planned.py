@@ -42,7 +42,7 @@ def in_engine_core(call: Call[Any]) -> Plan | None:
 
 
 def around(
-    target: str,
+    where: str,
     step: Step,
     *,
     parameters: tuple[str, ...] = (),
@@ -54,19 +54,19 @@ def around(
         plan = find_plan(call)
         return step(plan, call) if plan and event.steps(plan.patches) else call.proceed()
 
-    event: Event[object] = Event(Seam(Wrap(target, dispatch, parameters=parameters)))
+    event: Event[object] = Event(Seam(Wrap(where, dispatch, parameters=parameters)))
     return event.on(step)
 
 
 def around_any_launch(
-    target: str,
+    where: str,
     step: Callable[[Plan | None, Call[Any]], object],
     *,
     parameters: tuple[str, ...] = (),
     find_plan: PlanFinder = in_instance,
 ) -> Wrap:
     """The same, whatever the plan lists, and for methods such as MTP, which have none."""
-    return Wrap(target, lambda call: step(find_plan(call), call), parameters=parameters)
+    return Wrap(where, lambda call: step(find_plan(call), call), parameters=parameters)
 
 
 class SharedMethod(Generic[_Instance]):
@@ -75,9 +75,9 @@ class SharedMethod(Generic[_Instance]):
     Those for any launch are the outermost. Within each kind, the catalogue's first is.
     """
 
-    def __init__(self, target: str) -> None:
-        self.target = target
-        seam = Seam(Wrap(target, self._dispatch))
+    def __init__(self, where: str) -> None:
+        self.where = where
+        seam = Seam(Wrap(where, self._dispatch))
         self.any_launch: Event[Callable[[Plan | None, Call[_Instance]], Scope]] = Event(seam)
         self.planned: Event[Callable[[Plan, Call[_Instance]], Scope]] = Event(seam)
         #: For one patch at most. Its step makes the call itself, inside all the others.

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 class Module(Protocol):
-    """A model or a part of one. Its other members are its own affair."""
+    """A model or a part of one. It may have any other attribute."""
 
     def modules(self) -> Iterator["Module"]: ...
     def __getattr__(self, name: str) -> Any: ...

@@ -30,7 +30,7 @@ def members(family: Family) -> dict[str, object]:
 
 
 def equip(model: Any, family: Family) -> None:
-    """Give one instance our capture. If it has its own, that is never given ids, and so rests."""
+    """Give one instance our capture. Its own, if it has one, is given no ids and does nothing."""
     layers_of(model, family)
     for name, member in members(family).items():
         vars(model)[name] = partial(member, model) if callable(member) else member

@@ -8,7 +8,7 @@ from eagle_patch.targets.families import Family
 
 
 def language_model(model: Any) -> Any:
-    """The model itself, unless it is a multimodal one."""
+    """The model itself, or the language model inside a multimodal one."""
     if hasattr(model, "language_model"):
         return model.language_model
     return model.get_language_model() if hasattr(model, "get_language_model") else model

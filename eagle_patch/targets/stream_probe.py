@@ -37,7 +37,7 @@ class Finding:
 
 @dataclass
 class _Run:
-    """Copies, since fused norms overwrite their inputs."""
+    """What one run gave. The tensors are copies, since fused norms overwrite their inputs."""
 
     layers: list[Any] = field(default_factory=list)
     #: For each call of a layer, its floating-point arguments.
@@ -113,7 +113,7 @@ def _stream(rule: Stream, results: list[Any]) -> Any:
 
 
 def _change(rule: Stream, plain: _Run, trial: Trial) -> float:
-    """The largest, over the layers' results and the model's."""
+    """The largest change in any layer's result or in the model's."""
     import torch
 
     def only_the_stream(number: int) -> list[Any]:
@@ -128,7 +128,7 @@ def _change(rule: Stream, plain: _Run, trial: Trial) -> float:
 
 
 def distance(got: Any, wanted: Any) -> float:
-    """Relative, for the median token, since rounding may send a few to other experts."""
+    """The median token's relative distance, since rounding may send a few to other experts."""
     if got.shape != wanted.shape:
         return math.inf
     change = (got.float() - wanted.float()).norm(dim=-1) / (wanted.float().norm(dim=-1) + 1e-30)

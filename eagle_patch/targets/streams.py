@@ -22,7 +22,7 @@ class Reader:
     sharded_output: bool = False
 
     def entering(self, args: Any, kwargs: Any) -> Any:
-        """Of the first layer only, whose input is the embedding."""
+        """The stream that enters the first layer, which is the embedding."""
         embedding = floating_arguments(args, kwargs)[0]
         # This tensor becomes the residual, which a fused norm overwrites.
         return _gathered(embedding) if self.sharded_input else embedding.clone()

@@ -11,7 +11,7 @@ class Adapter:
     versions: str
     #: At the vendor's own attachment points. Most run the steps of one of the general patches.
     patches: tuple[Patch, ...]
-    #: The classes and methods of vLLM's that it never calls. Patches that wrap one stand down.
+    #: The classes and methods of vLLM's that it never calls. Patches that wrap one are skipped.
     bypasses: tuple[str, ...] = ()
     #: What a draft backend cannot be shown, for ``limitations()``.
     backend_limits: tuple[str, ...] = ()

@@ -36,7 +36,7 @@ def adapted(patches: Iterable[Patch]) -> tuple[Patch, ...]:
     unreachable_phases.OF_THE_VENDOR[:] = adapter.backend_limits
     general = (
         replace(patch, bypassed_by=str(vendor))
-        if any(hook.target.startswith(adapter.bypasses) for hook in patch.hooks)
+        if any(hook.where.startswith(adapter.bypasses) for hook in patch.hooks)
         else patch
         for patch in patches
     )

@@ -70,12 +70,12 @@ def fit_keyed(
 
 
 def fit_with_attention(head: Head, trace: Trace, states: Tensor, steps: int, share: float) -> None:
-    """Fit the head around loud, random attention until ``share`` of its guesses are right.
+    """Fit the head around strong, random attention until ``share`` of its guesses are right.
 
     Stopping short of 1 leaves rejections for the engine to recover from. The guesses are so
     narrow that one key too many or too few in the draft's attention changes some.
     """
-    _fix_loud_attention(head)
+    _fix_strong_attention(head)
     mask = trace.drafting_positions()
     labels = _labels(head, trace, steps)[:, mask].flatten()
 
@@ -93,7 +93,7 @@ def fit_with_attention(head: Head, trace: Trace, states: Tensor, steps: int, sha
 
 def fit_decisively(head: Head, trace: Trace, states: Tensor, steps: int) -> None:
     """Likewise, but every guess, right or wrong, leads by enough for half precision."""
-    _fix_loud_attention(head)
+    _fix_strong_attention(head)
     mask = trace.drafting_positions()
     labels = _labels(head, trace, steps)[:, mask].flatten()
     labels[::_ONE_WRONG_IN] = next(i for i in range(len(head.vocabulary)) if i not in labels)
@@ -105,7 +105,7 @@ def fit_decisively(head: Head, trace: Trace, states: Tensor, steps: int) -> None
     _minimise(head, loss)
 
 
-def _fix_loud_attention(head: Head) -> None:
+def _fix_strong_attention(head: Head) -> None:
     for layer in head.layers:
         for name, parameter in layer.self_attn.named_parameters():
             parameter.requires_grad_(False).mul_(1 if "norm" in name else _ATTENTION_GAIN)

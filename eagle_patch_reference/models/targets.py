@@ -144,7 +144,7 @@ def save_target(
             tensor.zero_()
     if same_experts:
         _copy_first_expert(model.state_dict())
-    # A louder embedding keeps the model from repeating one token, which any draft would guess.
+    # A larger embedding keeps the model from repeating one token, which any draft would guess.
     embedding = model.get_input_embeddings()
     embedding.weight.mul_(2 if family.startswith("gemma") else 20)  # Gemma scales it up itself
     if config.tie_word_embeddings:  # or each token would predict itself

@@ -121,6 +121,10 @@ class ReferencePlatform(Platform):
         return False
 
     @classmethod
+    def get_accelerator_view_from_cpu_tensor(cls, cpu_tensor: torch.Tensor) -> torch.Tensor:
+        return cpu_tensor
+
+    @classmethod
     def is_async_output_supported(cls, enforce_eager: bool | None) -> bool:
         return False
 

@@ -1,6 +1,6 @@
 """Every patch is needed by a test, and every patch of a model or a stage is run with graphs.
 
-The first also shows when vLLM has closed a gap for which the patch's record has no probe.
+The first also shows when vLLM has fixed a problem for which the patch's record has no probe.
 """
 
 import inspect

@@ -1,6 +1,6 @@
 """The patch records agree with this release's code. `make matrix` runs these on every release.
 
-Where a record has no probe, `engine/test_evidence.py` is what notices that the gap has closed.
+Where a record has no probe, `engine/test_evidence.py` is what notices vLLM's own fix.
 """
 
 import pytest

@@ -43,7 +43,7 @@ def _snapshot():
         owner = functools.reduce(
             lambda x, n: getattr(x, n, None), owners, sys.modules.get(hook.module)
         )
-        found[hook.target] = id(vars(owner).get(name)) if owner else None
+        found[hook.where] = id(vars(owner).get(name)) if owner else None
     return found
 
 
@@ -93,7 +93,7 @@ def activate_as(version):
 
 
 def without_each_target():
-    """The patches that do not fail when one of their targets has been taken away."""
+    """The patches that do not fail when something that they attach to has been taken away."""
     from eagle_patch.patching.hooks import resolve
     from eagle_patch.runtime.process import PATCHES
 
@@ -111,7 +111,7 @@ def without_each_target():
         if not hasattr(owner, name):  # else Python or torch has one of that name
             eagle_patch.activate()
             if states()[patch.name] != "failed":
-                unmoved.append((patch.name, hook.target))
+                unmoved.append((patch.name, hook.where))
             eagle_patch.deactivate()
         for each, value in saved:
             setattr(each, name, value)

@@ -13,7 +13,7 @@ from support.cases import CAPABILITIES
 from support.interpreter import cli, run
 from support.release import INSTALL
 
-#: Capabilities that are patched exactly where one of these patches' records says there is a gap.
+#: Capabilities that are patched exactly where one of these patches' records says that it is needed.
 CAUSES = {
     "eagle3-deepseek-v3": {"eagle3-deepseek"},
     "eagle3-qwen2": {"eagle3-qwen2"},

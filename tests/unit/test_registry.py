@@ -196,37 +196,37 @@ def test_a_swap_is_on_one_instance_and_for_its_block(module):
     assert vars(one) == {}
 
 
-GAP, FIX = "total = a", "total = a - b"
+PROBLEM, FIX = "total = a", "total = a - b"
 
 
 @pytest.mark.parametrize(
     ("version", "code", "state"),
     [
-        ("0.10.2", GAP, "not needed"),
-        ("0.11.0", GAP, "applied"),
-        ("0.11.0+cpu", GAP, "applied"),
-        ("0.13.0.post2", GAP, "applied"),
+        ("0.10.2", PROBLEM, "not needed"),
+        ("0.11.0", PROBLEM, "applied"),
+        ("0.11.0+cpu", PROBLEM, "applied"),
+        ("0.13.0.post2", PROBLEM, "applied"),
         ("0.13.0+vendor", FIX, "native"),
-        ("0.13.0+vendor", f"{GAP}  # {FIX}\n'{FIX}'", "applied"),
+        ("0.13.0+vendor", f"{PROBLEM}  # {FIX}\n'{FIX}'", "applied"),
         ("0.13.0+vendor", "total = (\n a\n   - b)", "native"),
-        ("0.13.0+vendor", f"total = c  # {GAP}", "failed"),
-        ("0.14.0", GAP, "native"),
-        ("0.14.0+empty", GAP, "native"),
-        ("9.0.0", GAP, "native"),
+        ("0.13.0+vendor", f"total = c  # {PROBLEM}", "failed"),
+        ("0.14.0", PROBLEM, "native"),
+        ("0.14.0+empty", PROBLEM, "native"),
+        ("9.0.0", PROBLEM, "native"),
         # Between releases, and without a usable version, the code decides.
-        ("0.14.0rc1", GAP, "applied"),
+        ("0.14.0rc1", PROBLEM, "applied"),
         ("0.14.0rc1", FIX, "native"),
-        ("0.14.0.dev12+g1234567", GAP, "applied"),
-        ("0.1.dev9000+g1234567", GAP, "applied"),
+        ("0.14.0.dev12+g1234567", PROBLEM, "applied"),
+        ("0.1.dev9000+g1234567", PROBLEM, "applied"),
         ("0.1.dev9000+g1234567", FIX, "native"),
         ("0.1.dev9000+g1234567", "", "failed"),
-        ("dev", GAP, "applied"),
-        ("", GAP, "applied"),
+        ("dev", PROBLEM, "applied"),
+        ("", PROBLEM, "applied"),
     ],
 )
 def test_version_and_code_gate(module, version, code, state):
     subject = importlib.import_module(module)
-    probe = Probe(gap=Contains("vllm", GAP), fix=Contains("vllm", "total = a - ..."))
+    probe = Probe(problem=Contains("vllm", PROBLEM), fix=Contains("vllm", "total = a - ..."))
     patch = record(Wrap(f"{module}:double", add_one), since="0.11.0", until="0.14.0", probe=probe)
     assert verdict(registry_of(patch, version=version, code=code))[0] == state
     assert subject.double(2) == (5 if state == "applied" else 4)

@@ -32,7 +32,7 @@ PATCH = Patch(
     since="0.10.2",
     until="0.14.0",
     probe=Probe(
-        gap=Contains(_GET_OUTPUT, "self.engine_core.step_fn")
+        problem=Contains(_GET_OUTPUT, "self.engine_core.step_fn")
         | Contains(_GET_OUTPUT, "self.engine_core.step"),
         fix=Contains(_GET_OUTPUT, "self.engine_core.post_step"),
     ),

@@ -83,8 +83,8 @@ PATCH = Patch(
     needed_by=drafts_several,
     until="0.11.0",
     probe=Probe(
-        gap=Contains(DRAFTING.target, "attn_metadata.seq_lens += 1"),
-        fix=Contains(DRAFTING.target, "common_attn_metadata.max_query_len = 1"),
+        problem=Contains(DRAFTING.where, "attn_metadata.seq_lens += 1"),
+        fix=Contains(DRAFTING.where, "common_attn_metadata.max_query_len = 1"),
     ),
     upstream=fixed_file("0.11.0", "v1/spec_decode/eagle.py"),
 )

@@ -33,8 +33,9 @@ class _Ops(NamedTuple):
 def _prepare(call: Call[Proposer]) -> object:
     given = dict(zip(_parameters(), call.args, strict=False), **call.kwargs)
     batch, ops = given["gpu_input_batch"], _ops()
-    # Prompts that are embeddings have no token ids to gather.
-    if ops is None or getattr(batch, "req_prompt_embeds", None):
+    # A batch of another class, or with prompts that are embeddings, has no token ids to gather.
+    has_ids = hasattr(batch, "token_ids_cpu") and not getattr(batch, "req_prompt_embeds", None)
+    if ops is None or not has_ids:
         return call.proceed()
     buffer = call.instance.backup_next_token_ids
     backup = _gather_backup(buffer, batch, given.get("common_attn_metadata"))

@@ -97,15 +97,15 @@ PATCH = Patch(
     name="rejected-tokens",
     gives="second and later draft tokens that do not attend to rejected ones",
     hooks=(
-        Hook(DRAFTING.target, parameters=("last_token_indices", "common_attn_metadata")),
+        Hook(DRAFTING.where, parameters=("last_token_indices", "common_attn_metadata")),
         DRAFTING.planned.on(_leave_out_rejected),
     ),
     needed_by=drafts_several,
     since="0.11.0",
     until="0.14.0",
     probe=Probe(
-        gap=Contains(DRAFTING.target, "common_attn_metadata.seq_lens += 1"),
-        fix=Contains(DRAFTING.target, "common_attn_metadata.seq_lens -= ..."),
+        problem=Contains(DRAFTING.where, "common_attn_metadata.seq_lens += 1"),
+        fix=Contains(DRAFTING.where, "common_attn_metadata.seq_lens -= ..."),
     ),
     fits=Defines(f"{PROPOSER}.prepare_inputs_padded"),
     upstream=pull(29845),

@@ -43,7 +43,7 @@ def _register(model: str, *architectures: str) -> tuple[Hook, ...]:
 
 
 def _until_listed(architecture: str) -> Probe:
-    return Probe(gap=Defines(_REGISTRY), fix=Contains(_TABLES, repr(architecture)))
+    return Probe(problem=Defines(_REGISTRY), fix=Contains(_TABLES, repr(architecture)))
 
 
 QWEN2_EAGLE = Patch(

@@ -16,7 +16,7 @@ ENCODING = Patch(
     name="config-encoding",
     gives="a config.json saved with a byte-order mark",
     hooks=(FILE_UNREADABLE.on(lambda path: json.loads(Path(path).read_bytes())),),
-    # It acts before there is a plan. Without it such a file is refused loudly.
+    # It acts before there is a plan. Without it vLLM refuses such a file with an error.
     needed_by=never,
     upstream="It is Transformers that reads the file, and not vLLM.",
 )
@@ -61,7 +61,7 @@ SPECULATORS = Patch(
     hooks=(DRAFT_FILE_READ.on(_flatten),),
     needed_by=lambda launch: "transformer_layer_config" in launch.draft.config,
     until="0.10.1",
-    probe=Probe(gap=Defines(_CONFIGS), fix=Defines(f"{_CONFIGS}.speculators")),
+    probe=Probe(problem=Defines(_CONFIGS), fix=Defines(f"{_CONFIGS}.speculators")),
     upstream=fixed_file("0.10.1", "transformers_utils/configs/speculators/base.py"),
 )
 
@@ -82,7 +82,7 @@ LAYER_TYPES = Patch(
     since="0.10.1",
     until="0.10.2",
     probe=Probe(
-        gap=Contains(_ATTENTION, "layer_types[layer_idx]"),
+        problem=Contains(_ATTENTION, "layer_types[layer_idx]"),
         fix=Contains(_ATTENTION, "layer_types[effective_layer_idx]"),
     ),
     fits=Contains(_ATTENTION, "layer_types[...]"),
@@ -104,7 +104,7 @@ WINDOWS = Patch(
     needed_by=lambda launch: any(launch.draft.windows),
     until="0.10.1",
     probe=Probe(
-        gap=Contains(_ATTENTION, "config.interleaved_sliding_window"),
+        problem=Contains(_ATTENTION, "config.interleaved_sliding_window"),
         fix=Contains(_ATTENTION, "layer_types[...]"),
     ),
     upstream=fixed_file("0.10.1", "model_executor/models/llama.py"),

@@ -26,7 +26,7 @@ PATCH = Patch(
     since="0.11.0",
     until="0.11.1",
     probe=Probe(
-        gap=Contains(_LAYER, "quant_config = vllm_config.quant_config"),
+        problem=Contains(_LAYER, "quant_config = vllm_config.quant_config"),
         fix=Defines(f"{_LAYER}.get_quant_config"),
     ),
     fits=Contains(_LAYER, "vllm_config"),

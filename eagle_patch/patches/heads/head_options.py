@@ -69,7 +69,7 @@ INPUT = Patch(
     needed_by=_has_unusual_input,
     until="0.22.0",
     probe=Probe(
-        gap=Contains(_DECODER, "self.fc = ..."), fix=Contains(_DECODER, "self.fc_norm = ...")
+        problem=Contains(_DECODER, "self.fc = ..."), fix=Contains(_DECODER, "self.fc_norm = ...")
     ),
     upstream=pull(42764),
 )
@@ -86,7 +86,7 @@ NORM_OUTPUT = Patch(
     needed_by=lambda launch: bool(_settings(launch).get("norm_output")),
     until="0.22.0",
     probe=Probe(
-        gap=Contains(f"{_DECODER}.forward", "return hidden_states, hidden_prenorm"),
+        problem=Contains(f"{_DECODER}.forward", "return hidden_states, hidden_prenorm"),
         fix=Contains(f"{_DECODER}.forward", "self.norm_output"),
     ),
     upstream=pull(42764),
@@ -112,7 +112,7 @@ ATTENTION_BIAS = Patch(
     needed_by=lambda launch: bool(_settings(launch).get("attention_bias")),
     until="0.16.0",
     probe=Probe(
-        gap=Contains(_LAYER, "self.self_attn.qkv_proj = ..."),
+        problem=Contains(_LAYER, "self.self_attn.qkv_proj = ..."),
         fix=Contains(_LAYER, "'attention_bias'"),
     ),
     upstream=fixed_file("0.16.0", "model_executor/models/llama_eagle3.py"),
@@ -133,6 +133,6 @@ NORM_BEFORE_RESIDUAL = Patch(
     hooks=(DRAFT_LOADED.on(_norm_the_residual),),
     needed_by=lambda launch: bool(_settings(launch).get("norm_before_residual")),
     until="0.10.1",
-    probe=Probe(gap=Defines(_LAYER), fix=Contains(_LAYER, "'norm_before_residual'")),
+    probe=Probe(problem=Defines(_LAYER), fix=Contains(_LAYER, "'norm_before_residual'")),
     upstream=fixed_file("0.10.1", "model_executor/models/llama_eagle3.py"),
 )

@@ -28,7 +28,7 @@ LAYERS = Patch(
     needed_by=lambda launch: launch.method == "eagle3" and launch.draft.num_layers > 1,
     until="0.11.1",
     probe=Probe(
-        gap=Contains(_DECODER, "self.layers[0]"),
+        problem=Contains(_DECODER, "self.layers[0]"),
         fix=Contains(_DECODER, "range(self.config.num_hidden_layers)"),
     ),
     upstream=fixed_file("0.11.2", "model_executor/models/llama_eagle3.py"),
@@ -56,7 +56,7 @@ def _use_latent_attention(plan: Plan, head: Module) -> None:
 
 
 def _until_it_has(kind: str, gives: str, module: str, until: str, **options: Any) -> list[Patch]:
-    """One for each kind of process, since a patch waits for all its modules."""
+    """Each kind of process gets its own record, since a patch waits for all its modules."""
     hooks = {
         "config": DRAFT_FILE_READ.on(_name_as_llama),
         "model": LLAMA_HEAD_BUILT.on(options.pop("step")),
@@ -67,7 +67,7 @@ def _until_it_has(kind: str, gives: str, module: str, until: str, **options: Any
             gives=f"EAGLE-3 heads with {gives}: the {where}",
             hooks=(hook,),
             until=until,
-            probe=Probe(gap=Defines(LLAMA_HEAD), fix=Defines(f"{MODELS}.{module}")),
+            probe=Probe(problem=Defines(LLAMA_HEAD), fix=Defines(f"{MODELS}.{module}")),
             upstream=fixed_file(until, f"model_executor/models/{module}.py"),
             **options,
         )

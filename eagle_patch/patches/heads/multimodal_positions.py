@@ -74,7 +74,7 @@ PATCH = Patch(
     name="mrope-positions",
     gives="plain-rotary heads for Qwen's vision models, and keys in their places after a picture",
     hooks=(
-        Hook(DRAFTING.target, parameters=("target_positions", "common_attn_metadata")),
+        Hook(DRAFTING.where, parameters=("target_positions", "common_attn_metadata")),
         DRAFTER_LOADED.on(_follow_the_head),
         DRAFTING.planned.on(_go_by_token_indices),
     ),

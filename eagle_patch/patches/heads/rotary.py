@@ -61,7 +61,7 @@ YARN_SCALE = Patch(
     hooks=(DRAFT_FILE_READ.on(_correct_yarn),),
     needed_by=lambda x: not x.draft.is_latent and x.readings.rotary.yarn_correction != 1,
     until="0.30.0",
-    probe=Probe(gap=Contains(_YARN, "attn_factor"), fix=Contains(_YARN, "mscale_all_dim")),
+    probe=Probe(problem=Contains(_YARN, "attn_factor"), fix=Contains(_YARN, "mscale_all_dim")),
     upstream=fixed_file("0.30.0", "model_executor/layers/rotary_embedding/yarn_scaling_rope.py"),
 )
 YARN_TRUNCATE = Patch(
@@ -71,7 +71,7 @@ YARN_TRUNCATE = Patch(
     needed_by=lambda launch: any(_ignored_keys(launch)),
     warnings=_ignored_keys,
     until="0.12.0",
-    probe=Probe(gap=Defines(_YARN), fix=Contains(_YARN, "self.truncate")),
+    probe=Probe(problem=Defines(_YARN), fix=Contains(_YARN, "self.truncate")),
     upstream=fixed_file("0.12.0", "model_executor/layers/rotary_embedding/yarn_scaling_rope.py"),
 )
 
@@ -124,7 +124,7 @@ TABLE = Patch(
     needed_by=_has_short_table,
     until="0.27.0",
     probe=Probe(
-        gap=Defines(f"{_CONFIG}._maybe_override_draft_max_model_len"),
+        problem=Defines(f"{_CONFIG}._maybe_override_draft_max_model_len"),
         fix=Contains(_CONFIG, "(...).max_position_embeddings = ..."),
     ),
     upstream=issue(48894),
@@ -154,7 +154,7 @@ def _has_short_yarn(launch: Launch) -> bool:
 
 
 def _yarn_table(name: str, gives: str, hook: Hook) -> Patch:
-    """One for each kind of process, since a patch waits for all its modules."""
+    """Each kind of process gets its own record, since a patch waits for all its modules."""
     return Patch(
         name=f"yarn-table-{name}",
         gives=f"drafts for prompts longer than a YaRN head's length: {gives}",

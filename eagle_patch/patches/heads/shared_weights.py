@@ -63,7 +63,7 @@ V1 = Patch(
     needed_by=always,
     until="0.11.1",
     probe=Probe(
-        gap=Contains(f"{PROPOSER}.load_model", "self.model.model.embed_tokens.weight.shape"),
+        problem=Contains(f"{PROPOSER}.load_model", "self.model.model.embed_tokens.weight.shape"),
         fix=Contains(f"{PROPOSER}.load_model", "self.model.has_own_lm_head")
         | Defines(f"{PROPOSER}._maybe_share_lm_head"),
     ),
@@ -84,7 +84,8 @@ V2 = Patch(
     since="0.12.0",
     until="0.17.0",
     probe=Probe(
-        gap=Contains(_V2_LOAD, "share_lm_head = True"), fix=Contains(_V2_LOAD, "'has_own_lm_head'")
+        problem=Contains(_V2_LOAD, "share_lm_head = True"),
+        fix=Contains(_V2_LOAD, "'has_own_lm_head'"),
     ),
     fits=Defines(_V2_LOAD),
     upstream=fixed_file("0.17.1", "v1/worker/gpu/spec_decode/eagle/utils.py"),

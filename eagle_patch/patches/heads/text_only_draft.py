@@ -25,7 +25,7 @@ PATCH = Patch(
     since="0.10.1",
     until="0.11.1",
     probe=Probe(
-        gap=Says(_FORWARD, "does not support multimodal"),
+        problem=Says(_FORWARD, "does not support multimodal"),
         fix=Contains(_FORWARD, "self.model(..., ..., ..., inputs_embeds)"),
     ),
     fits=Contains(_FORWARD, "inputs_embeds"),

@@ -33,7 +33,7 @@ PATCH = Patch(
     hooks=(Hook(_PREPARE), ENGINE_CONFIGURED.on(_keep_one_group)),
     needed_by=_has_window,
     until="0.11.0",
-    probe=Probe(gap=_TAKES_A_GROUP, fix=Contains(_PREPARE, "self.drafter.attn_layer_names")),
+    probe=Probe(problem=_TAKES_A_GROUP, fix=Contains(_PREPARE, "self.drafter.attn_layer_names")),
     fits=_TAKES_A_GROUP,
     upstream=fixed_file("0.11.0", "v1/worker/gpu_model_runner.py"),
 )

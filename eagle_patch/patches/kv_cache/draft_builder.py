@@ -6,6 +6,7 @@ may serve both models. The draft's layers get a builder of their own, with a con
 
 import functools
 from collections.abc import Mapping
+from contextlib import nullcontext
 from typing import Any
 
 from eagle_patch.backends import attention_group
@@ -94,6 +95,8 @@ OWN_BUILDER = Patch(
 
 def show_only_own_group(plan: Plan, call: Call[Proposer]) -> Scope:
     proposer = call.instance
+    if sum(map(len, proposer.runner.attn_groups)) <= 1:
+        return nullcontext()
     group = attention_group(proposer.runner, proposer.attn_layer_names[0])
     return swapped(proposer, "runner", Overlay(proposer.runner, attn_groups=[[group]]))
 
@@ -106,10 +109,10 @@ OWN_GROUP = Patch(
     since="0.11.0",
     until="0.11.1",
     probe=Probe(
-        gap=Contains(DRAFTING.target, "self.runner.attn_groups[0][0]"),
-        fix=Contains(DRAFTING.target, "self._get_attention_metadata_builder")
-        | Contains(DRAFTING.target, "self.draft_attn_groups")
-        | Contains(DRAFTING.target, "self.build_per_group_and_layer_attn_metadata"),
+        problem=Contains(DRAFTING.where, "self.runner.attn_groups[0][0]"),
+        fix=Contains(DRAFTING.where, "self._get_attention_metadata_builder")
+        | Contains(DRAFTING.where, "self.draft_attn_groups")
+        | Contains(DRAFTING.where, "self.build_per_group_and_layer_attn_metadata"),
     ),
     fits=GROUPS_BY_SHAPE,
     upstream=fixed_file("0.11.2", "v1/spec_decode/eagle.py"),

@@ -36,17 +36,17 @@ MIXED_CACHE = Patch(
     name="mixed-cache-graphs",
     gives="FlashInfer with a draft whose KV cache is shaped unlike its target's",
     hooks=(
-        Hook(V1_CHOOSING_GRAPHS.target, parameters=("attention_backends", "kv_cache_groups")),
+        Hook(V1_CHOOSING_GRAPHS.where, parameters=("attention_backends", "kv_cache_groups")),
         V1_CHOOSING_GRAPHS.planned.on(_ask_layer_by_layer),
     ),
     needed_by=lambda launch: launch.has_other_cache_shape,
     since="0.11.1",
     until="0.16.0",
     probe=Probe(
-        gap=Contains(_SUPPORT, "kv_cache_spec.num_kv_heads"),
+        problem=Contains(_SUPPORT, "kv_cache_spec.num_kv_heads"),
         fix=~Contains(_SUPPORT, "kv_cache_spec.num_kv_heads"),
     ),
-    fits=Defines(V1_CHOOSING_GRAPHS.target),
+    fits=Defines(V1_CHOOSING_GRAPHS.where),
     upstream=fixed_file("0.16.0", _FILE),
 )
 
@@ -71,7 +71,7 @@ GRAPH_LIMIT = Patch(
     since="0.11.0",
     until="0.11.1",
     probe=Probe(
-        gap=Contains(_BUILDER, f"num_decodes <= self.{_LIMIT}"),
+        problem=Contains(_BUILDER, f"num_decodes <= self.{_LIMIT}"),
         fix=~Contains(_BUILDER, f"num_decodes <= self.{_LIMIT}"),
     ),
     fits=Contains(_BUILDER, "self._init_reorder_batch_threshold"),

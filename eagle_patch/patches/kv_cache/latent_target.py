@@ -52,7 +52,7 @@ OWN_CACHE = Patch(
     since="0.11.0",
     until="0.11.1",
     probe=Probe(
-        gap=Contains(_SPECS, "MLAAttentionSpec"),
+        problem=Contains(_SPECS, "MLAAttentionSpec"),
         fix=Contains(_SPECS, "attn_module.get_kv_cache_spec"),
     ),
     fits=GROUPS_BY_SHAPE,
@@ -80,7 +80,7 @@ SLIDING_WINDOW = Patch(
     since="0.11.0",
     until="0.26.0",
     probe=Probe(
-        gap=Contains(_SPECS, "assert not use_mla, ...")
+        problem=Contains(_SPECS, "assert not use_mla, ...")
         | _in_the_layer("assert not vllm_config.model_config.use_mla, ..."),
         fix=_in_the_layer("assert not self.attn_backend.is_mla(), ..."),
     ),

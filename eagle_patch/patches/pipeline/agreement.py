@@ -56,7 +56,7 @@ def _agree_on_v2(plan: Plan, call: Call[Runner]) -> Scope:
 
 
 def _order_as_the_last_stage(runner: Runner) -> None:
-    """Else a stage takes one request's rows for another's, and the output itself is wrong."""
+    """Otherwise a stage takes one request's rows for another's, and the output itself is wrong."""
     from vllm.distributed import get_pp_group
 
     stages = get_pp_group()
@@ -124,7 +124,9 @@ GRAPHS_V2 = Patch(
     until="0.35.0",
     # Whether a stage copies the padded rows that it receives, or only the real ones.
     probe=Probe(
-        gap=Contains(V2_RUNNER, "v[:n].copy_"), fix=Contains(V2_RUNNER, "v[:num_tokens].copy_")
+        problem=Contains(V2_RUNNER, "v[:n].copy_"),
+        fix=Contains(V2_RUNNER, "v[:num_tokens].copy_")
+        | Defines("vllm.v1.worker.gpu.pp_utils:PPHandler.copy_received"),
     ),
     fits=V2_RELAYS,
     upstream=fixed_file("0.35.0", "v1/worker/gpu/model_runner.py"),

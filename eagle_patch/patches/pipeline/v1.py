@@ -151,7 +151,7 @@ def _ask_for_no_drafts(call: Call[EngineCore]) -> object:
 
 
 def _patch(name: str, gives: str, *hooks: Hook) -> Patch:
-    """One for each kind of process, since a patch waits for all its modules."""
+    """Each kind of process gets its own record, since a patch waits for all its modules."""
     return Patch(
         name=f"pipeline-v1-{name}",
         gives=f"pipeline stages on the V1 runner: {gives}",

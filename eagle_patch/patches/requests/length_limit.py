@@ -59,7 +59,7 @@ def _keep_host_lengths_in_range(plan: Plan, call: Call[Proposer]) -> Scope:
 
 
 def _patch(name: str, gives: str, hook: Hook, needed_by: Callable[[Launch], bool]) -> Patch:
-    """One for each kind of process, since a patch waits for all its modules."""
+    """Each kind of process gets its own record, since a patch waits for all its modules."""
     return Patch(
         name=f"long-neighbour-{name}",
         gives=f"drafts for the others while one request is at a length limit: {gives}",

@@ -22,6 +22,8 @@ _V2_SPECULATOR = f"{_V2}.speculator:EagleSpeculator"
 
 def unwrap_borrowed_layers(plan: Plan, drafter: Drafter, target: Module) -> None:
     """The target's LoRA wrappers expect the target's batch, which the draft's steps lack."""
+    if not drafter.vllm_config.lora_config:
+        return
     head = drafter.model
     for holder, name in ((head.model, "embed_tokens"), (head, "lm_head")):
         if base := getattr(getattr(holder, name, None), "base_layer", None):

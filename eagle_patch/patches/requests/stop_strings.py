@@ -61,7 +61,7 @@ def _patch(name: str, front_end: str, where: str) -> Patch:
         ),
         needed_by=always,
         until="0.32.0",
-        probe=Probe(gap=Defines(_UPDATE), fix=Contains(_UPDATE, "token_offsets")),
+        probe=Probe(problem=Defines(_UPDATE), fix=Contains(_UPDATE, "token_offsets")),
         upstream=fixed_file("0.32.0", "v1/engine/detokenizer.py"),
     )
 

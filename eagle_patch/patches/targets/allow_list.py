@@ -33,6 +33,6 @@ PATCH = Patch(
     hooks=(WrapValidator(_VALIDATOR, _pass_as_llama, containers=("VllmConfig",)),),
     needed_by=lambda launch: launch.aux is not None,
     until="0.22.0",
-    probe=Probe(gap=_HAS_LIST, fix=Defines(_VALIDATOR) & ~_HAS_LIST & ~_READS_THE_TYPE),
+    probe=Probe(problem=_HAS_LIST, fix=Defines(_VALIDATOR) & ~_HAS_LIST & ~_READS_THE_TYPE),
     upstream=pull(42536),
 )

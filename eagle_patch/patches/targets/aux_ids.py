@@ -47,7 +47,7 @@ NO_AUX = Patch(
     needed_by=_takes_no_aux,
     until="0.12.0",
     probe=Probe(
-        gap=Contains(f"{V1_RUNNER}.__init__", _ALWAYS_ASKS),
+        problem=Contains(f"{V1_RUNNER}.__init__", _ALWAYS_ASKS),
         fix=Defines(f"{PROPOSER}._get_eagle3_use_aux_hidden_state_from_config"),
     ),
     upstream=pull(27688),
@@ -71,7 +71,7 @@ NO_AUX_V2 = Patch(
     since="0.17.0",
     until="0.33.0",
     probe=Probe(
-        gap=Contains(_V2_INIT, _ALWAYS_ASKS),
+        problem=Contains(_V2_INIT, _ALWAYS_ASKS),
         fix=Contains(_V2_INIT, "self.use_aux_hidden_state_outputs = ...")
         & ~Contains(_V2_INIT, _ALWAYS_ASKS),
     ),

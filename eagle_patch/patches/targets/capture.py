@@ -33,7 +33,7 @@ def _interface(
             x.aux_ids and x.family and x.family.model_types == family.model_types
         ),
         until=until,
-        probe=Probe(gap=Defines(model), fix=Defines(f"{model}.{SETTER}")),
+        probe=Probe(problem=Defines(model), fix=Defines(f"{model}.{SETTER}")),
         upstream=upstream,
     )
 

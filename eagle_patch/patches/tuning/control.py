@@ -60,7 +60,7 @@ def _graphs_for_every_length(plan: Plan, call: Call[Any]) -> object:
 
 
 def _patch(name: str, gives: str, *hooks: Hook) -> Patch:
-    """One for each kind of process, since a patch waits for all its modules."""
+    """Each kind of process gets its own record, since a patch waits for all its modules."""
     return Patch(
         name=f"draft-control-{name}",
         gives=f"a draft length that follows the load, and lookup beside the head: {gives}",

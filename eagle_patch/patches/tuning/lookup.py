@@ -22,7 +22,7 @@ class Lookup:
         self.taken: set[str] = set()
 
     def make_offers(self, batch: Mapping[str, int], *, is_on: bool) -> dict[str, Offer]:
-        """For the requests of a step that is being scheduled."""
+        """Find matches for the requests of a step that is being scheduled."""
         if not is_on:
             self._offers.clear()
             return {}
@@ -38,14 +38,14 @@ class Lookup:
         return offers
 
     def likely_lengths(self) -> Iterator[tuple[str, int]]:
-        """For the requests that have not left their offer, as far as is known by now."""
+        """The draft length for each request that still follows its offer, as far as is known."""
         for name, offer in self._offers.items():
             request = self._requests.get(name)
             if request and (request.num_tokens == offer.start or self._follows(request, offer)):
                 yield name, offer.length
 
     def note_taken(self, offers: Mapping[str, Offer]) -> None:
-        """Once their step has ended, by the check that the drafter made."""
+        """Repeat the drafter's check once the step has ended, to learn which offers it took."""
         for name, offer in offers.items():
             if (request := self._requests.get(name)) and self._follows(request, offer):
                 self.taken.add(name)

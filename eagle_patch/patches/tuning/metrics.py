@@ -53,7 +53,7 @@ def _decode_reports(plan: Plan, call: Call[Any]) -> None:
 
 
 class _Metrics:
-    """Of the logger's own classes, which differ under Ray."""
+    """The metrics are made with the logger's own classes, which differ under Ray."""
 
     def __init__(self, plan: Plan, logger: Any, model: str) -> None:
         def gauge(name: str, text: str, *labels: str) -> Any:

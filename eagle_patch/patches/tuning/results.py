@@ -14,7 +14,7 @@ _SAMPLE = 32
 def of_the_head(
     scheduled: Scheduled, output: RunnerOutput, length: int, looked_up: Container[str] = ()
 ) -> Results:
-    """A sample. ``length`` is how many tokens the head drafted: any after those are filling."""
+    """From a sample of the batch. The head drafted ``length`` tokens, and the rest is filler."""
     drafts = scheduled.scheduled_spec_decode_tokens
     rows = zip(output.req_ids, output.sampled_token_ids, strict=False) if drafts and length else ()
     sizes = Counter(

@@ -129,5 +129,5 @@ def control_of(scheduler: Scheduler) -> DraftControl | None:
 
 
 def draft_with(core: EngineCore, length: int | None, uses_lookup: bool) -> None:
-    """For ``bench``, which calls it as a method of the engine."""
+    """Set the length and lookup. ``bench`` calls this as a method of the engine."""
     vars(core.scheduler)[_CONTROL].draft_with(length, uses_lookup)

@@ -141,7 +141,7 @@ def _from_0_17(versions: str, *, is_before_0_18: bool) -> Adapter:
             theirs.own_weights,
             *((dense_draft, draft_graphs) if is_before_0_18 else ()),
             records.rejected_tokens(
-                Hook(theirs.drafting.target, parameters=("num_rejected_tokens_gpu",)),
+                Hook(theirs.drafting.where, parameters=("num_rejected_tokens_gpu",)),
                 theirs.drafting.planned.on(proposer.correct_the_batch),
             ),
             theirs.backends,
