@@ -1,5 +1,5 @@
 # How each tested vLLM release is installed, and what each capability did on it.
-# `make matrix` writes all but `install`; docs/testing.md describes the format.
+# `make matrix` writes all but `install`; docs/contributing.md describes the format.
 format: 1
 leave_out: [cupy-cuda12x, flashinfer-cubin, flashinfer-python, humming-kernels, nvidia-cutlass-dsl, quack-kernels, tilelang, tokenspeed-mla, tokenspeed-triton, xformers]
 op_kernels: {cpu: tested, cuda: 'compiled, not run', portable: tested on a CPU}

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from scripts import docs, gpu
+from scripts import doc_tables, gpu
 from support.marks import slow
 
 
@@ -26,7 +26,7 @@ def test_a_step_that_runs_out_of_time_fails_the_report():
 
 
 def test_without_a_report_the_docs_say_that_nothing_ran(tmp_path):
-    assert "Nothing has run on a GPU" in docs.hardware(tmp_path)
+    assert "Nothing has run on a GPU" in doc_tables.hardware(tmp_path)
 
 
 @slow
@@ -38,8 +38,8 @@ def test_every_step_with_the_cpu_for_the_card(bare, monkeypatch, tmp_path):
 
     (tmp_path / "a.json").write_text(json.dumps(report | {"card": "A card"}))
     with pytest.raises(SystemExit, match="not from a GPU"):
-        docs.hardware(tmp_path)
+        doc_tables.hardware(tmp_path)
     report["host"]["is_fallback"] = False
     (tmp_path / "a.json").write_text(json.dumps(report | {"card": "A card"}))
-    assert f"| A card | {report['vllm']} |" in docs.hardware(tmp_path)
-    assert "2 passed, 0 failed, 0 skipped" in docs.hardware(tmp_path)
+    assert f"| A card | {report['vllm']} |" in doc_tables.hardware(tmp_path)
+    assert "2 passed, 0 failed, 0 skipped" in doc_tables.hardware(tmp_path)
