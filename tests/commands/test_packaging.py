@@ -20,6 +20,7 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.fixture(scope="module")
 def sources(tmp_path_factory):
+    """pip's arguments."""
     clone, built = tmp_path_factory.mktemp("clone"), tmp_path_factory.mktemp("dist")
     ignore = shutil.ignore_patterns(".git", ".*_cache", "__pycache__", "build", "dist")
     shutil.copytree(ROOT, clone, symlinks=True, ignore=ignore, dirs_exist_ok=True)
@@ -28,7 +29,12 @@ def sources(tmp_path_factory):
         subprocess.run(["git", *words], cwd=clone, check=True, capture_output=True)
     run("-m", "build", "--outdir", built, clone)
     (wheel,), (sdist,) = built.glob("*.whl"), built.glob("*.tar.gz")
-    return {"wheel": wheel, "sdist": sdist, "git": f"git+file://{clone}"}
+    return {
+        "wheel": ["--no-index", "--find-links", wheel.parent, "eagle-patch"],
+        "sdist": [sdist],
+        "git": [f"git+file://{clone}"],
+        "folder": [clone],
+    }
 
 
 @pytest.fixture
@@ -54,12 +60,12 @@ def files(folder):
 
 
 @pytest.mark.parametrize(
-    "kind", ["wheel", pytest.param("sdist", marks=slow), pytest.param("git", marks=slow)]
+    "kind", ["wheel", *(pytest.param(x, marks=slow) for x in ("sdist", "git", "folder"))]
 )
 def test_install_verify_and_uninstall(sources, environment, kind):
     python, command = environment / "bin/python", environment / "bin/eagle-patch"
     before = files(environment)
-    log = run("-m", "pip", "install", sources[kind], python=python).stdout
+    log = run("-m", "pip", "install", *sources[kind], python=python).stdout
     assert f"Successfully installed eagle-patch-{eagle_patch.__version__}\n" in log
     assert "Uninstalling" not in log and before < files(environment)
 

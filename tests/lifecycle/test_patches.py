@@ -82,5 +82,5 @@ def test_status_command():
 
 
 @slow
-def test_a_missing_target_is_never_taken_for_a_closed_gap():
+def test_a_missing_function_is_never_taken_for_a_fix():
     assert after_vllm(lifecycle.without_each_target) == []

@@ -22,7 +22,7 @@ def test_the_version_decides_for_a_release(suffix):
 
 @pytest.mark.parametrize("version", ["0.1.dev1+g0000000", "", "{}rc1", "{}.dev12+g1234567"])
 @every_release
-def test_the_code_alone_finds_the_same_gaps_for_any_other_build(version):
+def test_the_code_alone_selects_the_same_patches_for_any_other_build(version):
     states = after_vllm(lifecycle.activate_as, version.format(INSTALL.release))
     assert applied(states) == applied(EXPECTED)
     assert "failed" not in states.values()

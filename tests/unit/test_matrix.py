@@ -47,8 +47,8 @@ def test_the_results_agree_with_the_patch_records(capability):
     patches = [patch for patch in PATCHES if patch.name in CAUSES[capability]]
     assert len(patches) == len(CAUSES[capability])
     for version, release in matrix.load().items():
-        has_gap = not all(patch.out_of_range(Version(version)) for patch in patches)
-        allowed = ("patched", "refused") if has_gap else ("native", "refused")
+        is_needed = not all(patch.out_of_range(Version(version)) for patch in patches)
+        allowed = ("patched", "refused") if is_needed else ("native", "refused")
         assert release.result(capability) in allowed, version
 
 
