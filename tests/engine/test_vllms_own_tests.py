@@ -21,6 +21,11 @@ SUITE = "tests/v1/spec_decode"
 NOT_UNIT_TESTS = "max_len", "acceptance_length", "speculators_eagle3", "speculators_correctness"
 #: By a pattern for their names, why they cannot pass with the patches.
 EXPECTED_FAILURES = {}
+if release.before("0.11.1"):
+    EXPECTED_FAILURES[r"test_eagle:test_load_model\[(True-|False-2)"] = (
+        "They expect a mocked head to keep its embedding. The head's files have none, so the "
+        "patch own-weights gives it the target's."
+    )
 
 
 def unpack_tests(folder):
