@@ -5,6 +5,7 @@ VLLM ?= 0.13.0
 JOBS ?= 2
 ENV = $(PYTHON) scripts/environments.py
 ON_REFERENCE = OMP_NUM_THREADS=1 "$$bin/python" -m eagle_patch_reference "$$bin/python"
+PATCHED = EAGLE_PATCH=1 VLLM_LOGGING_LEVEL=ERROR $(ON_REFERENCE)
 GAIN = --speculative-tokens 2,3,4 --dtype bfloat16 \
   --max-model-len 256 --max-num-batched-tokens 128 --max-num-seqs 4 $(ARGS)
 WITH_DEMO = bin=$$($(ENV) 0.13.0) && cd "$$bin/../../demo" && \
@@ -15,7 +16,7 @@ BENCH = "$$bin/eagle-patch" bench --dtype=float32 --max-model-len=384 --max-num-
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: test test-gpu lint demo demo-graphs matrix drift docs
-.PHONY: gain speed speed-useless-head speed-lookup settling cost load bench
+.PHONY: gain speed speed-useless-head speed-lookup ordinary-lookup settling cost load bench
 
 ifdef VENDOR
 # Such as ascend-0.13.0: the vendor's wheel beside its vLLM, over a stand-in device.
@@ -61,7 +62,7 @@ gain:
 	  "$$bin/eagle-patch" bench deepseek eagle3-head $(GAIN) && \
 	  "$$bin/eagle-patch" bench qwen2 eagle1-head $(GAIN)
 
-# These four use the pair that `make demo` has cached.
+# These five use the pair that `make demo` has cached.
 speed:
 	$(WITH_DEMO) $(BENCH) eagle3-head --speculative-tokens 1,2,3 --batch-size 1,8,32 --max-tokens 64 $(ARGS)
 
@@ -73,8 +74,11 @@ speed-lookup:
 	$(WITH_DEMO) $(BENCH) eagle3-head --speculative-tokens 2,8 \
 	  --prompts "$(CURDIR)/benchmarks/editing_and_quoting.jsonl" $(ARGS)
 
+ordinary-lookup:
+	$(WITH_DEMO) $(PATCHED) -m benchmarks.lookup_on_ordinary_prompts deepseek eagle3-head
+
 settling:
-	$(WITH_DEMO) EAGLE_PATCH=1 VLLM_LOGGING_LEVEL=ERROR $(ON_REFERENCE) -m benchmarks.settling deepseek eagle3-head
+	$(WITH_DEMO) $(PATCHED) -m benchmarks.settling deepseek eagle3-head
 
 cost:
 	bin=$$($(ENV) 0.18.1) && $(ON_REFERENCE) -m benchmarks.cost
@@ -83,6 +87,6 @@ load:
 	bin=$$($(ENV) $(VLLM)) && $(ON_REFERENCE) -m benchmarks.load $(ARGS)
 
 bench:
-	bin=$$($(ENV) $(VLLM)) && EAGLE_PATCH=1 VLLM_LOGGING_LEVEL=ERROR $(ON_REFERENCE) -m benchmarks.next_token
+	bin=$$($(ENV) $(VLLM)) && $(PATCHED) -m benchmarks.next_token
 	bin=$$($(ENV) 0.13.0) && VLLM_LOGGING_LEVEL=ERROR $(ON_REFERENCE) -m benchmarks.request_checks
 	bin=$$($(ENV) 0.13.0) && VLLM_LOGGING_LEVEL=ERROR $(ON_REFERENCE) -m benchmarks.draft_control

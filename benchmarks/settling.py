@@ -1,4 +1,4 @@
-"""How many steps ``auto`` takes to follow a change of traffic. Arguments: TARGET DRAFT.
+"""How many steps ``auto`` takes to follow a change of traffic. Arguments: TARGET HEAD.
 
 One engine meets each kind of traffic in turn. At a high temperature no draft is accepted.
 """
