@@ -133,6 +133,6 @@ def status_beside_a_vendor():
 
 def test_status_names_the_other_owner():
     states = in_child(status_beside_a_vendor, env={"EAGLE_PATCH": "1"}).value
-    assert states["launch-check"] == ("applied", "around support.vendors's version")
+    assert states["launch-check"] == ("applied", "it wraps support.vendors's replacement")
     assert states["aux-ids"][0] == "not needed"
     assert states["aux-ids"][1].startswith("support.vendors has replaced")

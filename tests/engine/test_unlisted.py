@@ -104,7 +104,7 @@ def misdirect_the_launch_check():
 
     eagle_patch.deactivate()
     (hook,) = next(patch.hooks for patch in PATCHES if patch.name == "launch-check")
-    vars(hook)["target"] += "_as_it_was"
+    vars(hook)["where"] += "_as_it_was"
     eagle_patch.activate()
 
 
