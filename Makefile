@@ -64,7 +64,7 @@ gain:
 
 # These five use the pair that `make demo` has cached.
 speed:
-	$(WITH_DEMO) $(BENCH) eagle3-head --speculative-tokens 1,2,3 --batch-size 1,8,32 --max-tokens 64 $(ARGS)
+	$(WITH_DEMO) $(BENCH) eagle3-head --speculative-tokens 1,2,3 --batch-size 1,8,32 $(ARGS)
 
 speed-useless-head:
 	$(WITH_DEMO) "$$bin/python" -m benchmarks.useless_head eagle3-head useless-head && \

@@ -23,7 +23,7 @@ _TRIAL_STEPS = 12
 _REFERENCE_TIMES = 3
 #: The share of the time that may be lost in trials: of the lengths next to the best, of those
 #: that this load has yet to try, and of the rest.
-_NEAR_BUDGET, _UNTRIED_BUDGET, _FAR_BUDGET = 0.02, 0.04, 0.005
+_NEAR_BUDGET, _UNTRIED_BUDGET, _FAR_BUDGET = 0.01, 0.02, 0.005
 #: Steps between trials. At length 0 nothing else shows that acceptance has changed, hence the most.
 _LEAST_WAIT, _MOST_NEAR_WAIT = 24, 72
 
