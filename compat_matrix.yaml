@@ -449,7 +449,7 @@ releases:
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.12.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
   0.13.0:
     install: {torch: 2.9.0, exclude_newer: '2026-01-10'}
-    measured_at: 2b30464
+    measured_at: cc791be
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -512,7 +512,7 @@ releases:
       own-kv-heads: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       quantised-target: {result: native, runner: v1}
-      short-rotary-table: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      short-rotary-table: {result: patched, stock: 'no drafts, silently', runner: v1}
       sliding-window-target: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       two-layer-head: {result: patched, stock: 'wrong drafts, silently', runner: v1}
@@ -599,6 +599,8 @@ releases:
       StableLmForCausalLM: {result: right}
       Starcoder2ForCausalLM: {result: right}
       Zamba2ForCausalLM: {result: not run, reason: 'Without a draft: RuntimeError: start (0) + length (256) exceeds dimension size (128)'}
+    code_digest: cefb6cf4b010
+    stock_digests: c5c2cd21 7dc3c98d 8d5a20d0 385edad9 e47251f8 70cf8e81 149897f6 35f745fc f711f3e1 1129e396 21e68347 5be69720 256211ce 43a98d27 3b0f07ee e6d44fdd a5fbe66d 279809d0 7a0f0e94 cd283305 895657fa cbd04c04 a606933d f99755d9 97ed2e68 19086e1d 4d41e81c 3ced395e be1969a5 22440557 0124abbb b14cddaa 3668cb3e 7a54b76e 5c725d79 b68077a4 962552f8 3b3fdef5 16c37c18 a9abfcab 8fa7a065 6ef47301 677a5247 1e67aa36 71362889 98efc51f 2fae89e1 543b3fdd 3df820a8 c5af5961 a8731a78 e4573fb4 32420d8e 0b8aca88 7d93d51d 9628ebf6 037678ac fff531c3 973d5e20 84762715 cfce1c21 78f584fc 9a5da5a7 458b8e0f 1f05b613 1b0dfcd9 f10b5dfe
   0.14.1:
     install: {torch: 2.9.1, exclude_newer: '2026-01-31'}
     measured_at: ffa4a8a
@@ -2242,6 +2244,79 @@ releases:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, traced-tokens, text-options, uncached-prompt, mix, picture]
   0.36.0:
     install: {torch: 2.14.0, exclude_newer: '2026-12-28'}
+    measured_at: cc791be
+    code_digest: cefb6cf4b010
+    capabilities:
+      attention-bias: {result: native, runner: v2}
+      aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
+      backend-metadata: {result: patched, stock: 'wrong drafts, silently', runner: v2}
+      config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)', runner: v2}
+      deepseek-float16: {result: patched, stock: 'wrong drafts, silently', runner: v2}
+      deepseek-v32-cuda-classes: {result: patched, stock: 'wrong drafts, silently', runner: v2}
+      deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLMEagle''] are not supported for now', runner: v2}
+      eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
+      eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
+      eagle3-cohere: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      eagle3-deepseek-v2: {result: native, runner: v2}
+      eagle3-deepseek-v3: {result: native, runner: v2}
+      eagle3-gemma2: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      eagle3-gemma3: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      eagle3-glm4-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      eagle3-internlm2: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      eagle3-kimi-k2: {result: native, runner: v2}
+      eagle3-mistral: {result: native, runner: v2}
+      eagle3-mixtral: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      eagle3-multimodal: {result: patched, stock: 'AssertionError: Model instance must inherit from EagleModelMixin to set auxiliary layers', runner: v2}
+      eagle3-phi3: {result: native, runner: v2}
+      eagle3-qwen2-moe: {result: native, runner: v2}
+      eagle3-qwen2: {result: native, runner: v2}
+      eagle3-qwen3-moe: {result: native, runner: v2}
+      eagle3-qwen3: {result: native, runner: v2}
+      edge-ids-deepseek-v3: {result: patched, stock: 'TypeError: unsupported operand type(s) for +: ''Tensor'' and ''NoneType''', runner: v2}
+      edge-ids-qwen2-moe: {result: native, runner: v2}
+      edge-ids-qwen2: {result: native, runner: v2}
+      every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
+      fc-norm: {result: native, runner: v2}
+      four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v2}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'TorchRuntimeError: RuntimeError when making fake tensor call', runner: v2}
+      graphs-eagle3-mixtral: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      graphs-eagle3-qwen2-moe: {result: native, runner: v2}
+      graphs-eagle3-qwen2: {result: native, runner: v2}
+      graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v2}
+      graphs-pipeline-deepseek: {result: patched, stock: 'ValueError: DeepseekV3ForCausalLM does not support eagle3 with pipeline parallelism', runner: v2}
+      in-process-engine: {result: native, runner: v2}
+      layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v2}
+      layout-deepspec: {result: patched, stock: 'Model architectures [''Eagle3Qwen3Eagle3Model''] are not supported for now', runner: v2}
+      layout-eagle-authors: {result: patched, stock: 'ValueError: There is no module or parameter named ''draft_id_to_target_id'' in Eagle3LlamaForCausalLM', runner: v2}
+      layout-modelopt-no-aux: {result: native, runner: v2}
+      layout-modelopt: {result: patched, stock: 'wrong drafts, silently', runner: v2}
+      layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v2}
+      layout-speculators-qwen3: {result: native, runner: v2}
+      layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v2}
+      layout-torchspec-mla: {result: patched, stock: 'wrong drafts, silently', runner: v2}
+      layout-torchspec: {result: patched, stock: 'wrong drafts, silently', runner: v2}
+      mla-forced-backend: {result: patched, stock: 'ValueError: TRITON_MLA was selected, but the layer''s attention is dense', runner: v2}
+      mla-packed-cache: {result: patched, stock: 'ValueError: dense attention has no fp8_ds_mla cache', runner: v2}
+      mla-sliding-window-draft: {result: native, runner: v2}
+      narrow-head: {result: native, runner: v2}
+      norm-before-fc: {result: native, runner: v2}
+      norm-before-residual: {result: native, runner: v2}
+      norm-output: {result: native, runner: v2}
+      own-embedding-and-head: {result: native, runner: v2}
+      own-kv-heads: {result: native, runner: v2}
+      pipeline-deepseek: {result: patched, stock: 'ValueError: DeepseekV3ForCausalLM does not support eagle3 with pipeline parallelism', runner: v2}
+      quantised-target: {result: native, runner: v2}
+      short-rotary-table: {result: native, runner: v2}
+      sliding-window-target: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      three-draft-tokens: {result: native, runner: v2}
+      two-layer-head: {result: native, runner: v2}
+      v1-runner-qwen2-moe: {result: not applicable, reason: vLLM dropped the option in 0.34.0.}
+      v2-runner-deepseek: {result: native, runner: v2}
+      v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
+      v2-runner-qwen2-moe: {result: native, runner: v2}
+    stock_digests: 6fc37c56 98e4c15f f21ce4c2 9dd80598 561d0aa1 7aa8dca4 b254e99d 9b6c5f4c 9daa575e 27905a6c 98c1eaf8 a94bb33a 1733709d 248f91c9 5818afd5 7bfad199 edd5956d c8afd491 98ae17d9 ca549b20 7b911380 00158056 6f1d27a0 be5e5ab0 ae8c3cb5 b05e7181 d7ddcf41 830af81c d1543a4a 7dd39867 051ed035 a51e5b4d 711987ad de0622ad e7493a8c 0d11844f a7d2a585 45d6e90b 7927f25c 7cc41f90 f0d50fb7 f68d0a3b 8381beed 9c76a970 d5251ad5 f23174fb 55c7d301 c1ef7a4c 518d8a8b a5fdf92a 845b207e 19096f64 adf6c639 fdd049e0 73f8cfcf df2a8a5c 71aaad74 a00e9b6a 563d19e6 b51215f4 b82b80cb 901fe043 ca7ca5d1 54a9c525 48781bfe ec4a3661 693ac1b6
 vendors:
   ascend-0.11.0:
     install: {release: 0.11.0, device: npu}
