@@ -1,6 +1,7 @@
 """Every capability against the vendor's row of the matrix. With ``--record``, it is measured."""
 
 import json
+import re
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from support.marks import slow
 from support.vendor_cases import CASES
 
 ROW = matrix.load_vendors()[vendor.KEY]
+#: In a traceback. Every call of torch passes through ``__torch_function__``.
+IN_A_STAND_IN = re.compile(r"/devices/(?!.*, in __torch_function__)")
 
 
 def with_patches(case, workshop):
@@ -32,7 +35,7 @@ def with_patches(case, workshop):
     if fault(outcome, pair):
         alone = case.launch(pair, patched=False, speculative_config=None)
         if found := fault(alone, replace(pair, counts=(0, []))):
-            assert "stand-in" not in found and "/devices/" not in alone.log, alone.log
+            assert "stand-in" not in found and not IN_A_STAND_IN.search(alone.log), alone.log
             reason = f"It fails even without a draft: {gist(found)}."
             return Cell("not applicable", reason=reason), alone
     assert_right(outcome, pair)
