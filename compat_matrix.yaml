@@ -2464,43 +2464,131 @@ vendors:
       release: 0.17.1
       device: npu
       with: [vllm==0.17.0, pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]
-    measured_at: 75ee1d3
+    measured_at: cc791be
     capabilities:
+      attention-bias: {result: native}
+      aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
+      config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)'}
+      deepseek-float16: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
+      eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now'}
+      eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle3-cohere: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
+      eagle3-deepseek-v2: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
       eagle3-deepseek-v3: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
+      eagle3-gemma2: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C_ascend'' object has no attribute ''npu_gemma_rms_norm''.'}
+      eagle3-gemma3: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C_ascend'' object has no attribute ''npu_gemma_rms_norm''.'}
+      eagle3-glm4-moe: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
       eagle3-internlm2: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
+      eagle3-kimi-k2: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
+      eagle3-mistral: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
       eagle3-mixtral: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
+      eagle3-multimodal: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
+      eagle3-phi3: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
       eagle3-qwen2-moe: {result: patched, stock: 'AttributeError: ''Qwen2MoeForCausalLM'' object has no attribute ''set_aux_hidden_state_layers'''}
       eagle3-qwen2: {result: native}
+      eagle3-qwen3-moe: {result: native}
+      eagle3-qwen3: {result: native}
+      edge-ids-deepseek-v3: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
+      edge-ids-qwen2-moe: {result: patched, stock: 'AttributeError: ''Qwen2MoeForCausalLM'' object has no attribute ''set_aux_hidden_state_layers'''}
+      edge-ids-qwen2: {result: patched, stock: 'wrong drafts, silently'}
+      every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
+      fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight'''}
+      four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])'}
       full-graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
       full-graphs-eagle3-deepseek-v3: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
       graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
       graphs-eagle3-deepseek-v3: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
+      in-process-engine: {result: native}
+      layout-angelslim: {result: patched, stock: 'wrong drafts, silently'}
+      layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now'}
+      layout-eagle-authors: {result: native}
+      layout-modelopt-no-aux: {result: patched, stock: 'wrong drafts, silently'}
+      layout-modelopt: {result: patched, stock: 'wrong drafts, silently'}
       layout-specforge: {result: patched, stock: 'wrong drafts, silently'}
+      layout-speculators-qwen3: {result: patched, stock: 'KeyError: ''layers.0.self_attn.k_norm.weight'''}
+      layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])'}
+      layout-torchspec-mla: {result: refused, reason: This vllm-ascend takes no EAGLE-3 head with latent attention. Use a dense one.}
+      layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight'''}
+      mla-sliding-window-draft: {result: not applicable, reason: Their attention ignores a head's window.}
+      narrow-head: {result: native}
+      norm-before-fc: {result: patched, stock: 'KeyError: ''input_norm.weight'''}
+      norm-before-residual: {result: native}
+      norm-output: {result: patched, stock: 'wrong drafts, silently'}
       own-embedding-and-head: {result: native}
+      own-kv-heads: {result: patched, stock: 'wrong drafts, silently'}
       pipeline-deepseek: {result: refused, reason: This vllm-ascend cannot run EAGLE with pipeline stages. Use one stage.}
+      short-rotary-table: {result: patched, stock: 'IndexError: index 32 is out of bounds for dimension 0 with size 32'}
+      sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C_ascend'' object has no attribute ''npu_gemma_rms_norm''.'}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
+      two-layer-head: {result: patched, stock: 'wrong drafts, silently'}
+    code_digest: cefb6cf4b010
+    stock_digests: 688d4ef0 ca6d596e 1ecfce50 6a9a16ee 56bd36ac eb26721c 10600065 3d3de182 5d95cfc9 bfc71d86 df144663 724540bc 9a6d5618 13852d0a 979bdd76 1e862b4e 6abb34b9 b31a6806 56eebfbb e4c4cd74 f4e197bb b1e5c435 00e3fa11 3cfc4440 dbe7fb8e 6f855030 43f1dcba 978cf0ef 91631389 49b474a7 b77d3974 ca5c20b2 457596d9 7b817de8 ee095c23 50dc8c92 1c5153ef e18fc3a5 24be6cf8 a6b97126 c33f2b35 6be7f1cf 720dbe16 e34ad0c1 56c8e390 0bf64dfd 5ecb2d24 142166e6 48a5c0f0 4758d84d 365b85eb fa74cf82
   ascend-0.18.0:
     install:
       release: 0.18.1
       device: npu
       with: [vllm==0.18.0, pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]
-    measured_at: 75ee1d3
+    measured_at: cc791be
     capabilities:
+      attention-bias: {result: native}
+      aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
+      config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)'}
+      deepseek-float16: {result: patched, stock: 'wrong drafts, silently'}
+      eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now'}
+      eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle3-cohere: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h'', ''deepseek_v2'','}
+      eagle3-deepseek-v2: {result: native}
       eagle3-deepseek-v3: {result: native}
+      eagle3-gemma2: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C_ascend'' object has no attribute ''npu_gemma_rms_norm''.'}
+      eagle3-gemma3: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C_ascend'' object has no attribute ''npu_gemma_rms_norm''.'}
+      eagle3-glm4-moe: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h'', ''deepseek_v2'','}
       eagle3-internlm2: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h'', ''deepseek_v2'','}
+      eagle3-kimi-k2: {result: native}
+      eagle3-mistral: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h'', ''deepseek_v2'','}
       eagle3-mixtral: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h'', ''deepseek_v2'','}
+      eagle3-multimodal: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h'', ''deepseek_v2'','}
+      eagle3-phi3: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h'', ''deepseek_v2'','}
       eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested'}
       eagle3-qwen2: {result: native}
+      eagle3-qwen3-moe: {result: native}
+      eagle3-qwen3: {result: native}
+      edge-ids-deepseek-v3: {result: patched, stock: 'wrong drafts, silently'}
+      edge-ids-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested'}
+      edge-ids-qwen2: {result: patched, stock: 'wrong drafts, silently'}
+      every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
+      fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight'''}
+      four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])'}
       full-graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
       full-graphs-eagle3-deepseek-v3: {result: patched, stock: 'wrong drafts, silently'}
       graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
       graphs-eagle3-deepseek-v3: {result: patched, stock: 'wrong drafts, silently'}
+      in-process-engine: {result: native}
+      layout-angelslim: {result: patched, stock: 'wrong drafts, silently'}
+      layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now'}
+      layout-eagle-authors: {result: native}
+      layout-modelopt-no-aux: {result: patched, stock: 'wrong drafts, silently'}
+      layout-modelopt: {result: patched, stock: 'wrong drafts, silently'}
       layout-specforge: {result: patched, stock: 'wrong drafts, silently'}
+      layout-speculators-qwen3: {result: patched, stock: 'KeyError: ''layers.0.self_attn.k_norm.weight'''}
+      layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])'}
+      layout-torchspec-mla: {result: refused, reason: This vllm-ascend takes no EAGLE-3 head with latent attention. Use a dense one.}
+      layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight'''}
+      mla-sliding-window-draft: {result: not applicable, reason: Their attention ignores a head's window.}
+      narrow-head: {result: native}
+      norm-before-fc: {result: native}
+      norm-before-residual: {result: native}
+      norm-output: {result: patched, stock: 'wrong drafts, silently'}
       own-embedding-and-head: {result: native}
+      own-kv-heads: {result: patched, stock: 'wrong drafts, silently'}
       pipeline-deepseek: {result: refused, reason: This vllm-ascend cannot run EAGLE with pipeline stages. Use one stage.}
+      short-rotary-table: {result: patched, stock: 'IndexError: index 1 is out of bounds for dimension 0 with size 1'}
+      sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C_ascend'' object has no attribute ''npu_gemma_rms_norm''.'}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
+      two-layer-head: {result: patched, stock: 'wrong drafts, silently'}
+    code_digest: cefb6cf4b010
+    stock_digests: e3a19fd1 15cca7b6 28c4f99f 52fcadbf ed4a14f7 155d5b43 1449ab08 6be0ebe5 f4289640 1094757e 43171296 69aa3631 28ce160c 89dc685a 87143e7c a43d372e d1fe8625 5e4c847a 71d699b6 b05692de d2831837 89093716 8d607909 df03ea40 de5768e5 ce5a5119 29f75ea2 ca7dce07 b483deb1 0097ac6d 735541e8 e75a3eff ca6217c5 feb6da84 358b8e64 e0e1c1e5 c3155cc4 bd35a4b8 9cc87f42 e73b459b 6e317b99 862c4dc5 6eb82976 b1d33e30 ba301a30 4611295e 0899ec64 93a7cdbd 772314a1 6aefbb1c df4a07fa 581697e3
   ascend-0.35.0rc1:
     install:
       release: 0.35.0

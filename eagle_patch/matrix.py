@@ -59,7 +59,7 @@ class Release:
     #: By text architecture, whether a tiny model's head was fed Transformers' hidden states.
     architectures: dict[str, Cell] = field(default_factory=dict)
     architectures_measured_at: str | None = None
-    #: For each of the three parts, ``code_digest.current()`` when it was measured.
+    #: For each of the three parts, ``code_digest.for_row`` when it was measured.
     code_digest: str | None = None
     requests_code_digest: str | None = None
     architectures_code_digest: str | None = None
@@ -146,6 +146,8 @@ def was_tested(install: Install, vendor: tuple[str, str] | None = None) -> bool:
 
 def stale(rows: dict[str, Release], part: str = "capabilities") -> list[str]:
     """The rows whose results for ``part`` were measured on other code than this eagle-patch's."""
-    from eagle_patch.code_digest import current
+    from eagle_patch.code_digest import for_row
 
-    return [name for name, x in rows.items() if getattr(x, part) and x.digest_of(part) != current()]
+    return [
+        key for key, x in rows.items() if getattr(x, part) and x.digest_of(part) != for_row(key)
+    ]

@@ -125,7 +125,8 @@ def _parts_of(version: str, args: argparse.Namespace) -> list[str]:
         "tests": not args.stale_only and (is_vendor or version in _ALL_TESTS_ON),
     }
     parts = [part for part in args.parts or _PARTS if has.get(part, True)]
-    return [x for x in parts if not args.stale_only or row.digest_of(x) != code_digest.current()]
+    digest = code_digest.for_row(version)
+    return [x for x in parts if not args.stale_only or row.digest_of(x) != digest]
 
 
 def _is_vendor(name: str) -> bool:
@@ -176,7 +177,8 @@ def main() -> int:
     args = _parse_arguments()
     if _git("status", "--porcelain", "--", *_CODE):
         sys.exit("Commit first: results are recorded with the commit that they were measured at.")
-    code_digest.current()  # now, in case the files change while it runs
+    for name in _ROWS:  # now, in case the files change while it runs
+        code_digest.for_row(name)
     run = Run(_git("log", "-1", "--format=%h", "--", *_CODE))
     parts = {version: _parts_of(version, args) for version in args.versions or _ROWS}
 

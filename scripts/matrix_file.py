@@ -25,7 +25,7 @@ def write(name: str, part: str, work: Path, commit: str) -> None:
         prefix, results = f"{part}_", {part: found}
     if not results[part]:
         return
-    stamps = {f"{prefix}measured_at": commit, f"{prefix}code_digest": code_digest.current()}
+    stamps = {f"{prefix}measured_at": commit, f"{prefix}code_digest": code_digest.for_row(name)}
     matrix = yaml.safe_load(_PATH.read_text())
     matrix["releases" if name[0].isdigit() else "vendors"][name] |= stamps | results
     text = yaml.safe_dump(matrix, sort_keys=False, default_flow_style=None, width=1000)

@@ -78,17 +78,19 @@ def test_the_command_for_one_release():
 def test_results_of_other_code_are_stale():
     cells = {"x": matrix.Cell("native")}
     rows = {
+        "1.0": matrix.Release({}, cells, code_digest=code_digest.current(with_vendors=False)),
         "now": matrix.Release({}, cells, code_digest=code_digest.current()),
+        "adapter": matrix.Release({}, cells, code_digest=code_digest.current(with_vendors=False)),
         "other": matrix.Release({}, cells, code_digest="0" * 12),
         "format 1": matrix.Release({}, cells),
         "unmeasured": matrix.Release({}, {}),
     }
-    assert matrix.stale(rows) == ["other", "format 1"]
+    assert matrix.stale(rows) == ["adapter", "other", "format 1"]
 
 
 def test_the_command_says_when_they_are():
     script = (
-        "from eagle_patch import cli, code_digest; code_digest.current = lambda: {!r};"
+        "from eagle_patch import cli, code_digest; code_digest.for_row = lambda name: {!r};"
         "cli.main(['matrix', '0.13.0'])"
     )
     recorded = matrix.load()["0.13.0"].code_digest

@@ -13,7 +13,8 @@ from eagle_patch_reference.process import in_child
 from support import lifecycle, plugins, vendor
 from support.capabilities import assert_right, fault
 from support.cases import CAPABILITIES
-from support.draft_cases import qwen2_eagle
+from support.checkpoints import with_draft, with_target
+from support.draft_cases import latent_head, neutral_yarn, qwen2_eagle
 from support.interpreter import cli
 from support.lifecycle import launch_without
 from support.marks import slow
@@ -43,7 +44,7 @@ def test_the_target_alone_gives_transformers_tokens(workshop, family):
 
 def test_every_patch_is_shown_to_be_needed():
     with_own_tests = "ascend-backends", "ascend-limits", "ascend-past-tokens"
-    with_own_tests += ("ascend-draft-control",)
+    with_own_tests += "ascend-draft-control", "ascend-rotary-table"
     assert PATCHES.issubset({*NEEDED_BY, *with_own_tests, *FOR_FULL_GRAPHS})
 
 
@@ -169,6 +170,21 @@ if vendor.is_ascend("0.13", "0.34"):
         [warning] = re.findall("vllm-ascend .* bypasses (.*)", outcome.log)
         [active] = re.findall("is active for this launch: (.*)", outcome.log)
         assert "'backends-v1'" in warning and "backends-v1" not in active
+
+
+if vendor.ON_V2:  # the others refuse every EAGLE-3 head with latent attention
+
+    def test_a_head_may_not_replace_the_targets_rotary_table(workshop):
+        pair = CAPABILITIES["layout-torchspec-mla"].build(workshop)
+        refused = launch(pair, patched=True)
+        assert "rotary settings" in refused.problems["unsupported"] and not refused.began_loading
+        assert "wrong tokens" in fault(launch_without("ascend-rotary-table", pair), pair)
+
+    def test_a_head_with_the_targets_rotary_settings_runs(workshop):
+        yarn = neutral_yarn(64, 4.0, mscale=0.0, mscale_all_dim=0.0) | {"rope_theta": 1e4}
+        pair = with_target(with_draft(latent_head(workshop), config=yarn), config=yarn)
+        outcome = launch(pair, patched=True)
+        assert outcome.error is None, outcome.log
 
 
 # Between these, their loader does not take the arguments that their vLLM gives it.

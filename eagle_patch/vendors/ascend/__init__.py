@@ -108,6 +108,7 @@ def _on_0_13() -> Adapter:
         versions="==0.13.0",
         patches=(
             records.limits(takes_layers=False),
+            records.ROTARY_TABLE,
             theirs.own_weights,
             records.dense_draft(
                 *caches.OWN_LAYOUT,
@@ -138,6 +139,7 @@ def _from_0_17(versions: str, *, is_before_0_18: bool) -> Adapter:
         versions=versions,
         patches=(
             records.limits(takes_layers=True),
+            records.ROTARY_TABLE,
             theirs.own_weights,
             *((dense_draft, draft_graphs) if is_before_0_18 else ()),
             records.rejected_tokens(
@@ -163,6 +165,7 @@ def _on_0_35() -> Adapter:
     return Adapter(
         versions="==0.35.0rc1",
         patches=(
+            records.ROTARY_TABLE,
             records.rejected_tokens(Hook(f"{theirs}._get_seq_lens_cpu"), later_steps),
             records.backends(
                 *(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from eagle_patch.drafts.rotary import Rotary
 from eagle_patch.launch.facts import Launch, always, drafts_several, has_stages
 from eagle_patch.launch.plan import Patch
 from eagle_patch.patches.tuning.control import is_controlled
@@ -80,3 +81,27 @@ def limits(*, takes_layers: bool) -> Patch:
         refusals=refusals,
         upstream=_UNREPORTED,
     )
+
+
+def _other_rotary_table(launch: Launch) -> Iterator[str]:
+    """All their latent layers read one table, and each layer with scaling replaces it."""
+    tables = [
+        (Rotary.read(model.config), model.config.get("qk_rope_head_dim"))
+        for model in (launch.draft, launch.target)
+    ]
+    if tables[0] != tables[1] and tables[0][0].scaling:
+        yield (
+            "This vllm-ascend would give the target the head's rotary settings, which differ, so "
+            "the output would be wrong. Use a head with dense attention, or one that was trained "
+            "with the target's rope_theta and rope_scaling."
+        )
+
+
+ROTARY_TABLE = Patch(
+    name="ascend-rotary-table",
+    gives="a clear error for a head that would replace the target's rotary table, on Ascend",
+    hooks=(),
+    needed_by=lambda launch: launch.target.is_latent and launch.draft.is_latent,
+    refusals=_other_rotary_table,
+    upstream=_UNREPORTED,
+)

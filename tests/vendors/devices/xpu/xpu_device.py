@@ -17,6 +17,7 @@ def install():
     any_device.install("cuda", "CUDA")
     torch.cuda.Stream = torch.cuda.Event = torch.cuda.current_stream = any_device.Finished
     torch.cuda.stream = lambda stream: contextlib.nullcontext()
+    torch.cuda.device.__init__ = lambda self, device: setattr(self, "idx", -1)  # which means none
     torch.cuda.get_device_capability = lambda *a: (8, 0)
     torch.cuda.mem_get_info = lambda *a: (0, 0)
     properties = types.SimpleNamespace(multi_processor_count=1, major=8, minor=0)
