@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import torch
 
+from eagle_patch_reference.models.targets import FAMILIES
 from support import quantisation
 from support.capabilities import capability
 from support.checkpoints import DROP, read, with_draft
@@ -163,8 +164,10 @@ def latent_head(workshop, **config):
         "num_key_value_heads": 4,
         "draft_vocab_size": 512,
         "rope_theta": 5e4,
-        **dict.fromkeys(("q_lora_rank", "kv_lora_rank"), 32),
-        **dict.fromkeys(("qk_nope_head_dim", "qk_rope_head_dim", "v_head_dim"), 16),
+        "q_lora_rank": 32,
+        **dict.fromkeys(("qk_nope_head_dim", "v_head_dim"), 16),
+        # Its cache has the shape of its target's, as with the published heads.
+        **{key: FAMILIES["deepseek_v3"][key] for key in ("kv_lora_rank", "qk_rope_head_dim")},
     } | config
     target = workshop.target("deepseek_v3")
     pair = workshop.attentive(target, target.eagle3_head(**config), IDS)
