@@ -387,7 +387,7 @@ releases:
         works without drafts: [beyond-the-drafts-limit, min-p, logit-bias]
   0.12.0:
     install: {torch: 2.9.0, exclude_newer: '2025-12-10'}
-    measured_at: ffa4a8a
+    measured_at: cc791be
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -421,16 +421,23 @@ releases:
       every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
       fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
       four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
+      graphs-eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      graphs-eagle3-mixtral: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      graphs-eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      graphs-eagle3-qwen2: {result: patched, stock: 'TorchRuntimeError: Dynamo failed to run FX node with fake tensors: call_function <built-in function add>(*(FakeTensor(..., size=(s72, 128)),', runner: v1}
+      graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      graphs-pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       in-process-engine: {result: patched, stock: 'no drafts, silently', runner: v1}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.12.0. Upgrade, or use a head with a Llama layer.'}
+      layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v1}
       layout-eagle-authors: {result: native, runner: v1}
       layout-modelopt-no-aux: {result: native, runner: v1}
       layout-modelopt: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.12.0. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators-qwen3: {result: patched, stock: 'KeyError: ''layers.0.self_attn.k_norm.weight''', runner: v1}
       layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
-      layout-torchspec-mla: {result: refused, reason: 'An EAGLE-3 head with latent attention (Eagle3DeepseekV2ForCausalLM) needs vLLM 0.18.0 or later, and this is vLLM 0.12.0. Upgrade, or use a head with a Llama layer.'}
+      layout-torchspec-mla: {result: patched, stock: The checkpoint you are trying to load has model type `kimi_k2` but Transformers does not recognize this architecture, runner: v1}
       layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
       mla-forced-backend: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
       mla-packed-cache: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
@@ -440,17 +447,19 @@ releases:
       norm-before-residual: {result: native, runner: v1}
       norm-output: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       own-embedding-and-head: {result: native, runner: v1}
-      own-kv-heads: {result: native, runner: v1}
+      own-kv-heads: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       quantised-target: {result: native, runner: v1}
       short-rotary-table: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       sliding-window-target: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      two-layer-head: {result: native, runner: v1}
+      two-layer-head: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       v1-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
       v2-runner-deepseek: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.12.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER. On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.12.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.12.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
+    code_digest: cefb6cf4b010
+    stock_digests: 34d47e5e 2f630d9d 5a1fa045 7676128c 34adb365 e7869382 61693c8c adf5eee7 7d82d6ef 0adbba46 36cc8c1e a94472d4 18cd52a7 c816aaed aabab20f f314afc8 95356cde 0576df91 ddf73c69 e7f3561e 709f3cc3 c3598941 30b10a83 92d866c2 df1841b4 5f0b564c fa88ca64 5f87a086 af984503 426e0b0b 0f647d33 daa8b284 eb811479 4e0b8777 b99e8554 0a266547 a9282454 60387e94 68d42a8f 14c2576a e7392642 4bc86c7a 9438de8f 10a5c469 79dfe16e 46111e58 2238e6db 1e1be52e be858bbf f5a4bb47 cf9ce99d c295457e d5a76dfc 4fa0de81 e30e387d ae705cf9 123ab8d5 e911854a 42ee2127 cd482585 2bf816ed 2712ad1a c5c0ab62 36e4ce56 ee536b0a 3ff1e35b edbbbc79
   0.13.0:
     install: {torch: 2.9.0, exclude_newer: '2026-01-10'}
     measured_at: cc791be
@@ -673,7 +682,7 @@ releases:
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.14.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
   0.15.1:
     install: {torch: 2.9.1, exclude_newer: '2026-02-12'}
-    measured_at: ffa4a8a
+    measured_at: 2d32ac6
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -707,16 +716,23 @@ releases:
       every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
       fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
       four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      graphs-eagle3-mixtral: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      graphs-eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      graphs-eagle3-qwen2: {result: patched, stock: 'TorchRuntimeError: Dynamo failed to run FX node with fake tensors: call_function <built-in function add>(*(FakeTensor(..., size=(s72, 128)),', runner: v1}
+      graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      graphs-pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       in-process-engine: {result: native, runner: v1}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.15.1. Upgrade, or use a head with a Llama layer.'}
+      layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v1}
       layout-eagle-authors: {result: native, runner: v1}
       layout-modelopt-no-aux: {result: native, runner: v1}
       layout-modelopt: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.15.1. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators-qwen3: {result: patched, stock: 'KeyError: ''layers.0.self_attn.k_norm.weight''', runner: v1}
       layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
-      layout-torchspec-mla: {result: refused, reason: 'An EAGLE-3 head with latent attention (Eagle3DeepseekV2ForCausalLM) needs vLLM 0.18.0 or later, and this is vLLM 0.15.1. Upgrade, or use a head with a Llama layer.'}
+      layout-torchspec-mla: {result: patched, stock: The checkpoint you are trying to load has model type `kimi_k2` but Transformers does not recognize this architecture, runner: v1}
       layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
       mla-forced-backend: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
       mla-packed-cache: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
@@ -737,6 +753,8 @@ releases:
       v2-runner-deepseek: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.15.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER. On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.15.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.15.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
+    code_digest: 9e5cc2fdb6b6
+    stock_digests: d1ab007b 03d3ecb6 99865acc 7e68b3ad 27d16910 57773286 a8d8c2f0 ba100a4c 5ed32a0e 43d381b9 4b6a7d60 25749c25 ac730309 ddba62c6 56df668b b2175dad 5718b023 5b78d059 7597f491 56eab24a d560935f c14c9de2 0cbd7216 3c935109 1ba4595b cb458882 93de3fa2 522a6b01 646a8cef e8166adf 86599868 5ec70c92 f9da9cbd 737e9fac ffdf6380 1ca91418 419a72c6 c120a787 2d6aa483 b8e4894a 237ad63c 3f455c13 1dc46797 d7c13edc 44eb7d79 2e63a910 563ce992 281fc2db 3282c0aa a3f47a87 a993bf73 9410ce83 00fdfc8c c44d093e 62d7be47 1b8901c2 96401745 bc1c65ac 39527bb3 b10c973c 1a9f96c9 a40fe973 593ab2f0 3ce53af7 3dcb99e2 c53fb605 3f700e80
   0.16.0:
     install: {torch: 2.9.1, exclude_newer: '2026-03-05'}
     measured_at: ffa4a8a
@@ -883,7 +901,7 @@ releases:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
   0.18.1:
     install: {torch: 2.10.0, exclude_newer: '2026-04-07'}
-    measured_at: ffa4a8a
+    measured_at: 2461e5e
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -917,14 +935,21 @@ releases:
       every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
       fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
       four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'TorchRuntimeError: Dynamo failed to run FX node with fake tensors: call_function <built-in function add>(*(FakeTensor(..., size=(s72, 128)),', runner: v1}
+      graphs-eagle3-mixtral: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h'', ''deepseek_v2'',', runner: v1}
+      graphs-eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      graphs-eagle3-qwen2: {result: native, runner: v1}
+      graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      graphs-pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       in-process-engine: {result: native, runner: v1}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.18.1. Upgrade, or use a head with a Llama layer.'}
+      layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v1}
       layout-eagle-authors: {result: native, runner: v1}
       layout-modelopt-no-aux: {result: native, runner: v1}
       layout-modelopt: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.18.1. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators-qwen3: {result: patched, stock: 'KeyError: ''layers.0.self_attn.k_norm.weight''', runner: v1}
       layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
       layout-torchspec-mla: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
@@ -947,6 +972,8 @@ releases:
       v2-runner-deepseek: {result: refused, reason: 'On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.18.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+    code_digest: 9e5cc2fdb6b6
+    stock_digests: b2b7a33c dfb612ce 7720bf91 bd9456f7 20879c74 0c758fd7 5f05f2c9 fe16812a be368912 6ec999b1 ccb2b57d e1837071 d4e83d5c 11853c8b 65269b2c 6d2d2abc 92ab5872 5d78b968 618fd7bb f9b06316 7777084e 69729f0c cf1fab6c 47ae9dda b9614f59 89d58f5b 4cc62e51 8a82f2cf ad2873a2 9aa46f6f 220b13fd 7e1fcc00 b8162dcc ed720b90 bc331ee1 88241fb8 b76673ee c448288d cbe4d8fe 2538f631 a15e097a 2e6e4d72 239c01da 7faa3335 130e2cbe 62a76624 049600c6 80e2d3e9 f6fb666d c5df8576 bac72d40 94d35833 508d4ee4 4844368f 0cd1dc61 6985606f b55af3ba f37c922d af5143d3 40e1e1f8 dea126ee 76fe6f65 afbff223 e788e62c a6cbdc5f 0edadf2d ae26bb76
   0.19.1:
     install: {torch: 2.10.0, exclude_newer: '2026-04-25'}
     measured_at: ffa4a8a
@@ -1015,7 +1042,7 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
   0.20.2:
     install: {torch: 2.11.0, exclude_newer: '2026-05-17'}
-    measured_at: ffa4a8a
+    measured_at: 2461e5e
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -1049,14 +1076,21 @@ releases:
       every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
       fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
       four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'TorchRuntimeError: RuntimeError when making fake tensor call', runner: v1}
+      graphs-eagle3-mixtral: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h'', ''deepseek_v2'',', runner: v1}
+      graphs-eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      graphs-eagle3-qwen2: {result: native, runner: v1}
+      graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      graphs-pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       in-process-engine: {result: native, runner: v1}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.20.2. Upgrade, or use a head with a Llama layer.'}
+      layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v1}
       layout-eagle-authors: {result: native, runner: v1}
       layout-modelopt-no-aux: {result: native, runner: v1}
       layout-modelopt: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.20.2. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators-qwen3: {result: patched, stock: 'KeyError: ''layers.0.self_attn.k_norm.weight''', runner: v1}
       layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
       layout-torchspec-mla: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
@@ -1095,6 +1129,8 @@ releases:
       v2-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
         stops all drafts: [chosen-logprobs]
+    code_digest: 9e5cc2fdb6b6
+    stock_digests: 165afb77 a38e08e1 ff26f7e1 89c0ff5e bb200d02 704157bf 7b2d2e83 03276ef2 0ac340e1 cd4f46f0 ffd9853d bcf32d3a dc3bc1d1 e9924986 b71faf4b e7fa8238 cefc4bf1 ff5d403e 72dde239 b0604d77 e046e3d1 74ffd037 99d540e1 c7fcbee4 27dce5c3 82616f58 a19ebeee 1ea2aae7 0668c3f6 5d26d677 f2ac2e38 67e64aad 3c7061ff d243b9b6 565a5524 5ecbeae1 559dc6c2 f14bfe7c 9212b002 e47e39bc 5467beb5 7d5e985e 77115f77 488b7166 37c81177 d8916514 6f4e8147 ceb76bff 4791921d af35296f 74398fe3 cde6bdc2 97df64ba a960e39c de7b00fb c1d2009a a4bff372 43535fd8 0ef9e5e4 82cf7723 b8f2e65b 4a865720 449e9d61 2608d854 785a3a3e a81b3bc5 2e14a763
   0.21.0:
     install: {torch: 2.11.0, exclude_newer: '2026-05-22'}
     measured_at: ffa4a8a
@@ -2594,25 +2630,69 @@ vendors:
       release: 0.35.0
       device: npu
       with: [pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]
-    measured_at: d138757
+    measured_at: 2d32ac6
     capabilities:
+      attention-bias: {result: native}
+      aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
+      config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)'}
+      deepseek-float16: {result: patched, stock: 'wrong drafts, silently'}
+      eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLMEagle''] are not supported for now'}
+      eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle3-cohere: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface'}
+      eagle3-deepseek-v2: {result: native}
       eagle3-deepseek-v3: {result: native}
+      eagle3-gemma2: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C_ascend'' object has no attribute ''npu_gemma_rms_norm''.'}
+      eagle3-gemma3: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C_ascend'' object has no attribute ''npu_gemma_rms_norm''.'}
+      eagle3-glm4-moe: {result: not applicable, reason: 'It fails even without a draft: RuntimeError: The expanded size of the tensor (32) must match the existing size (16) at non-singleton dimension 3.'}
       eagle3-internlm2: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface'}
+      eagle3-kimi-k2: {result: native}
+      eagle3-mistral: {result: native}
       eagle3-mixtral: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface'}
+      eagle3-multimodal: {result: patched, stock: 'AssertionError: Model instance must inherit from EagleModelMixin to set auxiliary layers'}
+      eagle3-phi3: {result: native}
       eagle3-qwen2-moe: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''SharedExpertMLP'' object has no attribute ''gate_up_proj''.'}
       eagle3-qwen2: {result: native}
+      eagle3-qwen3-moe: {result: native}
+      eagle3-qwen3: {result: native}
+      edge-ids-deepseek-v3: {result: native}
+      edge-ids-qwen2-moe: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''SharedExpertMLP'' object has no attribute ''gate_up_proj''.'}
+      edge-ids-qwen2: {result: native}
+      every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
+      fc-norm: {result: native}
+      four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])'}
       full-graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
       full-graphs-eagle3-deepseek-v3: {result: patched, stock: 'wrong drafts, silently'}
       graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
       graphs-eagle3-deepseek-v3: {result: patched, stock: 'wrong drafts, silently'}
+      in-process-engine: {result: native}
+      layout-angelslim: {result: patched, stock: 'wrong drafts, silently'}
+      layout-deepspec: {result: patched, stock: 'Model architectures [''Eagle3Qwen3Eagle3Model''] are not supported for now'}
+      layout-eagle-authors: {result: patched, stock: 'ValueError: There is no module or parameter named ''draft_id_to_target_id'' in AscendEagle3LlamaForCausalLM'}
+      layout-modelopt-no-aux: {result: native}
+      layout-modelopt: {result: patched, stock: 'wrong drafts, silently'}
       layout-specforge: {result: patched, stock: 'wrong drafts, silently'}
+      layout-speculators-qwen3: {result: patched, stock: 'wrong drafts, silently'}
+      layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])'}
+      layout-torchspec-mla: {result: refused, reason: 'This vllm-ascend would give the target the head''s rotary settings, which differ, so the output would be wrong. Use a head with dense attention, or one that was trained with the target''s rope_theta and rope_scaling.'}
+      layout-torchspec: {result: patched, stock: 'wrong drafts, silently'}
+      mla-sliding-window-draft: {result: patched, stock: 'wrong drafts, silently'}
+      narrow-head: {result: native}
+      norm-before-fc: {result: native}
+      norm-before-residual: {result: native}
+      norm-output: {result: native}
       own-embedding-and-head: {result: native}
+      own-kv-heads: {result: patched, stock: 'wrong drafts, silently'}
       pipeline-deepseek: {result: native}
+      short-rotary-table: {result: native}
+      sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C_ascend'' object has no attribute ''npu_gemma_rms_norm''.'}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
+      two-layer-head: {result: patched, stock: 'wrong drafts, silently'}
+    code_digest: 1f98ff5d46d2
+    stock_digests: 69bfc8b3 efae061b a88827e2 b45d9a4e 945b0e8b 97ce247c 7571c45e 112cb3a6 75d3d371 f8a95876 05b09eb3 d0338f24 9bdb02cf 50a75a4c 4355b273 0b9b5229 3a9cb216 28ebaf06 1f53a0f1 323a8712 0aedf915 301228d4 9b10340c 2f52d0f5 1fba2b70 ac1b4a5a d8f320e8 40bc1e9a 4105bbb9 0dfff8ac 0e13bef3 668a9fdf d4d846c3 aabfa297 34e46ae6 a4891de5 7eac38aa ea43e085 f445f158 ae45e8c7 106da252 73c97922 641e40ad df486111 6e6d4535 b255a3a8 d7071ebf fd0401bb d1db5eac ca960c1a
   kunlun-0.11.1:
     install: {release: 0.11.0, device: xpu}
-    measured_at: 38f43d3
+    measured_at: 2461e5e
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias'''}
       aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))'}
@@ -2647,14 +2727,14 @@ vendors:
       graphs-eagle3-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
       in-process-engine: {result: patched, stock: wrong tokens}
       layout-angelslim: {result: patched, stock: wrong tokens}
-      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.11.0. Upgrade, or use a head with a Llama layer.'}
+      layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now'}
       layout-eagle-authors: {result: patched, stock: wrong tokens}
       layout-modelopt-no-aux: {result: patched, stock: wrong tokens}
       layout-modelopt: {result: patched, stock: wrong tokens}
       layout-specforge: {result: patched, stock: wrong tokens}
-      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.11.0. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators-qwen3: {result: patched, stock: 'KeyError: ''layers.0.self_attn.k_norm.weight'''}
       layout-speculators: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 512])) into parameter (torch.Size([128, 384]))'}
-      layout-torchspec-mla: {result: refused, reason: 'An EAGLE-3 head with latent attention (Eagle3DeepseekV2ForCausalLM) needs vLLM 0.18.0 or later, and this is vLLM 0.11.0. Upgrade, or use a head with a Llama layer.'}
+      layout-torchspec-mla: {result: patched, stock: The checkpoint you are trying to load has model type `kimi_k2` but Transformers does not recognize this architecture}
       layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight'''}
       mla-sliding-window-draft: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
       narrow-head: {result: patched, stock: wrong tokens}
@@ -2663,8 +2743,10 @@ vendors:
       norm-output: {result: patched, stock: wrong tokens}
       own-embedding-and-head: {result: patched, stock: wrong tokens}
       own-kv-heads: {result: patched, stock: wrong tokens}
-      pipeline-deepseek: {result: refused, reason: 'EAGLE with pipeline stages needs vLLM 0.11.1 or later, and this is vLLM 0.11.0. Upgrade, or use one stage. Without eagle-patch, it first works on vLLM 0.30.0.'}
+      pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model'}
       short-rotary-table: {result: patched, stock: wrong tokens}
       sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C'' object has no attribute ''gelu_tanh_and_mul''.'}
       three-draft-tokens: {result: patched, stock: wrong tokens}
-      two-layer-head: {result: refused, reason: 'An EAGLE-3 head of more than one layer needs vLLM 0.11.1 or later, and this is vLLM 0.11.0. Upgrade, or use another head.'}
+      two-layer-head: {result: patched, stock: 'KeyError: ''layers.1.input_layernorm.weight'''}
+    code_digest: 1f98ff5d46d2
+    stock_digests: 879f6f94 890b50e5 0b3b4243 cfb111bb e7b217e8 8b667462 c25bbb3a 2d1631e0 f2023b19 c796d985 c95614b1 91663970 2ca2fa92 3e6f6189 fdefce43 0d3575bb 1db2ef0f 82208104 8f9fc70b 562fd8e0 4ad9a481 c170a89f 54824956 88967d63 3ba9a66a 53cc6ff0 b426c723 3e0f1b82 083c8d39 4b8f24f8 f1d06cce c76ec40b e15ddfdd 39b69b99 eeb9b99c b6c4e9d1 01b0acf2 b51e1bf9 45b780a5 3dff40cd 99748779 66934cac 1a287bcd b139b381 7aa6b874 cfefcca2 cac5c6e3 8b5ae833 1a21ab09
