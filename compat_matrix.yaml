@@ -6,7 +6,7 @@ op_kernels: {cpu: tested, cuda: 'compiled, not run', portable: tested on a CPU}
 releases:
   0.10.0:
     install: {torch: 2.7.1, exclude_newer: '2025-08-01'}
-    measured_at: 3562d2a
+    measured_at: 2461e5e
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
@@ -77,6 +77,8 @@ releases:
       v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
+    code_digest: 9e5cc2fdb6b6
+    stock_digests: 7e3ff111 8ff1af4a 2b3a2445 b8bcb836 a129fb47 63222bab 83480f0f 2ca04d5f 468b1fb8 f600debc b1684c27 1c118d8f 8f96b582 bf2590cf eec15a02 45c41750 4b9cf2cf a299f547 9a47e21b 05d613e4 7330528b fd113f23 dbabe3b9 ad162d64 caceb072 ddbf7ae1 83705fa2 0f0666f5 c4ae76cb a893cebe 35526e77 87409867 b41bbff6 2e346814 cef6c702 783c10ed 70ea4b86 d3b6818c 6a73d1cf 6f3e784d 344afce9 42ca87a7 793fef5d d757850c cfd6ec5b bbf50768 99849a8e 715d99ad 15247f69 ecdb97b7 37a17af1 9b48cb61 20662aaf e788dd86 47f11540 d50e9703
   0.10.1.1:
     install: {torch: 2.7.1, exclude_newer: '2025-08-30'}
     measured_at: cc791be
@@ -1506,7 +1508,7 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
   0.26.0:
     install: {torch: 2.11.0, exclude_newer: '2026-08-01'}
-    measured_at: ffa4a8a
+    measured_at: 2461e5e
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1540,6 +1542,13 @@ releases:
       every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
       fc-norm: {result: native, runner: v2}
       four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v2}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'TorchRuntimeError: RuntimeError when making fake tensor call', runner: v1}
+      graphs-eagle3-mixtral: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      graphs-eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      graphs-eagle3-qwen2: {result: native, runner: v2}
+      graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v2}
+      graphs-pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       in-process-engine: {result: native, runner: v2}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v2}
@@ -1570,6 +1579,8 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+    code_digest: 9e5cc2fdb6b6
+    stock_digests: f15f00b6 7b6fbf1c a6f6034b 8c083456 20bc5f48 fac58d94 9076e84f 8070ea96 11db8375 40752cef 876d8cee be441a83 3d9f9839 488b56ea c90dc89a d1711470 162388bb 878c6392 5f8df616 70550a9a 3679b3ee 546d7d48 c602e727 c2499280 e608f1ce 1fc92af7 c40faef3 335cf605 37870249 faff5251 6955b446 0859ee7d 86ddcf0f 520311f9 9474cb9d 749fc121 4ce68c01 a9faeea5 b1b6eb6a bbf95e1b aa64254b 24717552 11b45806 9f2e42ea 961788c6 ab765c00 f3c10df8 abf22534 256db12f f7797c51 9634758f 4660e941 67df07bf bfcbf2b2 bdb8f6cf ef47dee4 5581f9a6 734ccc98 7431d678 a29fcc73 a16dbcd2 ca036ab1 e2b7945e 645b42d6 6eec0cdb e427b515 67100e3a
   0.27.1:
     install: {torch: 2.13.0, exclude_newer: '2026-08-18'}
     measured_at: ffa4a8a
@@ -1638,7 +1649,7 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
   0.28.0:
     install: {torch: 2.13.0, exclude_newer: '2026-09-02'}
-    measured_at: ffa4a8a
+    measured_at: 2461e5e
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1672,6 +1683,13 @@ releases:
       every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
       fc-norm: {result: native, runner: v2}
       four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v2}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'TorchRuntimeError: RuntimeError when making fake tensor call', runner: v1}
+      graphs-eagle3-mixtral: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      graphs-eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      graphs-eagle3-qwen2: {result: native, runner: v2}
+      graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v2}
+      graphs-pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       in-process-engine: {result: native, runner: v2}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v2}
@@ -1702,6 +1720,8 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+    code_digest: 9e5cc2fdb6b6
+    stock_digests: 9e9d5e61 82fc07bd d265741a ad5205c9 ee2cdb82 a8614168 ed624bdd a5d121b0 256a615c b2ed5828 b9325bdb 7806522c 72377a78 3dd247be 44202d5d c57f9ffb 21686a1c e54eae73 227d42de 6405936e b4980c37 3dddaf63 61575f61 d0a174b8 b4f9b8e3 0e2f9c24 fa414183 f982c9aa f79cae30 e7d69e6b f5e36231 334e9a3d 9f04f78a f59ae272 f92f2f22 ed8b1a06 9a3b8540 0d36cea4 324d3d85 07f2c978 fe787c24 92494728 5b891383 bb20193e 41cc0420 fcfaafd1 af12355e 235af540 fba09e68 29b8185a 0e0a9494 1619daf4 e4ffa92c 35574076 097a0fa7 ffa77044 e51cd1db 9e8c4ead 144e88d7 b01d83b1 5ccf6c3a 5bf61608 3f75ed3a 2297dd48 c17d7760 e48c85fd c45e03c4
   0.29.0:
     install:
       torch: 2.13.0
@@ -1776,7 +1796,7 @@ releases:
       torch: 2.13.0
       exclude_newer: '2026-09-29'
       with: [transformers==5.16.1]
-    measured_at: ffa4a8a
+    measured_at: 2461e5e
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1810,6 +1830,13 @@ releases:
       every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
       fc-norm: {result: native, runner: v2}
       four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v2}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'TorchRuntimeError: RuntimeError when making fake tensor call', runner: v2}
+      graphs-eagle3-mixtral: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      graphs-eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      graphs-eagle3-qwen2: {result: native, runner: v2}
+      graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v2}
+      graphs-pipeline-deepseek: {result: patched, stock: 'ValueError: DeepseekV3ForCausalLM does not support eagle3 with pipeline parallelism', runner: v2}
       in-process-engine: {result: native, runner: v2}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v2}
@@ -1840,6 +1867,8 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+    code_digest: 9e5cc2fdb6b6
+    stock_digests: d25d0984 d78468a8 118e9ab4 b41a25a2 185e0871 f3d2d332 d9200e5a c1a56ffc 8d5a61bf 0f38eca7 92950671 d5d0d68c e99ee94d 4519e46d 065921a7 65216820 0a52c0a7 5702d4b8 7c386bf8 60f56f4b e6399135 9df13e28 4d84bc2a 48122146 5a4e7ada 0504c34c 0e050766 d7fa133a c33cf8e0 a65f4761 c6f6a687 c16d6116 0527f5b7 ed2f98d8 1fb3f54f a8a06e49 39b715d8 a31b9819 aaa42e62 e75cf261 505daa54 161d25ed 57d89c67 452f1fba 9e374a04 15dab085 f9c96b72 53f6b880 262dc1d7 e75e747d aae05837 aea9cafd 0e654c69 2768ccdf 497e89ea 68617be5 e0a176a2 7cdbccd8 a6bf943b 3f97aa11 d2fcdaa8 aff8c8f9 2e9543e2 ea8515b9 caa93e7e ee792cb2 7a2afd9f 1e34fd4c
   0.31.0:
     install: {torch: 2.13.0, exclude_newer: '2026-10-12'}
     measured_at: ffa4a8a
