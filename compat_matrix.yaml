@@ -547,7 +547,7 @@ releases:
         works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, logit-bias, allowed-tokens, prompt-logprobs, truncated-prompt, text-options, uncached-prompt]
         stops all drafts: [repetition-penalty, frequency-penalty, presence-penalty, bad-words, logprobs, zero-logprobs, flat-logprobs, structured-output, mix]
         works without drafts: [min-tokens]
-    architectures_measured_at: c439f2b
+    architectures_measured_at: 2461e5e
     architectures:
       ApertusForCausalLM: {result: right}
       ArceeForCausalLM: {result: right}
@@ -588,7 +588,7 @@ releases:
       Lfm2ForCausalLM: {result: refused, reason: 'NotImplementedError: Mamba with speculative decoding is not supported yet'}
       Llama4ForCausalLM: {result: right}
       LlamaForCausalLM: {result: right}
-      LongcatFlashForCausalLM: {result: not run, reason: 'Without a draft: ValueError: Following weights were not initialized from checkpoint: {''model.layers.7.post_attention_layernorm.0.weight'', ''model.layers.6.mlp'}
+      LongcatFlashForCausalLM: {result: not run, reason: 'Without a draft: ValueError: Following weights were not initialized from checkpoint: {''model.layers.5.self_attn.0.q_b_proj.weight'', ''model.layers.6.input_lay'}
       Mamba2ForCausalLM: {result: refused, reason: 'NotImplementedError: Mamba with speculative decoding is not supported yet'}
       MambaForCausalLM: {result: not run, reason: 'Without a draft: AttributeError: ''_OpNamespace'' ''_C'' object has no attribute ''selective_scan_fwd'''}
       MiniMaxForCausalLM: {result: not run, reason: 'Without a draft: KeyError: ''model.layers.1.self_attn.diagonal_decay'''}
@@ -616,6 +616,7 @@ releases:
       Zamba2ForCausalLM: {result: not run, reason: 'Without a draft: RuntimeError: start (0) + length (256) exceeds dimension size (128)'}
     code_digest: 9e5cc2fdb6b6
     stock_digests: c5c2cd21 7dc3c98d 8d5a20d0 385edad9 e47251f8 70cf8e81 149897f6 35f745fc f711f3e1 1129e396 21e68347 5be69720 256211ce 43a98d27 3b0f07ee e6d44fdd a5fbe66d 279809d0 7a0f0e94 cd283305 895657fa cbd04c04 a606933d f99755d9 97ed2e68 19086e1d 4d41e81c 3ced395e be1969a5 22440557 0124abbb b14cddaa 3668cb3e 7a54b76e 5c725d79 b68077a4 962552f8 3b3fdef5 16c37c18 a9abfcab 8fa7a065 6ef47301 677a5247 1e67aa36 71362889 98efc51f 2fae89e1 543b3fdd 3df820a8 c5af5961 a8731a78 e4573fb4 32420d8e 0b8aca88 7d93d51d 9628ebf6 037678ac fff531c3 973d5e20 84762715 cfce1c21 78f584fc 9a5da5a7 458b8e0f 1f05b613 1b0dfcd9 f10b5dfe
+    architectures_code_digest: 9e5cc2fdb6b6
   0.14.1:
     install: {torch: 2.9.1, exclude_newer: '2026-01-31'}
     measured_at: ffa4a8a
@@ -825,7 +826,7 @@ releases:
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.16.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
   0.17.1:
     install: {torch: 2.10.0, exclude_newer: '2026-03-18'}
-    measured_at: ffa4a8a
+    measured_at: 2461e5e
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -859,16 +860,23 @@ releases:
       every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
       fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
       four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models', runner: v1}
+      graphs-eagle3-mixtral: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models', runner: v1}
+      graphs-eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      graphs-eagle3-qwen2: {result: patched, stock: 'TorchRuntimeError: Dynamo failed to run FX node with fake tensors: call_function <built-in function add>(*(FakeTensor(..., size=(s72, 128)),', runner: v1}
+      graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      graphs-pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       in-process-engine: {result: native, runner: v1}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.17.1. Upgrade, or use a head with a Llama layer.'}
+      layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v1}
       layout-eagle-authors: {result: native, runner: v1}
       layout-modelopt-no-aux: {result: native, runner: v1}
       layout-modelopt: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.17.1. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators-qwen3: {result: patched, stock: 'KeyError: ''layers.0.self_attn.k_norm.weight''', runner: v1}
       layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
-      layout-torchspec-mla: {result: refused, reason: 'An EAGLE-3 head with latent attention (Eagle3DeepseekV2ForCausalLM) needs vLLM 0.18.0 or later, and this is vLLM 0.17.1. Upgrade, or use a head with a Llama layer.'}
+      layout-torchspec-mla: {result: patched, stock: The checkpoint you are trying to load has model type `kimi_k2` but Transformers does not recognize this architecture, runner: v1}
       layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
       mla-forced-backend: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models', runner: v1}
       mla-packed-cache: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models', runner: v1}
@@ -901,6 +909,8 @@ releases:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
       v2-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
+    code_digest: 9e5cc2fdb6b6
+    stock_digests: edf1c4b2 672d984a a4c2214c 95b0b248 8f57b9b0 5c4f1e40 b96b8d4a bc05e6f5 4a9349fb 4b44d94e 4c028198 a8dbfc92 0131c619 38657994 efc98289 caa7e305 70b7e02f 73d59860 f79a74cf 2f4e5cb0 2f088566 ad7c3e78 1bf8c59c 604832d1 2f0ad19f ee7e265b 0264a767 12cc39dd a8b97ac2 e6349616 fd432728 522f64e4 64a5eeef 572dd94c 39f597bb e94b8e74 0d5f776f fea12212 dc277e35 8c6a6c72 3bfddb0a b3afe416 64e7c7a0 66e9fc9f 9ac45553 4a188bf6 b3095f17 a20b90b0 20969194 f5de4939 57cd400e b921f535 d6eccd53 96f73f35 79b65271 bd793986 047f0c93 3c05fd78 76870e9b 53c5658f 0bb48bdb 2206c67e 98217750 d32ffead e5b88591 d3af5715 9ce3b394
   0.18.1:
     install: {torch: 2.10.0, exclude_newer: '2026-04-07'}
     measured_at: 2461e5e
@@ -2209,7 +2219,7 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: native, runner: v2}
-    architectures_measured_at: 09004c4
+    architectures_measured_at: 2461e5e
     architectures:
       AXK1ForCausalLM: {result: right}
       AfmoeForCausalLM: {result: right}
@@ -2265,7 +2275,7 @@ releases:
       Jais2ForCausalLM: {result: right}
       KimiLinearForCausalLM: {result: not run, reason: 'Without a draft: ModuleNotFoundError: No module named ''cutlass'''}
       Kolibri1ForCausalLM: {result: not run, reason: 'Without a draft: RuntimeError: einsum(): subscript e has size 8 for operand 1 which does not broadcast with previously seen size 128'}
-      LagunaForCausalLM: {result: not run, reason: 'Without a draft: ValueError: Following weights were not initialized from checkpoint: {''model.layers.2.mlp.experts.router.e_score_correction_bias'', ''model.lay'}
+      LagunaForCausalLM: {result: not run, reason: 'Without a draft: ValueError: Following weights were not initialized from checkpoint: {''model.layers.3.mlp.experts.router.e_score_correction_bias'', ''model.lay'}
       Lfm2ForCausalLM: {result: right}
       Lfm2MoeForCausalLM: {result: not built, reason: 'TypeError: ''NoneType'' object is not subscriptable'}
       Lfm3ForCausalLM: {result: right}
@@ -2315,6 +2325,7 @@ releases:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, traced-tokens, text-options, uncached-prompt, mix, picture]
     code_digest: 9e5cc2fdb6b6
     stock_digests: 93d5c14a 9a6fbe92 462953de aac05428 b909b7c6 35d88982 50d8d035 d5df3144 958cd411 dc748906 4c9142a8 15629e4d 5815a385 8d3d98ba 95385981 012810a9 51cab9fc c2b42648 7cfe2079 eb6c6424 a05838bb 844eaab0 82690b70 20764c41 82c831ea 780a8a80 8085bae5 6bb00f74 6f867cd4 1031a791 a8e39d1e 983122a1 59e18309 2bd7702e d472ac53 aaebd7ae 158df2b9 a6b245e2 0f494f56 85e9d0c5 ab84117e 137869c4 6c0b9137 46997d40 51eaaa8d b7b22d8d c8bfc0da e28fa1a9 178d9937 b70e4463 ccf40e16 49a63260 4d07e096 a462a9cf 87c41ca4 15b78ee1 5fcc7aef 4f1b8d68 81663742 dab70ab2 bad4071a 247e7caa 80869563 3a5b46f8 ddeb3f68 74a7ec2e 54c16ab1
+    architectures_code_digest: 9e5cc2fdb6b6
   0.36.0:
     install: {torch: 2.14.0, exclude_newer: '2026-12-28'}
     measured_at: cc791be
@@ -2456,7 +2467,7 @@ vendors:
       release: 0.13.0
       device: npu
       with: [pandas<3, python-dateutil, pytz, six, tzdata]
-    measured_at: 2b30464
+    measured_at: 2461e5e
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias'''}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
@@ -2500,7 +2511,7 @@ vendors:
       layout-specforge: {result: patched, stock: 'wrong drafts, silently'}
       layout-speculators-qwen3: {result: patched, stock: 'KeyError: ''layers.0.self_attn.k_norm.weight'''}
       layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])'}
-      layout-torchspec-mla: {result: refused, reason: This vllm-ascend takes no EAGLE-3 head with latent attention. Use a dense one.}
+      layout-torchspec-mla: {result: refused, reason: 'This vllm-ascend takes no EAGLE-3 head with latent attention. Use a dense one. This vllm-ascend would give the target the head''s rotary settings, which differ, so the output would be wrong. Use a head with dense attention, or one that was trained with the target''s rope_theta and rope_scaling.'}
       layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight'''}
       mla-sliding-window-draft: {result: not applicable, reason: Their attention ignores a head's window.}
       narrow-head: {result: native}
@@ -2514,7 +2525,7 @@ vendors:
       sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
       two-layer-head: {result: refused, reason: This vllm-ascend takes only heads of one layer. Use another head.}
-    requests_measured_at: a71ed88
+    requests_measured_at: 2461e5e
     requests:
       v1-async:
         works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, allowed-tokens, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture]
@@ -2524,6 +2535,9 @@ vendors:
         works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture]
         works without drafts: [beyond-the-drafts-limit, min-p, logit-bias]
         not applicable: [structured-output]
+    code_digest: 1f98ff5d46d2
+    stock_digests: 36209c2a 18add3ef 5c2e76b0 1928ef1f da04d184 614df795 8d9dece6 64ca2382 c0dfcf0c 1edd5e6d 7c45836e 7456c468 21a38ac4 65af027b 9b9d2888 df76662b e3ab2791 10c97392 21b4912c c0f4fe25 9edc03c2 fbaace8e f0b7bd84 582fcfbb 778077f2 e767b630 d4310761 90a0a446 21ec97be 35b9b6ad 7f052218 6e38b7e0 ebae4f95 e5e90f87 15a0907f cd9c9d33 5d4d480d db18159d 0c0bd194 c108b99e 8ac00030 10c39411 2bac975a 2bfebccb 7d778990 3a9dac22 9a7bc59e 2ea1e2d6 7ba5a3d9 166fcf06 8e54932a 20e57aa1
+    requests_code_digest: 1f98ff5d46d2
   ascend-0.17.0rc1:
     install:
       release: 0.17.1
