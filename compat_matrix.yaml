@@ -314,7 +314,7 @@ releases:
     stock_digests: b7163d43 349dc7a3 11466635 92f1eede aa8adc9a af6ac352 88fe90f9 1c8e87aa 4ae15e8c 36083e0a 54101b8a d5e57c07 a7c8cc22 529dabb5 fd8da45d 658f55a5 39127935 c43b7128 6485e13f b2e7d7ef a657e9e6 44179f61 c7739a73 88c42b7f 7762e726 e34a91fd 30817101 8d9bc88a 23eef798 686866e3 5c6d49d6 403fd5f8 aa07f44b d6074cc9 210eaad1 001fbd06 22129de8 d40074bf 3b478c3e 01c80444 2d72bcd3 dbf4bf13 8b04b5e9 48f59d69 7e518ae9 c6cf334b 9edeefbe 0f657a8a 38dc1e47 ee8a5d81 f6896e21 4d78afd0 2663d293 5abf7ac5 b2a389d6 f843cb75 801c89e7 79466d82 b7784b76 2001d4ed 9f84c760 9019668c 6e403831
   0.11.2:
     install: {torch: 2.9.0, exclude_newer: '2025-11-27'}
-    measured_at: ffa4a8a
+    measured_at: 2461e5e
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -348,16 +348,23 @@ releases:
       every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
       fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
       four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
+      graphs-eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      graphs-eagle3-mixtral: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      graphs-eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      graphs-eagle3-qwen2: {result: patched, stock: 'TorchRuntimeError: Dynamo failed to run FX node with fake tensors: call_function <built-in function add>(*(FakeTensor(..., size=(s72, 128)),', runner: v1}
+      graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      graphs-pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       in-process-engine: {result: patched, stock: 'no drafts, silently', runner: v1}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.11.2. Upgrade, or use a head with a Llama layer.'}
+      layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v1}
       layout-eagle-authors: {result: native, runner: v1}
       layout-modelopt-no-aux: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       layout-modelopt: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.11.2. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators-qwen3: {result: patched, stock: 'KeyError: ''layers.0.self_attn.k_norm.weight''', runner: v1}
       layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
-      layout-torchspec-mla: {result: refused, reason: 'An EAGLE-3 head with latent attention (Eagle3DeepseekV2ForCausalLM) needs vLLM 0.18.0 or later, and this is vLLM 0.11.2. Upgrade, or use a head with a Llama layer.'}
+      layout-torchspec-mla: {result: patched, stock: The checkpoint you are trying to load has model type `kimi_k2` but Transformers does not recognize this architecture, runner: v1}
       layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
       mla-forced-backend: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
       mla-packed-cache: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
@@ -367,18 +374,18 @@ releases:
       norm-before-residual: {result: native, runner: v1}
       norm-output: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       own-embedding-and-head: {result: native, runner: v1}
-      own-kv-heads: {result: native, runner: v1}
+      own-kv-heads: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       quantised-target: {result: native, runner: v1}
       short-rotary-table: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       sliding-window-target: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      two-layer-head: {result: native, runner: v1}
+      two-layer-head: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       v1-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
       v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
-    requests_measured_at: 568243c
+    requests_measured_at: 2461e5e
     requests:
       v1-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, allowed-tokens, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, picture]
@@ -387,6 +394,9 @@ releases:
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, allowed-tokens, bad-words, logprobs, zero-logprobs, prompt-logprobs, structured-output, truncated-prompt, text-options, uncached-prompt, mix, picture]
         works without drafts: [beyond-the-drafts-limit, min-p, logit-bias]
+    code_digest: 9e5cc2fdb6b6
+    stock_digests: 91c64e83 c1267d88 047b7122 ecc62569 8246a20e 552c9d15 b7d1e7b8 6a0ec514 7d80d940 38798f25 fa78d988 063c6ca0 6cfa9950 2b2d8f82 2764bdb2 820c97e9 e7bdfb9d 03656ae2 054dcff5 b38c323b 6fbd5c08 3b585a57 08e83d9a 4ecec8cd a323b5a1 5b042524 71d2ffea 1fcd5f8a da3399f2 f093949e 0e6109dd 856f1758 bbddf41f dea72acb 5b79295e 93e028ef f0bd175e 74f8dcba 72f7ca8f d5807deb b4f4bfd8 6b32a2ca 8c5c1264 efd32c5e 9682f6a3 1468b713 088f84ab 7117e9f0 792c6855 caa6ca73 c6f26d18 da0612a2 ce8552fd fea405a4 bccb15ee 3afa5fa0 fcd5ccbb e15fb182 0e491410 4c08f901 ac4975dd 4bc4d6e9 d6abfee9 b1b11484
+    requests_code_digest: 9e5cc2fdb6b6
   0.12.0:
     install: {torch: 2.9.0, exclude_newer: '2025-12-10'}
     measured_at: cc791be
@@ -897,7 +907,7 @@ releases:
       v2-runner-deepseek: {result: refused, reason: 'On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.17.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    requests_measured_at: 6f2f34f
+    requests_measured_at: 2461e5e
     requests:
       v1-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
@@ -911,6 +921,7 @@ releases:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
     code_digest: 9e5cc2fdb6b6
     stock_digests: edf1c4b2 672d984a a4c2214c 95b0b248 8f57b9b0 5c4f1e40 b96b8d4a bc05e6f5 4a9349fb 4b44d94e 4c028198 a8dbfc92 0131c619 38657994 efc98289 caa7e305 70b7e02f 73d59860 f79a74cf 2f4e5cb0 2f088566 ad7c3e78 1bf8c59c 604832d1 2f0ad19f ee7e265b 0264a767 12cc39dd a8b97ac2 e6349616 fd432728 522f64e4 64a5eeef 572dd94c 39f597bb e94b8e74 0d5f776f fea12212 dc277e35 8c6a6c72 3bfddb0a b3afe416 64e7c7a0 66e9fc9f 9ac45553 4a188bf6 b3095f17 a20b90b0 20969194 f5de4939 57cd400e b921f535 d6eccd53 96f73f35 79b65271 bd793986 047f0c93 3c05fd78 76870e9b 53c5658f 0bb48bdb 2206c67e 98217750 d32ffead e5b88591 d3af5715 9ce3b394
+    requests_code_digest: 9e5cc2fdb6b6
   0.18.1:
     install: {torch: 2.10.0, exclude_newer: '2026-04-07'}
     measured_at: 2461e5e
@@ -1145,7 +1156,7 @@ releases:
     stock_digests: 165afb77 a38e08e1 ff26f7e1 89c0ff5e bb200d02 704157bf 7b2d2e83 03276ef2 0ac340e1 cd4f46f0 ffd9853d bcf32d3a dc3bc1d1 e9924986 b71faf4b e7fa8238 cefc4bf1 ff5d403e 72dde239 b0604d77 e046e3d1 74ffd037 99d540e1 c7fcbee4 27dce5c3 82616f58 a19ebeee 1ea2aae7 0668c3f6 5d26d677 f2ac2e38 67e64aad 3c7061ff d243b9b6 565a5524 5ecbeae1 559dc6c2 f14bfe7c 9212b002 e47e39bc 5467beb5 7d5e985e 77115f77 488b7166 37c81177 d8916514 6f4e8147 ceb76bff 4791921d af35296f 74398fe3 cde6bdc2 97df64ba a960e39c de7b00fb c1d2009a a4bff372 43535fd8 0ef9e5e4 82cf7723 b8f2e65b 4a865720 449e9d61 2608d854 785a3a3e a81b3bc5 2e14a763
   0.21.0:
     install: {torch: 2.11.0, exclude_newer: '2026-05-22'}
-    measured_at: ffa4a8a
+    measured_at: 2461e5e
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -1179,14 +1190,21 @@ releases:
       every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
       fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
       four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'TorchRuntimeError: RuntimeError when making fake tensor call', runner: v1}
+      graphs-eagle3-mixtral: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h'', ''deepseek_v2'',', runner: v1}
+      graphs-eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      graphs-eagle3-qwen2: {result: native, runner: v1}
+      graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      graphs-pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       in-process-engine: {result: native, runner: v1}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.21.0. Upgrade, or use a head with a Llama layer.'}
+      layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v1}
       layout-eagle-authors: {result: native, runner: v1}
       layout-modelopt-no-aux: {result: native, runner: v1}
       layout-modelopt: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.21.0. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators-qwen3: {result: patched, stock: 'KeyError: ''layers.0.self_attn.k_norm.weight''', runner: v1}
       layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
       layout-torchspec-mla: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
@@ -1209,7 +1227,7 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    requests_measured_at: 66bb62a
+    requests_measured_at: 2461e5e
     requests:
       v1-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
@@ -1225,6 +1243,9 @@ releases:
       v2-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
         stops all drafts: [chosen-logprobs]
+    code_digest: 9e5cc2fdb6b6
+    stock_digests: 94288277 37824253 25dca0c7 d7709cda ebc4d7e8 5da39884 a4d507b0 9f3c956e 5cabd402 89aa2ed7 acf66a11 0de774a4 4427dd40 b93c77a0 bbdc9074 0bcfc7b5 c2b363b1 9d8d67b2 d3a1a62c 46bf809c fdbbbf31 1333add4 b0107a46 aafb15a8 1f3f7517 400fd736 48305964 9b391d05 50e0c2a9 59570e17 831b9616 3184227c a5950a06 ff7dc0d8 1e52ef65 421ac667 5cd2f7e9 e19e546d 1a162226 9112c15d ae825416 60ba8f7e 057f7484 b880c5e4 3d0c4065 27d88d4b a9df287f 7c801354 abec17d2 1ce29086 13ffcbec cb813c84 8506188e f99a0d44 460d61fa 5df5b1a7 7ab73190 251a0427 349ed758 ba870ac2 285bb8e1 cca179b6 602c4227 d0f9f1f5 73cc8abf f12e990f 250b39ba
+    requests_code_digest: 9e5cc2fdb6b6
   0.22.1:
     install: {torch: 2.11.0, exclude_newer: '2026-06-12'}
     measured_at: ffa4a8a
