@@ -1407,7 +1407,7 @@ releases:
     stock_digests: d515a86d 03807ad4 878edadb f318f48a 8a3bbfc3 71fd18cd 278df162 4c937a2a 3f8e4ea5 b89c60db 74723b11 bb636ffe 391f25d8 4eb290f6 a55faf47 29cef6d7 e0cc7088 aff4f062 4d02aed7 cce64103 762fd511 96c228fa 05fd701e ab4645f9 29ef0470 23c1a298 9ca40aca 76373471 876a15b9 bc9afda2 89ab8e22 b2c7ef67 a96dfedb ef9a3714 9d75e5a6 8973ab5b d40a19f6 3c986795 680da55f 430ecfb0 1de2c3ec 2e5a7ed9 b4c6e710 5d32c171 92f75124 9b7fdbe3 fd11138b 6a31d2ce 5005a2bb 0406d14d 4e25426e 21911841 fe27bc64 8d0d86c6 0418b4ed b1e9d7e3 2e79900c dad67e63 4b57cc49 c1ebe691 4077320f 339b0e77 3618e97c f06183f5 0dad5e0e c6fe8888 74383297
   0.24.0:
     install: {torch: 2.11.0, exclude_newer: '2026-07-07'}
-    measured_at: ffa4a8a
+    measured_at: 2461e5e
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1441,6 +1441,13 @@ releases:
       every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
       fc-norm: {result: native, runner: v2}
       four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v2}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'TorchRuntimeError: RuntimeError when making fake tensor call', runner: v1}
+      graphs-eagle3-mixtral: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      graphs-eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      graphs-eagle3-qwen2: {result: native, runner: v1}
+      graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v2}
+      graphs-pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       in-process-engine: {result: native, runner: v2}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v2}
@@ -1471,6 +1478,8 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+    code_digest: 9e5cc2fdb6b6
+    stock_digests: 345b7cb3 391a88fd 134547a3 ffe692f6 ddb45d45 97ade066 fddeb2c2 bfe778d3 ab90aa3e 3dc1ec83 b6adc9eb 26712d05 f1018330 64a7ffa0 36a84db0 16854aaa fe906106 295e8148 e75773e2 c07a431d 636fa16e 13dca2fa 9f65a0ae d24969ad 418b71a0 bb0bb58c 290d1c75 6cb21fe4 d9bc4767 b99faa70 3a298676 d0b2b29e c06b1e09 c6a4ee97 afb2601b 4e28a23b ca981b98 134e8abf 0449e866 0788eb18 864755c8 7ba86be9 ac663760 de75aca4 0c65a6f3 cf8a2d4a abe08039 d105e0dc 9d17f748 ee468c28 2ed49ef9 5783c2fb 6cb3e5cd 78066e07 cdf880cf 41b0fc55 e275ec4a 6f20925e 4ef41317 e5114c69 7cc71366 229b2be3 00ada66e 08d885a0 4294e6b5 f8cb2d43 90a6ab1f
   0.25.1:
     install: {torch: 2.11.0, exclude_newer: '2026-07-21'}
     measured_at: ffa4a8a
@@ -2034,7 +2043,7 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
   0.33.0:
     install: {torch: 2.14.0, exclude_newer: '2026-11-09'}
-    measured_at: ffa4a8a
+    measured_at: 2461e5e
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -2068,6 +2077,13 @@ releases:
       every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
       fc-norm: {result: native, runner: v2}
       four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v2}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'TorchRuntimeError: RuntimeError when making fake tensor call', runner: v2}
+      graphs-eagle3-mixtral: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      graphs-eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      graphs-eagle3-qwen2: {result: native, runner: v2}
+      graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v2}
+      graphs-pipeline-deepseek: {result: patched, stock: 'ValueError: DeepseekV3ForCausalLM does not support eagle3 with pipeline parallelism', runner: v2}
       in-process-engine: {result: native, runner: v2}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v2}
@@ -2098,6 +2114,8 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+    code_digest: 9e5cc2fdb6b6
+    stock_digests: 2f112da0 f84ad1b6 6aaee1be f71ba146 8f6b957b 1be40c49 ed97048a acb94706 314630db 3f4ec1f6 ee3011b3 6f39101c 7dca4164 95320961 691de658 941f5c1d e568e9a4 b0cee22b 88b464e5 20696831 b00c5899 3e609082 2efd4a44 4803abe3 e887d426 86462da8 26b3840f 3beae694 eb629cae 15137999 3c14e7d0 456fc0ed bb0b8479 f0bbfb89 002fcee2 654b60f2 49516877 16fe79e4 0dec4290 b761cc2b 4f941f45 066f42d5 d7d07235 1ae6c74b 9dfae3b0 b2ef7f15 4e1903e1 9886f31b 50bae6c8 616b617e d82619f5 f2ef2494 32d40f20 fe808183 8a85ad76 cd5d465d 8b4b68bb 0ee88362 e1acace1 6d627534 c2f98cf1 a0dec19c f05572b4 2b8729aa be2e4fb4 dfa26f08 935f57b5 303d09a6
   0.34.0:
     install: {torch: 2.14.0, exclude_newer: '2026-11-23'}
     measured_at: ffa4a8a
@@ -2425,7 +2443,7 @@ releases:
 vendors:
   ascend-0.11.0:
     install: {release: 0.11.0, device: npu}
-    measured_at: 38f43d3
+    measured_at: 2461e5e
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias'''}
       aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))'}
@@ -2462,14 +2480,14 @@ vendors:
       graphs-eagle3-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
       in-process-engine: {result: patched, stock: 'no drafts, silently'}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently'}
-      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.11.0. Upgrade, or use a head with a Llama layer.'}
+      layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now'}
       layout-eagle-authors: {result: native}
       layout-modelopt-no-aux: {result: patched, stock: 'wrong drafts, silently'}
       layout-modelopt: {result: patched, stock: 'wrong drafts, silently'}
       layout-specforge: {result: patched, stock: 'wrong drafts, silently'}
-      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.11.0. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators-qwen3: {result: patched, stock: 'KeyError: ''layers.0.self_attn.k_norm.weight'''}
       layout-speculators: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 512])) into parameter (torch.Size([128, 384]))'}
-      layout-torchspec-mla: {result: refused, reason: 'An EAGLE-3 head with latent attention (Eagle3DeepseekV2ForCausalLM) needs vLLM 0.18.0 or later, and this is vLLM 0.11.0. Upgrade, or use a head with a Llama layer.'}
+      layout-torchspec-mla: {result: refused, reason: This vllm-ascend takes no EAGLE-3 head with latent attention. Use a dense one.}
       layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight'''}
       mla-sliding-window-draft: {result: not applicable, reason: Their attention ignores a head's window.}
       narrow-head: {result: patched, stock: AssertionError}
@@ -2478,11 +2496,13 @@ vendors:
       norm-output: {result: patched, stock: 'wrong drafts, silently'}
       own-embedding-and-head: {result: patched, stock: 'wrong drafts, silently'}
       own-kv-heads: {result: patched, stock: wrong tokens}
-      pipeline-deepseek: {result: refused, reason: 'EAGLE with pipeline stages needs vLLM 0.11.1 or later, and this is vLLM 0.11.0. Upgrade, or use one stage. Without eagle-patch, it first works on vLLM 0.30.0.'}
+      pipeline-deepseek: {result: refused, reason: This vllm-ascend cannot run EAGLE with pipeline stages. Use one stage.}
       short-rotary-table: {result: patched, stock: 'IndexError: index 32 is out of bounds for dimension 0 with size 32'}
       sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
       three-draft-tokens: {result: native}
-      two-layer-head: {result: refused, reason: 'An EAGLE-3 head of more than one layer needs vLLM 0.11.1 or later, and this is vLLM 0.11.0. Upgrade, or use another head.'}
+      two-layer-head: {result: refused, reason: This vllm-ascend takes only heads of one layer. Use another head.}
+    code_digest: 1f98ff5d46d2
+    stock_digests: 1f129778 3d531f0e 125d37e0 d381dec8 50a675db 4d09831f 8c0d5243 64ab2c94 990011ca f74515c3 2814c675 cc045359 a376fb3a 1bd02d82 e8aa4075 18b6ff20 bf5fc9bc 1739dc47 abca94f6 840416f5 49f3836e 891eea64 0fd226e9 6de21116 1097c8a5 171c09ee 1d0c38b0 4470ace4 b8805c1b 5e66f2eb 0d8d48ef acb23845 c14eedaa d214b95c 0601ea8d 0cea6aa7 09904ed9 026df507 2e809df5 852d7cba 727ef5ed 92edd8c6 7f59528a 83c5f1f0 abcdbcf3 339fcfc9 85922cd5 ef20c9ef 2c52cc29 e15ef976 ab8be8bb 2d16269e
   ascend-0.13.0:
     install:
       release: 0.13.0
@@ -2564,7 +2584,7 @@ vendors:
       release: 0.17.1
       device: npu
       with: [vllm==0.17.0, pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]
-    measured_at: cc791be
+    measured_at: 2461e5e
     capabilities:
       attention-bias: {result: native}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
@@ -2608,7 +2628,7 @@ vendors:
       layout-specforge: {result: patched, stock: 'wrong drafts, silently'}
       layout-speculators-qwen3: {result: patched, stock: 'KeyError: ''layers.0.self_attn.k_norm.weight'''}
       layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])'}
-      layout-torchspec-mla: {result: refused, reason: This vllm-ascend takes no EAGLE-3 head with latent attention. Use a dense one.}
+      layout-torchspec-mla: {result: refused, reason: 'This vllm-ascend takes no EAGLE-3 head with latent attention. Use a dense one. This vllm-ascend would give the target the head''s rotary settings, which differ, so the output would be wrong. Use a head with dense attention, or one that was trained with the target''s rope_theta and rope_scaling.'}
       layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight'''}
       mla-sliding-window-draft: {result: not applicable, reason: Their attention ignores a head's window.}
       narrow-head: {result: native}
@@ -2622,14 +2642,14 @@ vendors:
       sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C_ascend'' object has no attribute ''npu_gemma_rms_norm''.'}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
       two-layer-head: {result: patched, stock: 'wrong drafts, silently'}
-    code_digest: cefb6cf4b010
-    stock_digests: 688d4ef0 ca6d596e 1ecfce50 6a9a16ee 56bd36ac eb26721c 10600065 3d3de182 5d95cfc9 bfc71d86 df144663 724540bc 9a6d5618 13852d0a 979bdd76 1e862b4e 6abb34b9 b31a6806 56eebfbb e4c4cd74 f4e197bb b1e5c435 00e3fa11 3cfc4440 dbe7fb8e 6f855030 43f1dcba 978cf0ef 91631389 49b474a7 b77d3974 ca5c20b2 457596d9 7b817de8 ee095c23 50dc8c92 1c5153ef e18fc3a5 24be6cf8 a6b97126 c33f2b35 6be7f1cf 720dbe16 e34ad0c1 56c8e390 0bf64dfd 5ecb2d24 142166e6 48a5c0f0 4758d84d 365b85eb fa74cf82
+    code_digest: 1f98ff5d46d2
+    stock_digests: 5af93081 07f11ab8 fa6796c3 cbe7e996 07c89b99 4c409b6b 134510ba 38704e3d e93816cf 277165cb cf4b451e e58f4bd9 6b3a37c7 ef9c3c56 41d9dcf7 e3bd470a 9c885c37 c1a82cb3 8880e9cd 817e5420 ad967086 04bf61dc 2626b953 18aa3a97 933fdc38 8699f29e cf6c179a 6b21b735 bb48402f 8519f23d 43e9f26a f0b0a7c2 320da09b 7350ef0d 4f95fca6 75f48fc5 91cb84c3 205a44a8 545ef686 ee0263b8 efee592e 526b0663 cbfbd74a c1632f60 28b47896 12f89e15 4905a576 36bca383 352a644c 26df1f0b 30448430 77cd40b5
   ascend-0.18.0:
     install:
       release: 0.18.1
       device: npu
       with: [vllm==0.18.0, pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]
-    measured_at: cc791be
+    measured_at: 2461e5e
     capabilities:
       attention-bias: {result: native}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
@@ -2673,7 +2693,7 @@ vendors:
       layout-specforge: {result: patched, stock: 'wrong drafts, silently'}
       layout-speculators-qwen3: {result: patched, stock: 'KeyError: ''layers.0.self_attn.k_norm.weight'''}
       layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])'}
-      layout-torchspec-mla: {result: refused, reason: This vllm-ascend takes no EAGLE-3 head with latent attention. Use a dense one.}
+      layout-torchspec-mla: {result: refused, reason: 'This vllm-ascend takes no EAGLE-3 head with latent attention. Use a dense one. This vllm-ascend would give the target the head''s rotary settings, which differ, so the output would be wrong. Use a head with dense attention, or one that was trained with the target''s rope_theta and rope_scaling.'}
       layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight'''}
       mla-sliding-window-draft: {result: not applicable, reason: Their attention ignores a head's window.}
       narrow-head: {result: native}
@@ -2687,8 +2707,8 @@ vendors:
       sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C_ascend'' object has no attribute ''npu_gemma_rms_norm''.'}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
       two-layer-head: {result: patched, stock: 'wrong drafts, silently'}
-    code_digest: cefb6cf4b010
-    stock_digests: e3a19fd1 15cca7b6 28c4f99f 52fcadbf ed4a14f7 155d5b43 1449ab08 6be0ebe5 f4289640 1094757e 43171296 69aa3631 28ce160c 89dc685a 87143e7c a43d372e d1fe8625 5e4c847a 71d699b6 b05692de d2831837 89093716 8d607909 df03ea40 de5768e5 ce5a5119 29f75ea2 ca7dce07 b483deb1 0097ac6d 735541e8 e75a3eff ca6217c5 feb6da84 358b8e64 e0e1c1e5 c3155cc4 bd35a4b8 9cc87f42 e73b459b 6e317b99 862c4dc5 6eb82976 b1d33e30 ba301a30 4611295e 0899ec64 93a7cdbd 772314a1 6aefbb1c df4a07fa 581697e3
+    code_digest: 1f98ff5d46d2
+    stock_digests: e6de4ed6 44d5e4d8 83c7d69c cbf47c55 f6c7a770 16bc514a 2ed370a9 2921d8e4 78a2a91a 5c4e14ff 0e7da069 de95e403 133a844e 4977ceef 3468f6ca 16ed6580 948f85c2 8cd24db3 146e130f 8bf71cbe f9b2c3ce 8f5dc864 d7aa02d0 ede6b812 5ad67c5a cead7dd0 72f3eedc 33f1deb0 3a57bea6 a2ecbe52 fb3003c1 b0784662 a56ffd27 3c5a777d 37b723ba 305c74db 227530ed 186df04b 3acbdb0b a1178084 a6d86281 b1f99ac3 0ed973f9 c48b1b42 9dfa7fe2 5ebf2daa bd03d55e 476ebc2f 5087df81 314761bb 036a7558 d7631614
   ascend-0.35.0rc1:
     install:
       release: 0.35.0
