@@ -161,7 +161,7 @@ releases:
     stock_digests: 3b212b6c fd2764c3 95ac8020 3aa14fba 2d493636 0cb1d337 943bb057 a52befc7 19480f38 918ebdfe 8a9aa2b2 bdbd361f 2c8b228b 77bcdb58 b62d2486 cddcb49e 12de219b d6bdb223 6f68a051 5450fecc cdd4aa18 10697068 81d2e5f9 ab26f15c 823b7b1e bbc619b9 11afc3aa f9023d78 d5724b29 bd2ca25e 53bc07a4 78e6f57b 9b354228 52be7115 ec8a9954 3738817b 27204a87 adce46bf d691de30 9bae5088 4db40fa6 30828d30 0815b599 716e49bb 282b4d9c 44d98816 cfba71f7 4da9c051 24f46ad7 b8937554 c373b651 d97accd5 17848145 fd23b8ce 3ee13bef f7d5551e 9b995498 e029117d 90b1427a 41375780 97997cc8 2e347817 75202c8d
   0.10.2:
     install: {torch: 2.8.0, exclude_newer: '2025-09-23'}
-    measured_at: 543646e
+    measured_at: 2461e5e
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
@@ -232,6 +232,8 @@ releases:
       v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
+    code_digest: 9e5cc2fdb6b6
+    stock_digests: f0cb0c85 f3937ccb 0a0a5237 94c9f7e9 1f927365 cdc6d431 ee9462da eaa56624 d01d95cb 1e2af515 f6c8f089 291e4d5a f8a1095a 22e858d4 1f4bd82b 82b1f81f e46f1163 dabd126c 64b92352 6fa7dfe9 da39b3e3 e80408b0 b1390dcc a5073b18 8c247d4a 269552b1 04b92436 e06bf1fa ab0bbe97 8525cdb6 419aa1ff ce0f65d5 a4d910fb 7c3daced 12fc8509 432bdec3 adf8cb3f 1688a674 37fa29f7 a9767935 2a52ee6f 20a9c60a 5cb2505e f068d2d7 edc93a23 696d42b4 8a46bbd7 4d8eb785 8f98994b 30fa0e13 9d00c562 148c8484 a3aa1540 793fe176 80b4a5c3 9bb6dabe 91f8413d 242db88b f68ae7d6 26ab055b 9d91faa3 52add482 f70da3c3
   0.11.0:
     install: {torch: 2.8.0, exclude_newer: '2025-10-20'}
     measured_at: cc791be
@@ -770,7 +772,7 @@ releases:
     stock_digests: d1ab007b 03d3ecb6 99865acc 7e68b3ad 27d16910 57773286 a8d8c2f0 ba100a4c 5ed32a0e 43d381b9 4b6a7d60 25749c25 ac730309 ddba62c6 56df668b b2175dad 5718b023 5b78d059 7597f491 56eab24a d560935f c14c9de2 0cbd7216 3c935109 1ba4595b cb458882 93de3fa2 522a6b01 646a8cef e8166adf 86599868 5ec70c92 f9da9cbd 737e9fac ffdf6380 1ca91418 419a72c6 c120a787 2d6aa483 b8e4894a 237ad63c 3f455c13 1dc46797 d7c13edc 44eb7d79 2e63a910 563ce992 281fc2db 3282c0aa a3f47a87 a993bf73 9410ce83 00fdfc8c c44d093e 62d7be47 1b8901c2 96401745 bc1c65ac 39527bb3 b10c973c 1a9f96c9 a40fe973 593ab2f0 3ce53af7 3dcb99e2 c53fb605 3f700e80
   0.16.0:
     install: {torch: 2.9.1, exclude_newer: '2026-03-05'}
-    measured_at: ffa4a8a
+    measured_at: 2461e5e
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -804,16 +806,23 @@ releases:
       every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
       fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
       four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models', runner: v1}
+      graphs-eagle3-mixtral: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models', runner: v1}
+      graphs-eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      graphs-eagle3-qwen2: {result: patched, stock: 'TorchRuntimeError: Dynamo failed to run FX node with fake tensors: call_function <built-in function add>(*(FakeTensor(..., size=(s72, 128)),', runner: v1}
+      graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      graphs-pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       in-process-engine: {result: native, runner: v1}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.16.0. Upgrade, or use a head with a Llama layer.'}
+      layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v1}
       layout-eagle-authors: {result: native, runner: v1}
       layout-modelopt-no-aux: {result: native, runner: v1}
       layout-modelopt: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.16.0. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators-qwen3: {result: patched, stock: 'KeyError: ''layers.0.self_attn.k_norm.weight''', runner: v1}
       layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
-      layout-torchspec-mla: {result: refused, reason: 'An EAGLE-3 head with latent attention (Eagle3DeepseekV2ForCausalLM) needs vLLM 0.18.0 or later, and this is vLLM 0.16.0. Upgrade, or use a head with a Llama layer.'}
+      layout-torchspec-mla: {result: patched, stock: The checkpoint you are trying to load has model type `kimi_k2` but Transformers does not recognize this architecture, runner: v1}
       layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
       mla-forced-backend: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models', runner: v1}
       mla-packed-cache: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models', runner: v1}
@@ -834,6 +843,8 @@ releases:
       v2-runner-deepseek: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.16.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER. On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.16.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.16.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
+    code_digest: 9e5cc2fdb6b6
+    stock_digests: 17c717dd 6320f5c2 db133c80 131ee315 4133bf04 15a7fa3b 3383a6a8 02477cc5 98f208b8 7b9d5fd8 f1c9b26a 217c0352 a4c29931 08e79a2e 0efa5e9b 40f4f10f 54722a4f 082cfd6f ddf23e2b 825b8133 a426f34d cc547601 d58dfb36 4f3d376c f55b765b b1c66c6b d7f5347d 5e022a43 44470522 bbe7e218 45760e73 74a1854e e6d4d0e4 0fc5a6b6 d1f96860 8402f895 162bbc1b d8afed57 ff32da16 8d9b5783 45671837 2e0083d2 a6c7d132 35345111 bc699ea9 72ba5720 f87749d7 3009b41c 707bdf21 58f30669 6f8e1361 15baad2c 659fabb1 1a78d8d4 61d164fc 403ecee1 806cf675 3c5dc445 44937998 ba6910fc 16a640ac 74c7c624 fa7957e1 2cc50f6f 11b4cb26 83008216 383d18a8
   0.17.1:
     install: {torch: 2.10.0, exclude_newer: '2026-03-18'}
     measured_at: 2461e5e
