@@ -17,6 +17,8 @@ from support.vendor_cases import CASES
 ROW = matrix.load_vendors()[vendor.KEY]
 #: In a traceback. Every call of torch passes through ``__torch_function__``.
 IN_A_STAND_IN = re.compile(r"/devices/(?!.*, in __torch_function__)")
+#: The stand-in also serves Ascend's compiled extension, so an op missing there is not their fault.
+MISSING_KERNEL = re.compile(r"stand-in|'_C_ascend' object has no attribute")
 
 
 def with_patches(case, workshop):
@@ -35,7 +37,8 @@ def with_patches(case, workshop):
     if fault(outcome, pair):
         alone = case.launch(pair, patched=False, speculative_config=None)
         if found := fault(alone, replace(pair, counts=(0, []))):
-            assert "stand-in" not in found and not IN_A_STAND_IN.search(alone.log), alone.log
+            assert not MISSING_KERNEL.search(found), found
+            assert not IN_A_STAND_IN.search(alone.log), alone.log
             reason = f"It fails even without a draft: {gist(found)}."
             return Cell("not applicable", reason=reason), alone
     assert_right(outcome, pair)

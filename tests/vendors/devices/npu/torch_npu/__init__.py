@@ -57,7 +57,7 @@ _module("profiler", dynamic_profile=None)
 _module("_inductor")
 _module("_C", _NPUTaskGroupHandle=object, _weak_ref_tensor=graphs.weak_ref_tensor)
 _module("atb", npu_ring_mla=attention.ring_mla, npu_paged_cache_load=attention.paged_cache_load)
-for _name, _kernel in experts.EXTENSION.items():
+for _name, _kernel in (experts.EXTENSION | {"npu_gemma_rms_norm": kernels.gemma_rms_norm}).items():
     setattr(torch.ops._C_ascend, _name, _kernel)
 if os.environ.get("TRITON_INTERPRET") == "1":
     triton_interpreter.install()

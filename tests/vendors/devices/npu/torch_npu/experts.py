@@ -51,5 +51,5 @@ def npu_moe_gating_top_k(logits, k, bias=None, **rest):
 
 
 npu_moe_init_routing_v2 = _route
-#: What vllm-ascend's own compiled extension provides, as torch.ops._C_ascend.
+#: Those in vllm-ascend's own compiled extension, torch.ops._C_ascend.
 EXTENSION = {"moe_gating_top_k": _gate, "npu_moe_init_routing_custom": _route}

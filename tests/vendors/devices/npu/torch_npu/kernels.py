@@ -17,6 +17,10 @@ def npu_add_rms_norm(x, residual, weight, epsilon=1e-6):
     return *npu_rms_norm(total, weight, epsilon), total
 
 
+def gemma_rms_norm(x, weight, epsilon=1e-6):
+    return npu_rms_norm(x, 1 + weight, epsilon)
+
+
 def npu_swiglu(x, dim=-1):
     gate, up = x.chunk(2, dim)
     return F.silu(gate) * up
