@@ -1259,7 +1259,7 @@ releases:
     requests_code_digest: 9e5cc2fdb6b6
   0.22.1:
     install: {torch: 2.11.0, exclude_newer: '2026-06-12'}
-    measured_at: ffa4a8a
+    measured_at: 2461e5e
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -1293,14 +1293,21 @@ releases:
       every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
       fc-norm: {result: native, runner: v1}
       four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'TorchRuntimeError: RuntimeError when making fake tensor call', runner: v1}
+      graphs-eagle3-mixtral: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      graphs-eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      graphs-eagle3-qwen2: {result: native, runner: v1}
+      graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      graphs-pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       in-process-engine: {result: native, runner: v1}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.22.1. Upgrade, or use a head with a Llama layer.'}
+      layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v1}
       layout-eagle-authors: {result: native, runner: v1}
       layout-modelopt-no-aux: {result: native, runner: v1}
       layout-modelopt: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.22.1. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators-qwen3: {result: patched, stock: 'KeyError: ''layers.0.self_attn.k_norm.weight''', runner: v1}
       layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
       layout-torchspec-mla: {result: native, runner: v1}
       layout-torchspec: {result: patched, stock: 'wrong drafts, silently', runner: v1}
@@ -1323,6 +1330,8 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+    code_digest: 9e5cc2fdb6b6
+    stock_digests: b55a977a 373d2c6b a4c32363 d9b31980 3c4d835a 19ac74ac 3f3daca3 3dd4193f b368c098 964d71d2 552b40e3 72af3fe8 7f879e8d c5f978f6 1a0c3b20 5ace4cb7 d5c04a67 7ebc4899 ef516875 f18c98b8 218584f8 d917b660 ddc269fb e2ee99b0 90910cf2 a76bfc22 b23fd87b 1e6ceb83 a7327e4f 07ad1ac6 a9579875 84ed9658 37ec4f22 237aacd9 e9aa1420 8f6d0c6e 950030b5 890f204b d41c8f46 6066f25d e6df606f 241c7928 ba1b1fec 8ff7f94a ece83de5 80fbd600 ec335346 f20d44ce bf3705fe 6b9d0608 bd62b63b 2b77d782 4c3f96c9 21ccf338 e6bfdeee 3cc95007 137213f6 04c3ff65 5fbad11f 8514d699 0ff9cd9b d5fefaf7 53debfa5 fbb59c8f 42bef3a5 f138d053 a970e416
   0.23.0:
     install: {torch: 2.11.0, exclude_newer: '2026-06-25'}
     measured_at: cc791be
@@ -1988,7 +1997,7 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
   0.32.0:
     install: {torch: 2.13.0, exclude_newer: '2026-10-25'}
-    measured_at: ffa4a8a
+    measured_at: 2461e5e
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -2022,6 +2031,13 @@ releases:
       every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
       fc-norm: {result: native, runner: v2}
       four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v2}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'TorchRuntimeError: RuntimeError when making fake tensor call', runner: v2}
+      graphs-eagle3-mixtral: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      graphs-eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      graphs-eagle3-qwen2: {result: native, runner: v2}
+      graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v2}
+      graphs-pipeline-deepseek: {result: patched, stock: 'ValueError: DeepseekV3ForCausalLM does not support eagle3 with pipeline parallelism', runner: v2}
       in-process-engine: {result: native, runner: v2}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v2}
@@ -2052,6 +2068,8 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+    code_digest: 9e5cc2fdb6b6
+    stock_digests: da4cb037 8e003365 d1271a8a 44c96fa8 6d41ba88 1adeb118 da0f1fa4 3fa46f8f 107955d4 05f4d859 131b2238 5a06393b aa8b05d5 763167bd 57f02fd5 375217f8 cfae3e06 3ba81708 c4aafc0f acb455b5 04edd9b2 dd513e4c 04763d32 b91ce166 3a01efab edd8cb17 e8ba8a8f 8f2339ee 2f3c1c10 e0f9768f fc7ae716 1a90757f f611c9c8 8c9c20e9 526cce08 d3c7807c 4f3672f4 5f64f792 8344d308 7617d2de d8d68a4f bb9542e8 657f794e 85a8c437 f8c41721 4f9e6757 25bca607 6106f27e 1f51b871 16017a97 c9c65aeb d99b7418 2462d483 dd5610ea 5dff9a36 351a7221 b80d5935 a23c7a82 f89e420e def66a68 9659b53d d0f614b4 c6e032d0 3806905b 6544ecea 1dc4576a 612c77d1 1156f319
   0.33.0:
     install: {torch: 2.14.0, exclude_newer: '2026-11-09'}
     measured_at: 2461e5e
@@ -2607,8 +2625,8 @@ vendors:
       eagle3-cohere: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
       eagle3-deepseek-v2: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
       eagle3-deepseek-v3: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
-      eagle3-gemma2: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C_ascend'' object has no attribute ''npu_gemma_rms_norm''.'}
-      eagle3-gemma3: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C_ascend'' object has no attribute ''npu_gemma_rms_norm''.'}
+      eagle3-gemma2: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
+      eagle3-gemma3: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
       eagle3-glm4-moe: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
       eagle3-internlm2: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
       eagle3-kimi-k2: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
@@ -2650,7 +2668,7 @@ vendors:
       own-kv-heads: {result: patched, stock: 'wrong drafts, silently'}
       pipeline-deepseek: {result: refused, reason: This vllm-ascend cannot run EAGLE with pipeline stages. Use one stage.}
       short-rotary-table: {result: patched, stock: 'IndexError: index 32 is out of bounds for dimension 0 with size 32'}
-      sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C_ascend'' object has no attribute ''npu_gemma_rms_norm''.'}
+      sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
       two-layer-head: {result: patched, stock: 'wrong drafts, silently'}
     code_digest: 1f98ff5d46d2
@@ -2672,8 +2690,8 @@ vendors:
       eagle3-cohere: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h'', ''deepseek_v2'','}
       eagle3-deepseek-v2: {result: native}
       eagle3-deepseek-v3: {result: native}
-      eagle3-gemma2: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C_ascend'' object has no attribute ''npu_gemma_rms_norm''.'}
-      eagle3-gemma3: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C_ascend'' object has no attribute ''npu_gemma_rms_norm''.'}
+      eagle3-gemma2: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
+      eagle3-gemma3: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
       eagle3-glm4-moe: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h'', ''deepseek_v2'','}
       eagle3-internlm2: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h'', ''deepseek_v2'','}
       eagle3-kimi-k2: {result: native}
@@ -2715,7 +2733,7 @@ vendors:
       own-kv-heads: {result: patched, stock: 'wrong drafts, silently'}
       pipeline-deepseek: {result: refused, reason: This vllm-ascend cannot run EAGLE with pipeline stages. Use one stage.}
       short-rotary-table: {result: patched, stock: 'IndexError: index 1 is out of bounds for dimension 0 with size 1'}
-      sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C_ascend'' object has no attribute ''npu_gemma_rms_norm''.'}
+      sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
       two-layer-head: {result: patched, stock: 'wrong drafts, silently'}
     code_digest: 1f98ff5d46d2
@@ -2737,8 +2755,8 @@ vendors:
       eagle3-cohere: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface'}
       eagle3-deepseek-v2: {result: native}
       eagle3-deepseek-v3: {result: native}
-      eagle3-gemma2: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C_ascend'' object has no attribute ''npu_gemma_rms_norm''.'}
-      eagle3-gemma3: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C_ascend'' object has no attribute ''npu_gemma_rms_norm''.'}
+      eagle3-gemma2: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface'}
+      eagle3-gemma3: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface'}
       eagle3-glm4-moe: {result: not applicable, reason: 'It fails even without a draft: RuntimeError: The expanded size of the tensor (32) must match the existing size (16) at non-singleton dimension 3.'}
       eagle3-internlm2: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface'}
       eagle3-kimi-k2: {result: native}
@@ -2780,11 +2798,11 @@ vendors:
       own-kv-heads: {result: patched, stock: 'wrong drafts, silently'}
       pipeline-deepseek: {result: native}
       short-rotary-table: {result: native}
-      sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C_ascend'' object has no attribute ''npu_gemma_rms_norm''.'}
+      sliding-window-target: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface'}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
       two-layer-head: {result: patched, stock: 'wrong drafts, silently'}
     code_digest: 1f98ff5d46d2
-    stock_digests: 69bfc8b3 efae061b a88827e2 b45d9a4e 945b0e8b 97ce247c 7571c45e 112cb3a6 75d3d371 f8a95876 05b09eb3 d0338f24 9bdb02cf 50a75a4c 4355b273 0b9b5229 3a9cb216 28ebaf06 1f53a0f1 323a8712 0aedf915 301228d4 9b10340c 2f52d0f5 1fba2b70 ac1b4a5a d8f320e8 40bc1e9a 4105bbb9 0dfff8ac 0e13bef3 668a9fdf d4d846c3 aabfa297 34e46ae6 a4891de5 7eac38aa ea43e085 f445f158 ae45e8c7 106da252 73c97922 641e40ad df486111 6e6d4535 b255a3a8 d7071ebf fd0401bb d1db5eac ca960c1a
+    stock_digests: 69bfc8b3 efae061b a88827e2 b45d9a4e 945b0e8b 97ce247c 7571c45e 112cb3a6 75d3d371 f8a95876 05b09eb3 d0338f24 9bdb02cf 50a75a4c 4355b273 0b9b5229 3a9cb216 28ebaf06 1f53a0f1 323a8712 0aedf915 301228d4 9b10340c 2f52d0f5 1fba2b70 ac1b4a5a d8f320e8 40bc1e9a 4105bbb9 0dfff8ac 0e13bef3 668a9fdf d4d846c3 aabfa297 34e46ae6 a4891de5 7eac38aa ea43e085 f445f158 ae45e8c7 106da252 73c97922 641e40ad df486111 6e6d4535 b255a3a8 d7071ebf fd0401bb d1db5eac ca960c1a 6bddbc14 6c975c87 436bf4e8
   kunlun-0.11.1:
     install: {release: 0.11.0, device: xpu}
     measured_at: 2461e5e
