@@ -1010,7 +1010,7 @@ releases:
     stock_digests: b2b7a33c dfb612ce 7720bf91 bd9456f7 20879c74 0c758fd7 5f05f2c9 fe16812a be368912 6ec999b1 ccb2b57d e1837071 d4e83d5c 11853c8b 65269b2c 6d2d2abc 92ab5872 5d78b968 618fd7bb f9b06316 7777084e 69729f0c cf1fab6c 47ae9dda b9614f59 89d58f5b 4cc62e51 8a82f2cf ad2873a2 9aa46f6f 220b13fd 7e1fcc00 b8162dcc ed720b90 bc331ee1 88241fb8 b76673ee c448288d cbe4d8fe 2538f631 a15e097a 2e6e4d72 239c01da 7faa3335 130e2cbe 62a76624 049600c6 80e2d3e9 f6fb666d c5df8576 bac72d40 94d35833 508d4ee4 4844368f 0cd1dc61 6985606f b55af3ba f37c922d af5143d3 40e1e1f8 dea126ee 76fe6f65 afbff223 e788e62c a6cbdc5f 0edadf2d ae26bb76
   0.19.1:
     install: {torch: 2.10.0, exclude_newer: '2026-04-25'}
-    measured_at: ffa4a8a
+    measured_at: 4d2e123
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -1044,14 +1044,21 @@ releases:
       every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
       fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
       four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'TorchRuntimeError: Dynamo failed to run FX node with fake tensors: call_function <built-in function add>(*(FakeTensor(..., size=(s72, 128)),', runner: v1}
+      graphs-eagle3-mixtral: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h'', ''deepseek_v2'',', runner: v1}
+      graphs-eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      graphs-eagle3-qwen2: {result: native, runner: v1}
+      graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      graphs-pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       in-process-engine: {result: native, runner: v1}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.19.1. Upgrade, or use a head with a Llama layer.'}
+      layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v1}
       layout-eagle-authors: {result: native, runner: v1}
       layout-modelopt-no-aux: {result: native, runner: v1}
       layout-modelopt: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.19.1. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators-qwen3: {result: patched, stock: 'KeyError: ''layers.0.self_attn.k_norm.weight''', runner: v1}
       layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
       layout-torchspec-mla: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
@@ -1074,6 +1081,8 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+    code_digest: 9e5cc2fdb6b6
+    stock_digests: 352a0f16 f5c8be9c de02d4b2 b29d1d74 4e9fe1af 25668612 1a26f40b e95da5cf 89c44919 3f2115db 6058854a 0c32856c 39648e81 203922c1 492e7c6c 22c7d8de 9b9845ef b59915ae 166cfbd2 03c78df5 92364728 90194c98 1158e4aa 36844dca b75ff40f 0a7d28ce a751e4ad bc18c2ce b865e8dc b69bf919 afb330c2 f1442421 8e6c5c43 170bf30e 92fca41c dd92bbb2 acf54076 7db24458 2de5b993 67c6e425 354eaed4 343e3afe d532bd61 b112056c dcbae001 cbc3dd92 2fed6818 63f8a0a5 bd63130c 8c9a65f9 2e9a61ef b6bdd7be 593c758a 4ae88b74 5d638158 2d58d97e 86b86171 5066980f 3c196d4b 8b16172e 2b5f81bc 137f563f d600589c 85d5c06d 49193edd b34301ee ddbe6f65
   0.20.2:
     install: {torch: 2.11.0, exclude_newer: '2026-05-17'}
     measured_at: 2461e5e
@@ -1643,7 +1652,7 @@ releases:
     stock_digests: f15f00b6 7b6fbf1c a6f6034b 8c083456 20bc5f48 fac58d94 9076e84f 8070ea96 11db8375 40752cef 876d8cee be441a83 3d9f9839 488b56ea c90dc89a d1711470 162388bb 878c6392 5f8df616 70550a9a 3679b3ee 546d7d48 c602e727 c2499280 e608f1ce 1fc92af7 c40faef3 335cf605 37870249 faff5251 6955b446 0859ee7d 86ddcf0f 520311f9 9474cb9d 749fc121 4ce68c01 a9faeea5 b1b6eb6a bbf95e1b aa64254b 24717552 11b45806 9f2e42ea 961788c6 ab765c00 f3c10df8 abf22534 256db12f f7797c51 9634758f 4660e941 67df07bf bfcbf2b2 bdb8f6cf ef47dee4 5581f9a6 734ccc98 7431d678 a29fcc73 a16dbcd2 ca036ab1 e2b7945e 645b42d6 6eec0cdb e427b515 67100e3a
   0.27.1:
     install: {torch: 2.13.0, exclude_newer: '2026-08-18'}
-    measured_at: ffa4a8a
+    measured_at: 4d2e123
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1677,6 +1686,13 @@ releases:
       every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
       fc-norm: {result: native, runner: v2}
       four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v2}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'TorchRuntimeError: RuntimeError when making fake tensor call', runner: v1}
+      graphs-eagle3-mixtral: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      graphs-eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      graphs-eagle3-qwen2: {result: native, runner: v2}
+      graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v2}
+      graphs-pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       in-process-engine: {result: native, runner: v2}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v2}
@@ -1707,6 +1723,8 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+    code_digest: 9e5cc2fdb6b6
+    stock_digests: 6de24aef f7ad31c7 dd774a4e 58931742 806cd932 5f3c3936 e14bfa5f 4978d142 a98b9b6b 8bf92197 3960dff3 d50eb118 fbd5dec5 2e1e69a5 2e51ece3 c1a4f342 b4880b04 7bdd7da8 7e5f911f 98d86304 81110fdb 7c998c0b 0e93bd46 852e86e8 ae123e47 65940c6f fc84bd0a 5b4eea8c 6b09b1f8 8c4de1bf 38527165 cefad520 1d958ba3 860032d9 5956c20a b9fba86d 87c3a3c3 96d8e35d 0e4e76df 7f4af717 49b88077 a5e126b6 84b6d1a9 e20b64b4 ca390b86 be06dff0 a0261ee8 12eeef3a f3d7da51 52d32e2c 75b2c3b8 d8e09bde e8571a9b 2ffd975e d56c8c31 a24e0f59 c5d30a15 3d30734d 47154e0d 618e7dd3 d4440326 7296ce13 18165c6f c14e26c6 48f96e7a 00654792 3d96ceeb
   0.28.0:
     install: {torch: 2.13.0, exclude_newer: '2026-09-02'}
     measured_at: 2461e5e
@@ -1787,7 +1805,7 @@ releases:
       torch: 2.13.0
       exclude_newer: '2026-09-16'
       with: [transformers==5.15.0]
-    measured_at: ffa4a8a
+    measured_at: 4d2e123
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1821,6 +1839,13 @@ releases:
       every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
       fc-norm: {result: native, runner: v2}
       four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v2}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'TorchRuntimeError: RuntimeError when making fake tensor call', runner: v2}
+      graphs-eagle3-mixtral: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      graphs-eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      graphs-eagle3-qwen2: {result: native, runner: v2}
+      graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v2}
+      graphs-pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       in-process-engine: {result: native, runner: v2}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v2}
@@ -1851,6 +1876,8 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+    code_digest: 9e5cc2fdb6b6
+    stock_digests: 3018a9e3 e6b4f499 a40859d5 939becaa 103d8dd8 db13ed01 316a2b37 e285154e 3f09e274 64b0e4c7 48b77def 8185e8e8 b4768305 8d4b5850 7b4a3b13 700a4a1e d4fdeee1 e444f628 abf7e850 1afbdd47 621a6667 9af03280 c0f59850 14f2ec4c 8aa22cab 7a37175a d8657eaa 9fc173ba 2fd071ed 37aba274 4b68aaac fc901f87 454f4cab cec49642 634d68ca 92f79e3b f208326f 4c1a0e40 8f310269 a9f67f08 e50dfcef 275681ba bf1d24a4 458b9452 473c75bc d9eb87d7 763b8698 516964e1 1a7eec1b 18048530 45133a61 099073c7 a5aab89c fe8c0b3c c5fb448c d9dde576 f786172e 0802c746 c6c1000a 2da0c19f 95b7aaf8 c9e3dd70 06f64006 6580396c 2aeb0045 20d8b8d1 d5e7f06c 9d95c12c
   0.30.0:
     install:
       torch: 2.13.0
@@ -1931,7 +1958,7 @@ releases:
     stock_digests: d25d0984 d78468a8 118e9ab4 b41a25a2 185e0871 f3d2d332 d9200e5a c1a56ffc 8d5a61bf 0f38eca7 92950671 d5d0d68c e99ee94d 4519e46d 065921a7 65216820 0a52c0a7 5702d4b8 7c386bf8 60f56f4b e6399135 9df13e28 4d84bc2a 48122146 5a4e7ada 0504c34c 0e050766 d7fa133a c33cf8e0 a65f4761 c6f6a687 c16d6116 0527f5b7 ed2f98d8 1fb3f54f a8a06e49 39b715d8 a31b9819 aaa42e62 e75cf261 505daa54 161d25ed 57d89c67 452f1fba 9e374a04 15dab085 f9c96b72 53f6b880 262dc1d7 e75e747d aae05837 aea9cafd 0e654c69 2768ccdf 497e89ea 68617be5 e0a176a2 7cdbccd8 a6bf943b 3f97aa11 d2fcdaa8 aff8c8f9 2e9543e2 ea8515b9 caa93e7e ee792cb2 7a2afd9f 1e34fd4c
   0.31.0:
     install: {torch: 2.13.0, exclude_newer: '2026-10-12'}
-    measured_at: ffa4a8a
+    measured_at: 4d2e123
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1965,6 +1992,13 @@ releases:
       every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
       fc-norm: {result: native, runner: v2}
       four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v2}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'TorchRuntimeError: RuntimeError when making fake tensor call', runner: v2}
+      graphs-eagle3-mixtral: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      graphs-eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      graphs-eagle3-qwen2: {result: native, runner: v2}
+      graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v2}
+      graphs-pipeline-deepseek: {result: patched, stock: 'ValueError: DeepseekV3ForCausalLM does not support eagle3 with pipeline parallelism', runner: v2}
       in-process-engine: {result: native, runner: v2}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v2}
@@ -1995,6 +2029,8 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+    code_digest: 9e5cc2fdb6b6
+    stock_digests: ec94d858 a205c7f8 6af40a87 0b928db5 327c9089 189ec514 8f539c41 3de97617 ec457d6f 7e2b3840 9fd8249a 56389264 acb5c49b a8bf0113 73342788 8bf57903 ca47d536 5e1b99f4 d9f5355d dc9df2aa 690a3afc 69567e04 febe3db9 5b2e469e 518a8a48 488a834c 3d0b2091 996002dc 07ad6b32 5997e109 2af3bc12 f0818a26 90833b12 089340ac 909ca930 b8a9e15b f3630865 3e663f8f a7a35c08 906cf32e 2a0140a8 700e5c74 d308cf36 ea41dd36 1ee5abd0 4fdf3857 b4c5dfe3 ff09ea55 fd68d406 bac61cb7 be69c8a8 f1b41376 3c6653d2 aefcd776 49f9375d 27dddd55 bf0d875e c84e8ee6 3602c194 a9a8920c 50d43a3d d0ffe49f 17e1b8e1 9380a545 e01dad01 cc4a6ad6 41293af1 10de9aef
   0.32.0:
     install: {torch: 2.13.0, exclude_newer: '2026-10-25'}
     measured_at: 2461e5e
