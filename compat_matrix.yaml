@@ -631,7 +631,7 @@ releases:
     architectures_code_digest: 9e5cc2fdb6b6
   0.14.1:
     install: {torch: 2.9.1, exclude_newer: '2026-01-31'}
-    measured_at: ffa4a8a
+    measured_at: 4d2e123
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -665,16 +665,23 @@ releases:
       every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
       fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
       four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
+      graphs-eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      graphs-eagle3-mixtral: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
+      graphs-eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      graphs-eagle3-qwen2: {result: patched, stock: 'TorchRuntimeError: Dynamo failed to run FX node with fake tensors: call_function <built-in function add>(*(FakeTensor(..., size=(s72, 128)),', runner: v1}
+      graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      graphs-pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       in-process-engine: {result: native, runner: v1}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-deepspec: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.14.1. Upgrade, or use a head with a Llama layer.'}
+      layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v1}
       layout-eagle-authors: {result: native, runner: v1}
       layout-modelopt-no-aux: {result: native, runner: v1}
       layout-modelopt: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v1}
-      layout-speculators-qwen3: {result: refused, reason: 'An EAGLE-3 head with a Qwen3 layer (q_norm and k_norm) needs vLLM 0.24.0 or later, and this is vLLM 0.14.1. Upgrade, or use a head with a Llama layer.'}
+      layout-speculators-qwen3: {result: patched, stock: 'KeyError: ''layers.0.self_attn.k_norm.weight''', runner: v1}
       layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v1}
-      layout-torchspec-mla: {result: refused, reason: 'An EAGLE-3 head with latent attention (Eagle3DeepseekV2ForCausalLM) needs vLLM 0.18.0 or later, and this is vLLM 0.14.1. Upgrade, or use a head with a Llama layer.'}
+      layout-torchspec-mla: {result: patched, stock: The checkpoint you are trying to load has model type `kimi_k2` but Transformers does not recognize this architecture, runner: v1}
       layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight''', runner: v1}
       mla-forced-backend: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
       mla-packed-cache: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
@@ -695,6 +702,8 @@ releases:
       v2-runner-deepseek: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.14.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER. On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.14.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.14.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
+    code_digest: 9e5cc2fdb6b6
+    stock_digests: 71c10ab7 10d2c413 f6602df3 462c3bf8 cbc56fbe e90e1216 2baa2168 5d4613a6 18c4854f 2d85a47f 502ccebf 997ecdb9 ec4f3cdb 5d44d8f2 ee6dc23f 9e1d8cc2 af1eccfd b9d8c8f3 99e322fe c225d14d 1adbad9d ec177066 c4952b39 197c3d79 a3bf4c8c 86213c47 77989d10 08a887af c68cc5c7 1fc01cf8 5fd28827 90f83a70 6b187a09 b3116a35 cb6a9cc5 c19ef9bc 6fccbd20 cedb826d 7eae9ed7 478efca0 4058f69f 7288359a 221cc818 5835baba c7164e4b 53568f6a 631290c4 50d5a587 6ac3ffb2 b243b484 c7a3f08e 8d86f5cd 560fef1d 6957960e 24aa56c4 87e0e977 1d540302 86dc5a19 2eb93090 a631a4b2 820a0cf9 96881a58 a0f7e72f fbfab8d4 3771b786 98fc4d65 8f33a5d0
   0.15.1:
     install: {torch: 2.9.1, exclude_newer: '2026-02-12'}
     measured_at: 2d32ac6
@@ -1511,7 +1520,7 @@ releases:
     stock_digests: 345b7cb3 391a88fd 134547a3 ffe692f6 ddb45d45 97ade066 fddeb2c2 bfe778d3 ab90aa3e 3dc1ec83 b6adc9eb 26712d05 f1018330 64a7ffa0 36a84db0 16854aaa fe906106 295e8148 e75773e2 c07a431d 636fa16e 13dca2fa 9f65a0ae d24969ad 418b71a0 bb0bb58c 290d1c75 6cb21fe4 d9bc4767 b99faa70 3a298676 d0b2b29e c06b1e09 c6a4ee97 afb2601b 4e28a23b ca981b98 134e8abf 0449e866 0788eb18 864755c8 7ba86be9 ac663760 de75aca4 0c65a6f3 cf8a2d4a abe08039 d105e0dc 9d17f748 ee468c28 2ed49ef9 5783c2fb 6cb3e5cd 78066e07 cdf880cf 41b0fc55 e275ec4a 6f20925e 4ef41317 e5114c69 7cc71366 229b2be3 00ada66e 08d885a0 4294e6b5 f8cb2d43 90a6ab1f
   0.25.1:
     install: {torch: 2.11.0, exclude_newer: '2026-07-21'}
-    measured_at: ffa4a8a
+    measured_at: 4d2e123
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1545,6 +1554,13 @@ releases:
       every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
       fc-norm: {result: native, runner: v2}
       four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v2}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'TorchRuntimeError: RuntimeError when making fake tensor call', runner: v1}
+      graphs-eagle3-mixtral: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested', runner: v1}
+      graphs-eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      graphs-eagle3-qwen2: {result: native, runner: v2}
+      graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v2}
+      graphs-pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       in-process-engine: {result: native, runner: v2}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v2}
@@ -1575,6 +1591,8 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+    code_digest: 9e5cc2fdb6b6
+    stock_digests: 1aa34efe 0978bf20 822c1acd 521fea05 877238a5 cf0587cb 58f90329 372f5702 906a41f5 c939a799 12ef3bb6 09db224c 37218905 2dddc434 d8daaaa3 1a4386aa 2e47f35f da3fec8a 306ce1dd 98e930ea fc74317e 3a099993 847cb977 d745f2f0 8d1a2c43 8ae28693 f2a83a5c 9e42a866 b42980da 4c38f623 0944fac1 ef367822 7b116210 87428bc8 677fcfff 9056bd54 d878dd94 f740b7c5 3450dda6 8bd8a8ce d4fa6371 b4110e66 f95831aa 50a7ff10 e6a83ba0 8473f914 3ac37437 bcc33116 68b19d02 f67964e7 be1d31ac f73a27f3 084db135 c6cf45ab 45ec0046 31642c5e 2cd6ced0 1ff86a13 fac2af9d 52a38833 c55f3688 d3c41321 fa272192 4eae964e 80fe6b4c befb03df
   0.26.0:
     install: {torch: 2.11.0, exclude_newer: '2026-08-01'}
     measured_at: 2461e5e
@@ -2183,7 +2201,7 @@ releases:
     stock_digests: 2f112da0 f84ad1b6 6aaee1be f71ba146 8f6b957b 1be40c49 ed97048a acb94706 314630db 3f4ec1f6 ee3011b3 6f39101c 7dca4164 95320961 691de658 941f5c1d e568e9a4 b0cee22b 88b464e5 20696831 b00c5899 3e609082 2efd4a44 4803abe3 e887d426 86462da8 26b3840f 3beae694 eb629cae 15137999 3c14e7d0 456fc0ed bb0b8479 f0bbfb89 002fcee2 654b60f2 49516877 16fe79e4 0dec4290 b761cc2b 4f941f45 066f42d5 d7d07235 1ae6c74b 9dfae3b0 b2ef7f15 4e1903e1 9886f31b 50bae6c8 616b617e d82619f5 f2ef2494 32d40f20 fe808183 8a85ad76 cd5d465d 8b4b68bb 0ee88362 e1acace1 6d627534 c2f98cf1 a0dec19c f05572b4 2b8729aa be2e4fb4 dfa26f08 935f57b5 303d09a6
   0.34.0:
     install: {torch: 2.14.0, exclude_newer: '2026-11-23'}
-    measured_at: ffa4a8a
+    measured_at: 4d2e123
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -2217,6 +2235,13 @@ releases:
       every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
       fc-norm: {result: native, runner: v2}
       four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])', runner: v2}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'TorchRuntimeError: RuntimeError when making fake tensor call', runner: v2}
+      graphs-eagle3-mixtral: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      graphs-eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+      graphs-eagle3-qwen2: {result: native, runner: v2}
+      graphs-layout-specforge: {result: patched, stock: 'wrong drafts, silently', runner: v2}
+      graphs-pipeline-deepseek: {result: patched, stock: 'ValueError: DeepseekV3ForCausalLM does not support eagle3 with pipeline parallelism', runner: v2}
       in-process-engine: {result: native, runner: v2}
       layout-angelslim: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now', runner: v2}
@@ -2247,6 +2272,8 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
+    code_digest: 9e5cc2fdb6b6
+    stock_digests: 65d07028 de881b64 b7493e87 ca58d1b6 a7e34b07 48329438 ab4706ff 40792d22 9a5c3f64 3600fd3d 83b22629 c2bb47cd 6f733ba1 5628da39 c8e1b9ef 8c699673 5feeb767 6174557e f6b1ed0e 6711a668 b09ded82 e7e72498 adc46f94 0ae5325c 9f8a9ace ad2b4442 6facac04 b29c62ba 7bc6736f 43b555ae 4656e227 19c73541 90f008e9 ac58e721 27d47c0b fb8fc8b6 f1fc9b61 62600197 34be8304 effa5e42 0ea0c1a2 ce9c47bd af9da2ce d1231462 6d54d43b ed683470 39605dcd d6429e24 9d81ae67 3df3cccb 973faa40 f1e2cee5 b6846aa1 5281d101 86327639 cbd80177 b4d517ff e6b1d16c 2e231e46 d12b03cf 9ce50e4e a1f2a54b 0b30213a d12db67c 3a3ebf5d f033ddf2 bcb146fd
   0.35.0:
     install:
       torch: 2.14.0

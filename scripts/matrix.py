@@ -27,9 +27,9 @@ _CODE = (
 )
 #: The last is the rest of the tests, which record nothing.
 _PARTS = "capabilities", "requests", "architectures", "tests"
-CI_RELEASES = ("0.10.1.1", "0.11.0", "0.13.0", "0.23.0", "0.35.0")
+_CI_RELEASES = ("0.10.1.1", "0.11.0", "0.13.0", "0.23.0", "0.35.0")
 #: They get every test, the slow ones too. The last has a relay between stages that no other has.
-_ALL_TESTS_ON = (*CI_RELEASES, "0.30.0")
+_ALL_TESTS_ON = (*_CI_RELEASES, "0.30.0")
 #: They do not depend on the release.
 _DEFAULT_RELEASE_ONLY = ("unit", "commands", "lifecycle/test_startup.py", "ops/test_op.py")
 _ENGINES_AT_ONCE = 2

@@ -8,7 +8,6 @@ from packaging.version import Version
 from eagle_patch import EaglePatchError, code_digest, matrix
 from eagle_patch.runtime.process import PATCHES
 from eagle_patch.vendors.catalogue import MODULES
-from scripts.matrix import CI_RELEASES
 from support.cases import CAPABILITIES
 from support.interpreter import cli, run
 from support.release import INSTALL
@@ -35,11 +34,8 @@ HEAD = "format: 1\nreleases:\n  0.13.0:\n    install: {}\n    capabilities:\n   
 
 
 def test_every_release_has_every_capability():
-    """Those with graphs are measured on CI's releases so far, and read as "not run" elsewhere."""
     for version, release in matrix.load().items():
-        lacking = CAPABILITIES.keys() - release.capabilities.keys()
-        assert release.capabilities.keys() <= CAPABILITIES.keys(), version
-        assert all(x.startswith("graphs-") and version not in CI_RELEASES for x in lacking), version
+        assert release.capabilities.keys() == CAPABILITIES.keys(), version
 
 
 @pytest.mark.parametrize("capability", CAUSES)
