@@ -152,13 +152,14 @@ releases:
       v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
-    requests_measured_at: cb68c78
+    requests_measured_at: 4d2e123
     requests:
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, mix, picture]
         works without drafts: [min-p, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs]
     code_digest: 9e5cc2fdb6b6
     stock_digests: 3b212b6c fd2764c3 95ac8020 3aa14fba 2d493636 0cb1d337 943bb057 a52befc7 19480f38 918ebdfe 8a9aa2b2 bdbd361f 2c8b228b 77bcdb58 b62d2486 cddcb49e 12de219b d6bdb223 6f68a051 5450fecc cdd4aa18 10697068 81d2e5f9 ab26f15c 823b7b1e bbc619b9 11afc3aa f9023d78 d5724b29 bd2ca25e 53bc07a4 78e6f57b 9b354228 52be7115 ec8a9954 3738817b 27204a87 adce46bf d691de30 9bae5088 4db40fa6 30828d30 0815b599 716e49bb 282b4d9c 44d98816 cfba71f7 4da9c051 24f46ad7 b8937554 c373b651 d97accd5 17848145 fd23b8ce 3ee13bef f7d5551e 9b995498 e029117d 90b1427a 41375780 97997cc8 2e347817 75202c8d
+    requests_code_digest: 9e5cc2fdb6b6
   0.10.2:
     install: {torch: 2.8.0, exclude_newer: '2025-09-23'}
     measured_at: 2461e5e
@@ -307,13 +308,14 @@ releases:
       v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
-    requests_measured_at: 66bb62a
+    requests_measured_at: 4d2e123
     requests:
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, mix, picture]
         works without drafts: [beyond-the-drafts-limit, min-p, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs]
     code_digest: 9e5cc2fdb6b6
     stock_digests: b7163d43 349dc7a3 11466635 92f1eede aa8adc9a af6ac352 88fe90f9 1c8e87aa 4ae15e8c 36083e0a 54101b8a d5e57c07 a7c8cc22 529dabb5 fd8da45d 658f55a5 39127935 c43b7128 6485e13f b2e7d7ef a657e9e6 44179f61 c7739a73 88c42b7f 7762e726 e34a91fd 30817101 8d9bc88a 23eef798 686866e3 5c6d49d6 403fd5f8 aa07f44b d6074cc9 210eaad1 001fbd06 22129de8 d40074bf 3b478c3e 01c80444 2d72bcd3 dbf4bf13 8b04b5e9 48f59d69 7e518ae9 c6cf334b 9edeefbe 0f657a8a 38dc1e47 ee8a5d81 f6896e21 4d78afd0 2663d293 5abf7ac5 b2a389d6 f843cb75 801c89e7 79466d82 b7784b76 2001d4ed 9f84c760 9019668c 6e403831
+    requests_code_digest: 9e5cc2fdb6b6
   0.11.2:
     install: {torch: 2.9.0, exclude_newer: '2025-11-27'}
     measured_at: 2461e5e
@@ -547,7 +549,7 @@ releases:
       v2-runner-deepseek: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.13.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER. On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.13.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.13.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
-    requests_measured_at: 66bb62a
+    requests_measured_at: 4d2e123
     requests:
       v1-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, allowed-tokens, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture]
@@ -629,6 +631,7 @@ releases:
     code_digest: 9e5cc2fdb6b6
     stock_digests: c5c2cd21 7dc3c98d 8d5a20d0 385edad9 e47251f8 70cf8e81 149897f6 35f745fc f711f3e1 1129e396 21e68347 5be69720 256211ce 43a98d27 3b0f07ee e6d44fdd a5fbe66d 279809d0 7a0f0e94 cd283305 895657fa cbd04c04 a606933d f99755d9 97ed2e68 19086e1d 4d41e81c 3ced395e be1969a5 22440557 0124abbb b14cddaa 3668cb3e 7a54b76e 5c725d79 b68077a4 962552f8 3b3fdef5 16c37c18 a9abfcab 8fa7a065 6ef47301 677a5247 1e67aa36 71362889 98efc51f 2fae89e1 543b3fdd 3df820a8 c5af5961 a8731a78 e4573fb4 32420d8e 0b8aca88 7d93d51d 9628ebf6 037678ac fff531c3 973d5e20 84762715 cfce1c21 78f584fc 9a5da5a7 458b8e0f 1f05b613 1b0dfcd9 f10b5dfe
     architectures_code_digest: 9e5cc2fdb6b6
+    requests_code_digest: 9e5cc2fdb6b6
   0.14.1:
     install: {torch: 2.9.1, exclude_newer: '2026-01-31'}
     measured_at: 4d2e123
@@ -1165,16 +1168,16 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    requests_measured_at: 19a4512
+    requests_measured_at: 4d2e123
     requests:
       v1-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
         works without drafts: [beyond-the-drafts-limit, min-p, logit-bias, thinking-budget]
         stops all drafts: [chosen-logprobs]
       v1-sync:
-        works: [crowded, length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, prompt-at-length-limit]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
         works without drafts: [beyond-the-drafts-limit, min-p, logit-bias, thinking-budget]
-        stops all drafts: [prompt-at-length-limit, chosen-logprobs]
+        stops all drafts: [chosen-logprobs]
       v2-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
         stops all drafts: [chosen-logprobs]
@@ -1183,6 +1186,7 @@ releases:
         stops all drafts: [chosen-logprobs]
     code_digest: 9e5cc2fdb6b6
     stock_digests: 165afb77 a38e08e1 ff26f7e1 89c0ff5e bb200d02 704157bf 7b2d2e83 03276ef2 0ac340e1 cd4f46f0 ffd9853d bcf32d3a dc3bc1d1 e9924986 b71faf4b e7fa8238 cefc4bf1 ff5d403e 72dde239 b0604d77 e046e3d1 74ffd037 99d540e1 c7fcbee4 27dce5c3 82616f58 a19ebeee 1ea2aae7 0668c3f6 5d26d677 f2ac2e38 67e64aad 3c7061ff d243b9b6 565a5524 5ecbeae1 559dc6c2 f14bfe7c 9212b002 e47e39bc 5467beb5 7d5e985e 77115f77 488b7166 37c81177 d8916514 6f4e8147 ceb76bff 4791921d af35296f 74398fe3 cde6bdc2 97df64ba a960e39c de7b00fb c1d2009a a4bff372 43535fd8 0ef9e5e4 82cf7723 b8f2e65b 4a865720 449e9d61 2608d854 785a3a3e a81b3bc5 2e14a763
+    requests_code_digest: 9e5cc2fdb6b6
   0.21.0:
     install: {torch: 2.11.0, exclude_newer: '2026-05-22'}
     measured_at: 2461e5e
@@ -1423,7 +1427,7 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    requests_measured_at: 6f2f34f
+    requests_measured_at: 4d2e123
     requests:
       v1-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
@@ -1443,6 +1447,7 @@ releases:
         not applicable: [thinking-budget]
     code_digest: 9e5cc2fdb6b6
     stock_digests: d515a86d 03807ad4 878edadb f318f48a 8a3bbfc3 71fd18cd 278df162 4c937a2a 3f8e4ea5 b89c60db 74723b11 bb636ffe 391f25d8 4eb290f6 a55faf47 29cef6d7 e0cc7088 aff4f062 4d02aed7 cce64103 762fd511 96c228fa 05fd701e ab4645f9 29ef0470 23c1a298 9ca40aca 76373471 876a15b9 bc9afda2 89ab8e22 b2c7ef67 a96dfedb ef9a3714 9d75e5a6 8973ab5b d40a19f6 3c986795 680da55f 430ecfb0 1de2c3ec 2e5a7ed9 b4c6e710 5d32c171 92f75124 9b7fdbe3 fd11138b 6a31d2ce 5005a2bb 0406d14d 4e25426e 21911841 fe27bc64 8d0d86c6 0418b4ed b1e9d7e3 2e79900c dad67e63 4b57cc49 c1ebe691 4077320f 339b0e77 3618e97c f06183f5 0dad5e0e c6fe8888 74383297
+    requests_code_digest: 9e5cc2fdb6b6
   0.24.0:
     install: {torch: 2.11.0, exclude_newer: '2026-07-07'}
     measured_at: 2461e5e
@@ -2448,7 +2453,7 @@ releases:
       YoutuForCausalLM: {result: right}
       Zamba2ForCausalLM: {result: not run, reason: 'Without a draft: ValueError: attention_hidden_size must be divisible by num_attention_heads (got `attention_hidden_size`: 256 and `num_heads`: 4)'}
       ZayaForCausalLM: {result: not built, reason: 'ValueError: ZAYA currently supports `num_experts_per_tok=1` only'}
-    requests_measured_at: 09004c4
+    requests_measured_at: 4d2e123
     requests:
       v2-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, traced-tokens, text-options, uncached-prompt, mix, picture]
@@ -2457,6 +2462,7 @@ releases:
     code_digest: 9e5cc2fdb6b6
     stock_digests: 93d5c14a 9a6fbe92 462953de aac05428 b909b7c6 35d88982 50d8d035 d5df3144 958cd411 dc748906 4c9142a8 15629e4d 5815a385 8d3d98ba 95385981 012810a9 51cab9fc c2b42648 7cfe2079 eb6c6424 a05838bb 844eaab0 82690b70 20764c41 82c831ea 780a8a80 8085bae5 6bb00f74 6f867cd4 1031a791 a8e39d1e 983122a1 59e18309 2bd7702e d472ac53 aaebd7ae 158df2b9 a6b245e2 0f494f56 85e9d0c5 ab84117e 137869c4 6c0b9137 46997d40 51eaaa8d b7b22d8d c8bfc0da e28fa1a9 178d9937 b70e4463 ccf40e16 49a63260 4d07e096 a462a9cf 87c41ca4 15b78ee1 5fcc7aef 4f1b8d68 81663742 dab70ab2 bad4071a 247e7caa 80869563 3a5b46f8 ddeb3f68 74a7ec2e 54c16ab1
     architectures_code_digest: 9e5cc2fdb6b6
+    requests_code_digest: 9e5cc2fdb6b6
   0.36.0:
     install: {torch: 2.14.0, exclude_newer: '2026-12-28'}
     measured_at: cc791be
