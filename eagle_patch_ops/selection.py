@@ -33,7 +33,7 @@ def _choose(device: torch.device) -> Kernel:
     if device.type != "cpu" and not (device.type == "cuda" and _is_nvidia()):
         return portable.prepare
     try:
-        entry = library.load(device.type)
+        entry = library.load(f"prepare-{device.type}").eagle_patch_prepare
         launch = entry if device.type == "cpu" else compiled.on_current_stream(entry, device)
         kernel = compiled.kernel(launch, device)
         if not _agrees_with_portable(kernel, device):
@@ -49,9 +49,9 @@ def vllms_kernel_runs() -> bool:
     from vllm.platforms import current_platform
     from vllm.triton_utils import HAS_TRITON
 
-    if os.environ.get("TRITON_INTERPRET") == "1":
-        return False
-    return bool(HAS_TRITON or current_platform.is_cpu())  # vLLM's CPU build has its own
+    # Triton may be installed beside vLLM's CPU build, but has no CPU to compile for.
+    is_compiled = os.environ.get("TRITON_INTERPRET") != "1" and not current_platform.is_cpu()
+    return bool(HAS_TRITON and is_compiled)
 
 
 def _is_nvidia() -> bool:

@@ -1,8 +1,8 @@
 """Creates the environments that the Makefile uses, cached outside the checkout.
 
-``python3 scripts/environments.py tools|trainers|VERSION|VENDOR-VERSION`` prints the environment's
-``bin`` folder. Given ``PACKAGE==VERSION``, it prints a folder with it, for ``PYTHONPATH``.
-It needs only the standard library.
+``python3 scripts/environments.py tools|trainers|VERSION|cpu-VERSION|VENDOR-VERSION`` prints the
+environment's ``bin`` folder. Given ``PACKAGE==VERSION``, it prints a folder with it, for
+``PYTHONPATH``. It needs only the standard library.
 """
 
 import fcntl
@@ -36,6 +36,14 @@ _TRAINERS_IMPORT = (
 )
 #: Whose torch and date they share.
 _TRAINERS_RELEASE = "0.35.0"
+_BUILD_TOOLS = ("setuptools>=77,<81", "setuptools-scm", "wheel", "cmake<4")
+#: For AVX2, since vLLM's build for AVX-512 downloads oneDNN's source.
+_CPU_BUILD = {
+    "VLLM_TARGET_DEVICE": "cpu",
+    "VLLM_CPU_DISABLE_AVX512": "true",
+    "CMAKE_BUILD_TYPE": "Release",
+    "Torch_ROOT": str(ROOT / "scripts/cpu_build"),
+}
 
 
 def tools() -> Path:
@@ -50,16 +58,17 @@ def tools() -> Path:
     return folder / "bin"
 
 
-def vllm(version: str) -> Path:
-    """An official wheel with the dependencies of its day, and this checkout."""
+def vllm(version: str, *, for_cpu: bool = False) -> Path:
+    """An official release with the dependencies of its day, and this checkout."""
     matrix = _read_matrix()
     if version not in matrix["releases"]:
         sys.exit(
             f"compat_matrix.yaml has no vLLM {version}. It has {', '.join(matrix['releases'])}."
         )
     pins = matrix["releases"][version]["install"]
-    folder = CACHE / f"vllm-{version}"
+    folder = CACHE / f"vllm-{'cpu-' * for_cpu}{version}"
     install = (tools() / "uv", "pip", "install", "--quiet", "--python", folder)
+    date = "--exclude-newer", pins["exclude_newer"]
 
     def create() -> None:
         print(f"Installing vLLM {version} in {folder} (up to 10 GB)", file=sys.stderr)
@@ -67,7 +76,14 @@ def vllm(version: str) -> Path:
         left_out = folder / "left-out.txt"
         left_out.write_text("\n".join(matrix["leave_out"]))
         wanted = (f"vllm=={version}", f"torch=={pins['torch']}", *pins.get("with", ()))
-        _run(*install, *wanted, "--excludes", left_out, "--exclude-newer", pins["exclude_newer"])
+        _run(*install, *wanted, "--excludes", left_out, *date)
+        if for_cpu:
+            print("Building it for the CPU from its source (a few minutes)", file=sys.stderr)
+            _run(*install, *_BUILD_TOOLS, *date)
+            # uv's cache does not tell a build for the CPU from another.
+            anew = "--reinstall", "--no-cache", "--no-deps", "--no-build-isolation"
+            path = f"{folder / 'bin'}:{os.environ['PATH']}"
+            _run(*install, *anew, "--no-binary=vllm", wanted[0], **_CPU_BUILD, PATH=path)
 
     once(folder, [pins, matrix["leave_out"]], create)
     # uv does nothing here unless one of pyproject.toml's `cache-keys` has changed.
@@ -117,6 +133,8 @@ def package(requirement: str, *beside: str) -> Path:
 
 
 def named(name: str) -> Path:
+    if name.startswith("cpu-"):
+        return vllm(name.removeprefix("cpu-"), for_cpu=True)
     return vllm(name) if name[0].isdigit() else vendor(name)
 
 
@@ -151,9 +169,9 @@ def once(folder: Path, recipe: object, make: Callable[[], None]) -> None:
             path.write_text(digest)
 
 
-def _run(*command: object) -> None:
+def _run(*command: object, **variables: str) -> None:
     words = list(map(str, command))
-    env = {"UV_SYSTEM_CERTS": "1", "UV_HTTP_TIMEOUT": "300"} | dict(os.environ)
+    env = {"UV_SYSTEM_CERTS": "1", "UV_HTTP_TIMEOUT": "300"} | dict(os.environ) | variables
     # Our own, since the matrix run empties it.
     env["UV_CACHE_DIR"] = str(CACHE / "downloads")
     if subprocess.run(words, env=env, stdout=sys.stderr).returncode:

@@ -77,7 +77,7 @@ def report(run: Run, device: str, names: list[str], lanes: int, *options: str) -
     op: dict[str, Any] = {"tests": run.op_tests(device), "benchmark": run.op_benchmark(device)}
     verified = run.verify(names, lanes, *options)
     for check in verified["checks"]:
-        if check["result"] == "fail":
+        if check["result"] == "fail" or check.get("log"):
             print(f"===== {check['name']} =====\n{check.get('log') or check['reason']}")
     checks = {
         check["name"]: {

@@ -1,6 +1,7 @@
 """The two sources of a ``Launch``. Nothing else reads the environment or what was registered."""
 
 import os
+import sys
 from dataclasses import replace
 from typing import Any
 
@@ -27,6 +28,7 @@ def from_checkpoints(method: str, target: Decoder, draft: Draft, install: Instal
         else None,
         family=family_for(target),
         release=install.release,
+        is_on_cpu=install.is_for_cpu,
         num_speculative_tokens=3,
         max_model_len=context if isinstance(context, int) else 0,
         is_quantised=target.is_quantised or draft.is_quantised,
@@ -35,6 +37,7 @@ def from_checkpoints(method: str, target: Decoder, draft: Draft, install: Instal
         requests_v0_engine=os.environ.get("VLLM_USE_V1") == "0",
         requests_v2_runner=os.environ.get("VLLM_USE_V2_MODEL_RUNNER") == "1",
         runs_in_process=os.environ.get("VLLM_ENABLE_V1_MULTIPROCESSING") == "0",
+        disables_latent_kernels=os.environ.get("VLLM_MLA_DISABLE", "0") != "0",
         chosen_readings=readings.chosen_in(os.environ),
         drafting=drafting.chosen_in(os.environ),
         backend=selection.registered(),
@@ -62,6 +65,7 @@ def from_config(config: Any, draft: Draft, install: Install) -> Launch:
         tensor_parallel_size=parallel.tensor_parallel_size,
         pipeline_parallel_size=parallel.pipeline_parallel_size,
         dtype=str(model.dtype).removeprefix("torch."),
+        is_on_cpu=sys.modules["vllm.platforms"].current_platform.is_cpu(),
         is_quantised=launch.is_quantised or bool(model.quantization),
         is_multimodal=launch.is_multimodal or bool(model.is_multimodal_model),
         has_microbatches=any(getattr(parallel, x, False) for x in ("enable_dbo", "use_ubatching")),
@@ -80,6 +84,7 @@ def _with_vllms_options(chosen: drafting.Drafting, config: Any) -> drafting.Draf
         most_requests=getattr(config, "disable_by_batch_size", None),
         vllms_tuning=next((x for x in tuning if getattr(config, x, None)), None),
         probabilistic_by=next(probabilistic, None),
+        is_parallel=bool(getattr(config, "parallel_drafting", False)),
     )
 
 

@@ -21,6 +21,8 @@ class Drafting:
     vllms_tuning: str | None = None
     #: The option with which drafts are tested against the head's probabilities, if one is set.
     probabilistic_by: str | None = None
+    #: ``parallel_drafting``.
+    is_parallel: bool = False
 
     @property
     def is_asked_for(self) -> bool:

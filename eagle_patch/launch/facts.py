@@ -33,6 +33,8 @@ class Launch:
     tensor_parallel_size: int = 1
     pipeline_parallel_size: int = 1
     dtype: str = "auto"
+    #: Whether the platform is vLLM's own for the CPU.
+    is_on_cpu: bool = False
     #: These two are also true where only an option, or vLLM's own knowledge, makes them so.
     is_quantised: bool = False
     is_multimodal: bool = False
@@ -46,6 +48,8 @@ class Launch:
     requests_v0_engine: bool = False
     requests_v2_runner: bool = False
     runs_in_process: bool = False
+    #: ``VLLM_MLA_DISABLE``, with which latent attention runs on the dense kernels.
+    disables_latent_kernels: bool = False
     #: What ``register_backend`` was given in the front end.
     backend: DraftBackend | None = None
     #: Whether there is that one, or an entry point that may offer one.
@@ -69,6 +73,10 @@ class Launch:
     def mixes_attention(self) -> bool:
         """Whether a latent-attention (MLA) target has a dense draft."""
         return self.target.is_latent and not self.draft.is_latent
+
+    @property
+    def needs_latent_kernels(self) -> bool:
+        return (self.target.is_latent or self.draft.is_latent) and not self.disables_latent_kernels
 
     @property
     def has_other_cache_shape(self) -> bool:
@@ -99,6 +107,10 @@ def always(launch: Launch) -> bool:
 
 def never(launch: Launch) -> bool:
     return False
+
+
+def on_cpu(launch: Launch) -> bool:
+    return launch.is_on_cpu
 
 
 def drafts_several(launch: Launch) -> bool:

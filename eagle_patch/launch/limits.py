@@ -9,10 +9,11 @@ from eagle_patch.drafts.checkpoint import BLOCK_METHODS
 from eagle_patch.launch.facts import Launch, always
 from eagle_patch.launch.problems import Problem
 from eagle_patch.patching.install import Install
-from eagle_patch.patching.probes import Contains
+from eagle_patch.patching.probes import Contains, Says
 
 _CONFIG = "vllm.config.speculative"
 _HAS_V0 = Contains("vllm.envs", "'VLLM_USE_V1'")
+_CPU_LACKS_LATENT = Says("vllm.platforms.cpu:CpuPlatform", "MLA is not supported on CPU")
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,13 @@ def exceeded(launch: Launch, install: Install) -> Iterator[Problem]:
         if release and release < Version(limit.first_release) and limit.applies(launch):
             yield _too_old(limit, install)
     yield from lacking_proposer(launch.method, install)
+    if launch.is_on_cpu and launch.needs_latent_kernels and _CPU_LACKS_LATENT.is_in(install.code):
+        what = "this target even without a head" if launch.target.is_latent else "this head"
+        yield Problem(
+            "unsupported",
+            f"The CPU build of {install} cannot run {what}, as it has no latent attention (MLA). "
+            "Use a model without it, or a later release.",
+        )
 
 
 def lacking_proposer(method: object, install: Install) -> Iterator[Problem]:

@@ -41,7 +41,12 @@ def _definitions(instance: object, name: str) -> Iterator[tuple[type, set[str]]]
     if inspect.isfunction(own := vars(instance).get(name)) and not own.__closure__:
         yield object, _names(own)  # with nothing in its closure, it has not kept the original
         return
-    for owner in type(instance).__mro__:
+    owners = type(instance).__mro__
+    if own is not None and inspect.ismethod(own := inspect.unwrap(own, stop=inspect.ismethod)):
+        # The instance has been given a base class's method in place of its own class's.
+        base = [f"{owner.__qualname__}.{name}" == own.__qualname__ for owner in owners]
+        owners = owners[base.index(True) :] if any(base) else owners
+    for owner in owners:
         if name in vars(owner):
             yield owner, (names := _names(vars(owner)[name]))
             if name not in names:

@@ -2,6 +2,8 @@
 
 import functools
 import importlib.util
+import os
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -44,6 +46,12 @@ class Install:
     def is_final(self) -> bool:
         """False for a build between releases, whose version does not say what it contains."""
         return self.release is not None and not Version(self.version).is_prerelease
+
+    @property
+    def is_for_cpu(self) -> bool:
+        """By the signs that vLLM itself goes by. A plugin may still bring another platform."""
+        is_asked_for = os.environ.get("VLLM_TARGET_DEVICE") == "cpu"
+        return "cpu" in self.version or sys.platform == "darwin" or is_asked_for
 
     def has_module(self, name: str) -> bool:
         package = name.partition(".")[0]

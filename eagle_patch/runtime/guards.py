@@ -26,7 +26,7 @@ from eagle_patch.seams.loading import LOADING, follow_own_loaders
 from eagle_patch.seams.views import Loader, SpeculativeConfig
 from eagle_patch.seams.worker import WORKER, WORKER_UP_TO_0_11, WorkerStart
 from eagle_patch.text import printable
-from eagle_patch.vendors.catalogue import installed_vendor
+from eagle_patch.platforms.catalogue import installed_vendor
 
 logger = logging.getLogger("vllm.eagle_patch")
 

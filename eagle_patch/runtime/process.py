@@ -4,7 +4,7 @@ from eagle_patch.patches.catalogue import CATALOGUE
 from eagle_patch.patching.install import Install
 from eagle_patch.patching.registry import Registry
 from eagle_patch.runtime.guards import Guards
-from eagle_patch.vendors.catalogue import adapted
+from eagle_patch.platforms.catalogue import adapted
 
 _GUARDS = Guards(lambda: REGISTRY)
 
@@ -15,4 +15,4 @@ PATCHES = (
     _GUARDS.worker_check,
     *_GUARDS.reach_checks,
 )
-REGISTRY: Registry = Registry(adapted(PATCHES), Install.find())
+REGISTRY: Registry = Registry(adapted(PATCHES, Install.find()), Install.find())

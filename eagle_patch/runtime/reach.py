@@ -12,7 +12,7 @@ from eagle_patch.launch.problems import LaunchError, Problem
 from eagle_patch.patching.calls import mentioned_by, reachable
 from eagle_patch.patching.hooks import Wrap, resolve
 from eagle_patch.patching.seam import Subscription
-from eagle_patch.vendors.plugins import active_plugin
+from eagle_patch.platforms.plugins import active_plugin
 
 logger = logging.getLogger("vllm.eagle_patch")
 

@@ -58,7 +58,7 @@ class SchedulerConfig(Protocol):
 
 class CompilationConfig(Protocol):
     cudagraph_mode: object
-    max_capture_size: int
+    max_capture_size: int | None
     #: The attention and MoE layers of both models, by name.
     static_forward_context: Mapping[str, Module]
 

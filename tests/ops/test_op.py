@@ -216,7 +216,7 @@ def test_the_cpu_kernel_under_sanitizers(tmp_path):
 
 @pytest.mark.skipif(not shutil.which("nvcc"), reason="needs nvcc")
 def test_the_cuda_kernel_was_built_and_loads():
-    assert library.load("cuda").__name__ == "eagle_patch_prepare"
+    assert library.load("prepare-cuda").eagle_patch_prepare.__name__ == "eagle_patch_prepare"
 
 
 @on_gpu

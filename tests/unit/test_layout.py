@@ -12,7 +12,7 @@ PACKAGE = Path(__file__).parents[2] / "eagle_patch"
 #: Each may import only from those before it.
 LAYERS = (
     *("patching", "drafts", "targets", "backends", "ops", "matrix", "heads", "launch"),
-    *("policies", "seams", "patches", "vendors", "runtime", "evaluation", "cli"),
+    *("policies", "seams", "patches", "platforms", "runtime", "evaluation", "cli"),
 )
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from eagle_patch.vendors.catalogue import adapter_for, installed_vendor
+from eagle_patch.platforms.catalogue import adapter_for, installed_vendor
 from eagle_patch_reference import engine
 from eagle_patch_reference.engine import launch
 from eagle_patch_reference.process import in_child

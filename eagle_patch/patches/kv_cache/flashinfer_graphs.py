@@ -55,7 +55,8 @@ def _count_tokens_towards_the_limit(plan: Plan, call: Call[Runner]) -> None:
     """It holds the number of requests against the largest graph, and then pads their tokens."""
     call.proceed()
     runner = call.instance
-    limit = runner.compilation_config.max_capture_size // (1 + plan.launch.num_speculative_tokens)
+    largest = runner.compilation_config.max_capture_size or 0  # None on a platform without graphs
+    limit = largest // (1 + plan.launch.num_speculative_tokens)
     for builder in (
         x for groups in runner.attn_groups for g in groups for x in g.metadata_builders
     ):

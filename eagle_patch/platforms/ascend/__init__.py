@@ -14,9 +14,9 @@ from eagle_patch.seams.drafting import PROPOSER
 from eagle_patch.seams.planned import SharedMethod, Step, around, around_any_launch, in_argument
 from eagle_patch.seams.runners import V1_RUNNER
 from eagle_patch.seams.views import Proposer, Runner, VllmConfig
-from eagle_patch.vendors.adapter import Adapter
-from eagle_patch.vendors.ascend import backend_steps, caches, orders, proposer, records, speculator
-from eagle_patch.vendors.ascend.caches import RUNNER
+from eagle_patch.platforms.adapter import Adapter
+from eagle_patch.platforms.ascend import backend_steps, caches, orders, proposer, records, speculator
+from eagle_patch.platforms.ascend.caches import RUNNER
 
 logger = logging.getLogger("vllm.eagle_patch")
 

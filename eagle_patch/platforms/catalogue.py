@@ -9,8 +9,9 @@ from packaging.specifiers import SpecifierSet
 
 from eagle_patch.backends import unreachable_phases
 from eagle_patch.launch.plan import Patch
-from eagle_patch.vendors.adapter import Adapter
-from eagle_patch.vendors.plugins import Plugin, installed_plugin
+from eagle_patch.patching.install import Install
+from eagle_patch.platforms.adapter import Adapter
+from eagle_patch.platforms.plugins import Plugin, installed_plugin
 
 #: Each has ``ADAPTERS``, and is imported only beside its vendor's package.
 MODULES = {"vllm-ascend": f"{__package__}.ascend", "vllm-kunlun": f"{__package__}.kunlun"}
@@ -29,8 +30,10 @@ def adapter_for(vendor: Plugin | None) -> Adapter | None:
     return next(fitting, None)
 
 
-def adapted(patches: Iterable[Patch]) -> tuple[Patch, ...]:
-    """The general patches, and after them the installed vendor's."""
+def adapted(patches: Iterable[Patch], install: Install) -> tuple[Patch, ...]:
+    """The general patches, and after them the CPU build's and the installed vendor's."""
+    if install.is_for_cpu:
+        patches = (*patches, *importlib.import_module(f"{__package__}.cpu").PATCHES)
     if not (adapter := adapter_for(vendor := installed_vendor())):
         return tuple(patches)
     unreachable_phases.OF_THE_VENDOR[:] = adapter.backend_limits

@@ -1,0 +1,1 @@
+"""What one platform needs: vLLM's own CPU build, and each hardware vendor's plugin."""

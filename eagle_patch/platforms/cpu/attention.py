@@ -1,0 +1,115 @@
+"""The CPU's attention builders were written for one model, and for one new token a request."""
+
+from collections.abc import Callable
+from typing import Any
+
+from eagle_patch.launch.facts import on_cpu
+from eagle_patch.launch.plan import Patch, Plan
+from eagle_patch.patches.upstream import UNREPORTED, fixed_file
+from eagle_patch.patching.call import Call
+from eagle_patch.patching.hooks import Wrap
+from eagle_patch.patching.probes import Contains, Defines, Probe
+from eagle_patch.patching.seam import Event, Seam
+from eagle_patch.patching.wrapping import intercept, swapped
+from eagle_patch.platforms.token_rows import one_row_a_token
+from eagle_patch.seams.planned import around, in_instance
+
+_FILE = "v1/attention/backends/cpu_attn.py"
+_OLD_BUILDER = "vllm.v1.attention.backends.cpu_attn:TorchSDPAMetadataBuilderV1"
+_BUILDER = "vllm.v1.attention.backends.cpu_attn:CPUAttentionMetadataBuilder"
+
+
+def _decode_token_by_token(plan: Plan, call: Call[Any]) -> object:
+    """The runner has put the prompts first. What follows the last long one is decoded."""
+    import torch
+
+    builder, batch = call.instance, call["common_attn_metadata"]
+    counts, longest_draft = batch.query_start_loc_cpu.diff(), plan.launch.num_speculative_tokens
+    is_decode = (counts <= 1 + longest_draft).flip(0).cumprod(0).flip(0).bool()
+    split = call["common_attn_metadata"] = one_row_a_token(batch, is_decode)
+    # Its kernels do not skip the slot -1 of a draft past the length limit. Block 0 is never read.
+    split.slot_mapping = split.slot_mapping.clamp(min=0)
+    builder.num_prompt_req = len(counts) - int(is_decode.sum())
+    builder.seq_start_loc_cpu = torch.zeros(split.num_reqs + 1, dtype=torch.int32)
+    builder.seq_start_loc_np = builder.seq_start_loc_cpu.numpy()
+    return call.proceed()
+
+
+TOKEN_BY_TOKEN = Patch(
+    name="cpu-token-by-token",
+    gives="drafts tested by a CPU attention that decodes one token a request",
+    hooks=(
+        around(f"{_OLD_BUILDER}.build", _decode_token_by_token, parameters=("common_attn_metadata",)),
+    ),
+    needed_by=on_cpu,
+    until="0.11.1",
+    fits=Defines(_OLD_BUILDER),
+    upstream=fixed_file("0.11.2", _FILE),
+)
+
+
+def _start_builder(call: Call[Any]) -> None:
+    call.proceed()
+    if plan := in_instance(call):
+        for step in BUILDER_STARTED.steps(plan.patches):
+            step(plan, call.instance)
+
+
+BUILDER_STARTED: Event[Callable[[Plan, Any], None]] = Event(
+    Seam(Wrap(f"{_BUILDER}.__init__", _start_builder))
+)
+
+
+def _always_read_the_cache(plan: Plan, builder: Any) -> None:
+    """On some processors it takes several tokens for a whole prompt, and ignores the cache."""
+    builder.use_sdpa_prefill = False
+
+
+_PREFILLS_APART = Contains(f"{_BUILDER}.__init__", "self.use_sdpa_prefill = True")
+
+MIXED_BATCHES = Patch(
+    name="cpu-mixed-batches",
+    gives="right output on POWER and the other processors whose attention treats prompts apart",
+    hooks=(BUILDER_STARTED.on(_always_read_the_cache),),
+    needed_by=on_cpu,
+    since="0.11.1",
+    until="0.24.0",
+    fits=_PREFILLS_APART,
+    serves_any_draft=True,
+    upstream=UNREPORTED,
+)
+
+
+def _plan_for_the_heads_shape(plan: Plan, builder: Any) -> None:
+    """It divides the kernel's work, and sizes its memory, by the target's attention heads."""
+    head, ranks = plan.launch.draft, plan.launch.tensor_parallel_size
+
+    def build(call: Call[Any]) -> object:
+        with (
+            swapped(builder, "num_heads", head.heads // ranks),
+            swapped(builder, "num_kv_heads", max(1, head.kv_heads // ranks)),
+        ):
+            return call.proceed()
+
+    intercept(builder, "build_for_drafting", build)
+
+
+_ASKS_THE_TARGET = Contains(
+    f"{_BUILDER}.__init__", "self.num_heads = vllm_config.model_config.get_num_attention_heads(...)"
+)
+
+HEAD_SHAPE = Patch(
+    name="cpu-head-shape",
+    gives="a head with other numbers of attention heads than its target",
+    hooks=(BUILDER_STARTED.on(_plan_for_the_heads_shape),),
+    needed_by=lambda x: (
+        x.is_on_cpu and (x.draft.heads, x.draft.kv_heads) != (x.target.heads, x.target.kv_heads)
+    ),
+    since="0.11.1",
+    until="0.30.0",
+    probe=Probe(problem=_ASKS_THE_TARGET, fix=~_ASKS_THE_TARGET),
+    fits=Defines(_BUILDER),
+    upstream=fixed_file("0.30.0", _FILE),
+)
+
+PATCHES = (TOKEN_BY_TOKEN, MIXED_BATCHES, HEAD_SHAPE)

@@ -1,0 +1,137 @@
+"""The CPU runner inherits all of the GPU runner's speculation, but refuses it and loads no head."""
+
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from typing import Any
+
+from eagle_patch.launch.facts import Launch, on_cpu
+from eagle_patch.launch.plan import Patch, Plan
+from eagle_patch.patches.upstream import UNREPORTED, fixed_file
+from eagle_patch.patching.call import Call
+from eagle_patch.patching.hooks import Hook, Wrap, resolve
+from eagle_patch.patching.probes import Contains, Defines, Probe, Says
+from eagle_patch.patching.seam import Event, Seam
+from eagle_patch.patching.wrapping import intercept
+from eagle_patch.seams.drafting import DRAFTING
+from eagle_patch.seams.planned import Scope, around, in_argument
+from eagle_patch.seams.runners import V1_RUNNER
+from eagle_patch.seams.views import Proposer, Runner
+
+CPU_RUNNER = "vllm.v1.worker.cpu_model_runner:CPUModelRunner"
+#: The first release whose CPU build speculates, and where it does so.
+SPECULATES_FROM = "0.20.2"
+ITS_SPECULATION = fixed_file(SPECULATES_FROM, "v1/worker/cpu_model_runner.py")
+REFUSES = Says(f"{CPU_RUNNER}.__init__", "spec decode is not supported")
+_HAND_OVER = "_copy_draft_token_ids_to_cpu"
+
+
+def _build_runner(call: Call[Runner]) -> None:
+    call.proceed()
+    if plan := in_argument(call):
+        for step in RUNNER_BUILT.steps(plan.patches):
+            step(plan, call.instance)
+
+
+RUNNER_BUILT: Event[Callable[[Plan, Runner], None]] = Event(
+    Seam(Wrap(f"{CPU_RUNNER}.__init__", _build_runner, parameters=("vllm_config",)))
+)
+
+
+def _hide_the_head(plan: Plan, call: Call[Runner]) -> None:
+    """The base class has set up all that drafting needs. The CPU runner's check comes next."""
+    call.proceed()
+    if isinstance(call.instance, resolve(CPU_RUNNER)):
+        call.instance.speculative_config = None
+
+
+def _show_the_head(plan: Plan, runner: Runner) -> None:
+    runner.speculative_config = runner.vllm_config.speculative_config
+
+
+def _refuse_parallel_drafting(launch: Launch) -> Iterator[str]:
+    if launch.drafting.is_parallel:
+        yield (
+            f"parallel_drafting needs a kernel that vLLM's CPU build has from {SPECULATES_FROM}. "
+            "Upgrade, or use a head that drafts one token at a time."
+        )
+
+
+SPECULATION = Patch(
+    name="cpu-speculation",
+    gives="a CPU runner that accepts a head",
+    hooks=(
+        around(f"{V1_RUNNER}.__init__", _hide_the_head, find_plan=in_argument),
+        RUNNER_BUILT.on(_show_the_head),
+    ),
+    needed_by=on_cpu,
+    until=SPECULATES_FROM,
+    probe=Probe(problem=REFUSES, fix=~REFUSES),
+    refusals=_refuse_parallel_drafting,
+    upstream=ITS_SPECULATION,
+)
+
+
+def _load_as_the_gpu_runner(plan: Plan, runner: Runner) -> None:
+    import psutil
+    from vllm.platforms import current_platform
+
+    vars(runner)["load_model"] = super(resolve(CPU_RUNNER), runner).load_model
+    # For its log, and the one thing that it asks of a platform and the CPU's lacks.
+    current_platform.get_current_memory_usage = lambda device: psutil.Process().memory_info().rss
+
+
+_SETS_AUX_LAYERS = Contains(f"{CPU_RUNNER}.load_model", "self._setup_eagle3_aux_hidden_state_outputs")
+
+LOADING = Patch(
+    name="cpu-loading",
+    gives="a CPU runner that loads the head, and tells the target which states to keep for it",
+    hooks=(Hook(f"{V1_RUNNER}.load_model"), RUNNER_BUILT.on(_load_as_the_gpu_runner)),
+    needed_by=on_cpu,
+    until="0.22.0",
+    probe=Probe(problem=Defines(f"{CPU_RUNNER}.load_model"), fix=_SETS_AUX_LAYERS),
+    upstream=fixed_file("0.23.0", "v1/worker/cpu_model_runner.py"),
+)
+
+
+def _hand_over_lists(plan: Plan, runner: Any) -> None:
+    """It copies a tensor of drafts to the host on a CUDA stream, and leaves a list as it is."""
+
+    def hand_over(call: Call[Runner]) -> object:
+        drafts = runner._draft_token_ids
+        runner._draft_token_ids = drafts if isinstance(drafts, list) else drafts.tolist()
+        return call.proceed()
+
+    intercept(runner, _HAND_OVER, hand_over)
+
+
+HAND_OVER = Patch(
+    name="cpu-draft-hand-over",
+    gives="drafts that reach the scheduler without a CUDA stream",
+    hooks=(Hook(f"{V1_RUNNER}.{_HAND_OVER}"), RUNNER_BUILT.on(_hand_over_lists)),
+    needed_by=on_cpu,
+    since="0.14.0",
+    until=SPECULATES_FROM,
+    fits=REFUSES & Defines(f"{V1_RUNNER}.{_HAND_OVER}"),
+    upstream=ITS_SPECULATION,
+)
+
+
+def _copy_the_lengths(plan: Plan, call: Call[Proposer]) -> Scope:
+    """A buffer's host and device halves are one tensor here, and the proposer advances each."""
+    batch = call["common_attn_metadata"]
+    batch.seq_lens = batch.seq_lens.clone()
+    return nullcontext()
+
+
+LENGTHS = Patch(
+    name="cpu-draft-lengths",
+    gives="second and later draft tokens that attend to the right number of tokens",
+    hooks=(DRAFTING.planned.on(_copy_the_lengths),),
+    needed_by=lambda launch: launch.is_on_cpu and launch.num_speculative_tokens > 1,
+    until="0.19.0",
+    fits=Contains(f"{CPU_RUNNER}.__init__", "self.speculative_config is None"),
+    upstream=UNREPORTED,
+)
+
+
+PATCHES = (SPECULATION, LOADING, HAND_OVER, LENGTHS)
