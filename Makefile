@@ -22,6 +22,10 @@ ifdef VENDOR
 # Such as ascend-0.13.0: the vendor's wheel beside its vLLM, over a stand-in device.
 test:
 	bin=$$($(ENV) $(VENDOR)) && "$$bin/python" -m pytest -n $(JOBS) --dist worksteal tests/vendors $(ARGS)
+else ifneq ($(filter cpu-%,$(VLLM)),)
+# Such as cpu-0.13.0: vLLM's own build for the CPU.
+test:
+	bin=$$($(ENV) $(VLLM)) && "$$bin/python" -m pytest -n $(JOBS) --dist worksteal tests/cpu $(ARGS)
 else
 test:
 	$(if $(WRAPT),PYTHONPATH=$$($(ENV) wrapt==$(WRAPT)) && export PYTHONPATH &&) \

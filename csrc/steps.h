@@ -3,12 +3,17 @@
 
 #include "vector.h"
 
+struct PickTokens {
+  int64_t rows, vocab_size;
+  const float* scores;  // rows × vocab_size
+  const double* draws;  // rows, or null
+  int64_t* tokens;      // rows
+};
+
 struct AcceptDrafts {
-  int64_t requests, tokens, vocab_size, columns;
-  Vector drafts, ends, bonus;
-  const float* scores;  // tokens × vocab_size
-  const double* draws;  // tokens, or null
-  int32_t* output;      // requests × columns
+  int64_t requests, tokens, columns;
+  Vector drafts, ends, picked, bonus;
+  int32_t* output;  // requests × columns
 };
 
 struct LastAccepted {

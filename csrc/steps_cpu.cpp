@@ -51,6 +51,16 @@ int64_t sample(const float* probabilities, int64_t size, double draw) {
 
 }  // namespace
 
+EAGLE_PATCH_EXPORT int eagle_patch_pick_tokens(const void* packed) {
+  const auto p = unpack<PickTokens>(packed);
+  for (int64_t row = 0; row < p.rows; ++row) {
+    const float* scores = p.scores + row * p.vocab_size;
+    const bool is_drawn = p.draws && p.draws[row] >= 0;
+    p.tokens[row] = is_drawn ? sample(scores, p.vocab_size, p.draws[row]) : best(scores, p.vocab_size);
+  }
+  return 0;
+}
+
 EAGLE_PATCH_EXPORT int eagle_patch_accept_drafts(const void* packed) {
   const auto p = unpack<AcceptDrafts>(packed);
   for (int64_t request = 0, start = 0; request < p.requests; start = p.ends[request++]) {
@@ -59,12 +69,7 @@ EAGLE_PATCH_EXPORT int eagle_patch_accept_drafts(const void* packed) {
     int32_t* output = p.output + request * p.columns;
     std::fill_n(output, p.columns, -1);
     int64_t at = start;
-    for (; at < end; ++at) {
-      const float* scores = p.scores + at * p.vocab_size;
-      const bool is_sampled = p.draws && p.draws[at] >= 0;
-      *output = is_sampled ? sample(scores, p.vocab_size, p.draws[at]) : best(scores, p.vocab_size);
-      if (*output++ != p.drafts[at]) break;
-    }
+    while (at < end && (*output++ = p.picked[at]) == p.drafts[at]) ++at;
     if (at == end) *output = p.bonus[request];
   }
   return 0;

@@ -13,16 +13,16 @@ _LEFT_OUT = "cli", "evaluation", "matrix.py", "code_digest.py"
 
 
 @functools.cache
-def current(*, with_vendors: bool = True) -> str:
+def current(*, with_platforms: bool = True) -> str:
     package = _ROOT / "eagle_patch"
-    left_out = _LEFT_OUT if with_vendors else (*_LEFT_OUT, "vendors")
+    left_out = _LEFT_OUT if with_platforms else (*_LEFT_OUT, "platforms")
     files = [x for x in package.rglob("*.py") if x.relative_to(package).parts[0] not in left_out]
     return of([*files, *_ROOT.glob("eagle_patch_ops/*.py"), _ROOT / "_eagle_patch_boot.py"])
 
 
 def for_row(name: str) -> str:
-    """A release's row, which is named by a version, runs no vendor's adapter."""
-    return current(with_vendors=not name[0].isdigit())
+    """A release's row, which is named by a version, runs no platform's own patches."""
+    return current(with_platforms=not name[0].isdigit())
 
 
 def of(files: Iterable[Path]) -> str:

@@ -87,6 +87,15 @@ def load_vendors(path: Path = PATH) -> dict[str, Release]:
     return _section(path, "vendors")
 
 
+def load_cpu_builds(path: Path = PATH) -> dict[str, Release]:
+    """By names such as ``cpu-0.13.0``. Their ``install`` says whether the kernels were real."""
+    return _section(path, "cpu_builds")
+
+
+def load_all() -> dict[str, Release]:
+    return load() | load_cpu_builds() | load_vendors()
+
+
 def vendor_key(package: str, version: str) -> str:
     return f"{package.removeprefix('vllm-')}-{version}"
 
@@ -101,7 +110,7 @@ def _read(path: Path) -> dict[str, Any]:
         raise _fault(path, "the file", f"cannot be read: {' '.join(str(error).split())}") from None
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise _fault(path, "format", f"must be {FORMAT} for this version of eagle-patch")
-    return {"vendors": {}} | data
+    return {"vendors": {}, "cpu_builds": {}} | data
 
 
 def _fault(path: Path, entry: str, cause: str) -> EaglePatchError:

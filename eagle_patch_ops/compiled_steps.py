@@ -14,25 +14,24 @@ class CompiledSteps:
         """Raises OSError if the kernels were not built."""
         self._library = library.load("prepare-cpu")
 
-    def accept_drafts(
-        self,
-        drafts: Tensor,
-        ends: Tensor,
-        scores: Tensor,
-        draws: Tensor | None,
-        bonus: Tensor,
-        longest: int,
-    ) -> Tensor:
-        requests, (tokens, vocab_size) = ends.numel(), scores.shape
-        scores = scores.float().contiguous()
+    def pick_tokens(self, scores: Tensor, draws: Tensor | None) -> Tensor:
+        rows, vocab_size = scores.shape
+        scores, tokens = scores.float().contiguous(), torch.empty(rows, dtype=torch.int64)
         if draws is not None:
-            draws = draws.double().reshape(tokens).contiguous()
+            draws = draws.double().reshape(rows).contiguous()
+        pointers = scores.data_ptr(), 0 if draws is None else draws.data_ptr(), tokens.data_ptr()
+        self._run("pick_tokens", rows, vocab_size, *pointers)
+        return tokens
+
+    def accept_drafts(
+        self, drafts: Tensor, ends: Tensor, picked: Tensor, bonus: Tensor, longest: int
+    ) -> Tensor:
+        requests, tokens = ends.numel(), drafts.numel()
         output = torch.empty(requests, longest + 1, dtype=torch.int32)
         self._run(
             "accept_drafts",
-            *(requests, tokens, vocab_size, longest + 1),
-            *(*_vector(drafts, tokens), *_vector(ends, requests), *_vector(bonus, requests)),
-            *(scores.data_ptr(), 0 if draws is None else draws.data_ptr(), output.data_ptr()),
+            *(requests, tokens, longest + 1, *_vector(drafts, tokens), *_vector(ends, requests)),
+            *(*_vector(picked, tokens), *_vector(bonus, requests), output.data_ptr()),
         )
         return output
 

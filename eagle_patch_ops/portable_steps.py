@@ -7,22 +7,28 @@ import torch
 from torch import Tensor
 
 
+def pick_tokens(scores: Tensor, draws: Tensor | None) -> Tensor:
+    """Each row's best token, or a random one if it has a draw from 0 up to 1.
+
+    The scores of a row with such a draw are probabilities.
+    """
+    best = scores.argmax(1)
+    if draws is None:
+        return best
+    totals = scores.cumsum(1, dtype=torch.float64)
+    passed = totals > draws[:, None] * totals[:, -1:]
+    return torch.where((draws >= 0) & passed[:, -1], passed.int().argmax(1), best)
+
+
 def accept_drafts(
-    drafts: Tensor, ends: Tensor, scores: Tensor, draws: Tensor | None, bonus: Tensor, longest: int
+    drafts: Tensor, ends: Tensor, picked: Tensor, bonus: Tensor, longest: int
 ) -> Tensor:
     """Each request's new tokens, and then -1.
 
-    The target picks a token from each row of ``scores``, until one is not the draft's. A request
-    whose whole draft is right gets its ``bonus`` too. Since a draft is a token and not a
-    distribution, this accepts exactly as often as rejection sampling does.
-
-    A row is greedy unless it has a draw from 0 up to 1. Its scores are then probabilities.
+    They are those that the target has ``picked``, until one is not the draft's. A request whose
+    whole draft is right gets its ``bonus`` too. Since a draft is a token and not a distribution,
+    this accepts exactly as often as rejection sampling does.
     """
-    picked = scores.argmax(1)
-    if draws is not None:
-        totals = scores.cumsum(1, dtype=torch.float64)
-        passed = totals > draws[:, None] * totals[:, -1:]
-        picked = torch.where((draws >= 0) & passed[:, -1], passed.int().argmax(1), picked)
     counts = ends.diff(prepend=ends.new_zeros(1))[:, None]
     columns = torch.arange(longest + 1, device=ends.device)
     output = bonus.int()[:, None].repeat(1, longest + 1)

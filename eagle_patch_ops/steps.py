@@ -8,8 +8,9 @@ from eagle_patch_ops import portable_steps
 from eagle_patch_ops.compiled_steps import CompiledSteps
 
 _SCHEMAS = {
-    "accept_drafts": "(Tensor drafts, Tensor ends, Tensor scores, Tensor? draws, Tensor bonus, "
-    "int longest) -> Tensor",
+    "pick_tokens": "(Tensor scores, Tensor? draws) -> Tensor",
+    "accept_drafts": "(Tensor drafts, Tensor ends, Tensor picked, Tensor bonus, int longest) "
+    "-> Tensor",
     "last_accepted": "(Tensor ends, Tensor counts, Tensor query_starts) -> (Tensor, Tensor)",
     "next_positions": "(Tensor positions, Tensor lengths, Tensor table, int block_size, int limit) "
     "-> (Tensor, Tensor, Tensor)",
@@ -30,6 +31,7 @@ for _name, _schema in _SCHEMAS.items():
     _library.define(_name + _schema)
     _library.impl(_name, getattr(KERNELS, _name), "CPU")
 
+pick_tokens = torch.ops.eagle_patch.pick_tokens.default
 accept_drafts = torch.ops.eagle_patch.accept_drafts.default
 last_accepted = torch.ops.eagle_patch.last_accepted.default
 next_positions = torch.ops.eagle_patch.next_positions.default

@@ -9,18 +9,12 @@ import os
 from contextlib import suppress
 from importlib.metadata import entry_points
 
-__all__ = ["ENVIRONMENT"]
+__all__ = ["ENVIRONMENT", "LOCAL_ONLY"]
 
 _SWITCH = "EAGLE_PATCH_REFERENCE"
 
-#: Selects the platform. Triton reads its variable on import, so set these before Python starts.
-ENVIRONMENT = {
-    _SWITCH: "1",
-    "TRITON_INTERPRET": "1",
-    # With no visible device, vLLM keeps Triton although no driver is active.
-    "CUDA_VISIBLE_DEVICES": "",
-    "VLLM_DISABLE_SHARED_EXPERTS_STREAM": "1",
-    # Loopback only, and no usage statistics.
+#: Loopback only, and no usage statistics.
+LOCAL_ONLY = {
     "VLLM_HOST_IP": "127.0.0.1",
     "GLOO_SOCKET_IFNAME": "lo",
     "VLLM_NO_USAGE_STATS": "1",
@@ -28,6 +22,14 @@ ENVIRONMENT = {
     "RAY_USAGE_STATS_ENABLED": "0",
     # Despite its name, this is what keeps Ray on 127.0.0.1.
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+}
+#: Selects the platform. Triton reads its variable on import, so set these before Python starts.
+ENVIRONMENT = LOCAL_ONLY | {
+    _SWITCH: "1",
+    "TRITON_INTERPRET": "1",
+    # With no visible device, vLLM keeps Triton although no driver is active.
+    "CUDA_VISIBLE_DEVICES": "",
+    "VLLM_DISABLE_SHARED_EXPERTS_STREAM": "1",
 }
 
 

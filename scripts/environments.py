@@ -13,7 +13,7 @@ import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -58,14 +58,9 @@ def tools() -> Path:
     return folder / "bin"
 
 
-def vllm(version: str, *, for_cpu: bool = False) -> Path:
+def vllm(version: str, *, for_cpu: bool = False, beside: Sequence[str] = ()) -> Path:
     """An official release with the dependencies of its day, and this checkout."""
-    matrix = _read_matrix()
-    if version not in matrix["releases"]:
-        sys.exit(
-            f"compat_matrix.yaml has no vLLM {version}. It has {', '.join(matrix['releases'])}."
-        )
-    pins = matrix["releases"][version]["install"]
+    pins, leave_out = _pins("releases", version), _read_matrix()["leave_out"]
     folder = CACHE / f"vllm-{'cpu-' * for_cpu}{version}"
     install = (tools() / "uv", "pip", "install", "--quiet", "--python", folder)
     date = "--exclude-newer", pins["exclude_newer"]
@@ -74,7 +69,7 @@ def vllm(version: str, *, for_cpu: bool = False) -> Path:
         print(f"Installing vLLM {version} in {folder} (up to 10 GB)", file=sys.stderr)
         _run(tools() / "uv", "venv", "--quiet", "--clear", "--python", sys.executable, folder)
         left_out = folder / "left-out.txt"
-        left_out.write_text("\n".join(matrix["leave_out"]))
+        left_out.write_text("\n".join(leave_out))
         wanted = (f"vllm=={version}", f"torch=={pins['torch']}", *pins.get("with", ()))
         _run(*install, *wanted, "--excludes", left_out, *date)
         if for_cpu:
@@ -85,23 +80,45 @@ def vllm(version: str, *, for_cpu: bool = False) -> Path:
             path = f"{folder / 'bin'}:{os.environ['PATH']}"
             _run(*install, *anew, "--no-binary=vllm", wanted[0], **_CPU_BUILD, PATH=path)
 
-    once(folder, [pins, matrix["leave_out"]], create)
+    once(folder, [pins, leave_out], create)
+    if beside:
+        _run(*install, *beside, *date)
     # uv does nothing here unless one of pyproject.toml's `cache-keys` has changed.
     _run(*install, "--editable", f"{ROOT}[test]")
     return folder / "bin"
 
 
+def cpu_build(name: str) -> Path:
+    """Built from source if the registries have all that it needs. Otherwise over a stand-in."""
+    pins = _pins("cpu_builds", name)
+    if pins["kernels"] == "real":
+        return vllm(pins["release"], for_cpu=True, beside=pins.get("with", ()))
+    # vLLM chooses its CPU platform by this label.
+    folder, version = CACHE / f"stand-in-{name}", f"{pins['release']}+cpu"
+    label = folder / f"vllm-{version}.dist-info"
+    label.mkdir(parents=True, exist_ok=True)
+    (label / "METADATA").write_text(f"Metadata-Version: 2.1\nName: vllm\nVersion: {version}\n")
+    return _launcher(pins["release"], folder, ROOT / "tests/cpu/stand_in")
+
+
 def vendor(name: str) -> Path:
     """A Python that has a vendor's wheel and a stand-in device ahead of a release's packages."""
-    vendors = _read_matrix()["vendors"]
-    if name not in vendors:
-        sys.exit(f"compat_matrix.yaml has no vendor {name}. It has {', '.join(vendors)}.")
-    pins = vendors[name]["install"]
+    pins, devices = _pins("vendors", name), ROOT / "tests/vendors/devices"
     # Its declared dependencies need the device.
     folder = package(f"vllm-{name.replace('-', '==')}", *pins.get("with", ()))
-    devices = ROOT / "tests/vendors/devices"
-    path = shlex.quote(f"{devices / pins['device']}:{devices / 'common'}:{folder}")
-    python = shlex.quote(str(vllm(pins["release"]) / "python"))
+    return _launcher(pins["release"], folder, devices / pins["device"], devices / "common")
+
+
+def _pins(section: str, name: str) -> Any:
+    rows = _read_matrix()[section]
+    if name not in rows:
+        sys.exit(f"compat_matrix.yaml has no {name}. It has {', '.join(rows)}.")
+    return rows[name]["install"]
+
+
+def _launcher(release: str, folder: Path, *first: Path) -> Path:
+    path = shlex.quote(":".join(map(str, (*first, folder))))
+    python = shlex.quote(str(vllm(release) / "python"))
     launcher = folder / "launcher/python"
     launcher.parent.mkdir(exist_ok=True)
     launcher.write_text(f'#!/bin/sh\nPYTHONPATH={path} exec {python} "$@"\n')
@@ -134,7 +151,7 @@ def package(requirement: str, *beside: str) -> Path:
 
 def named(name: str) -> Path:
     if name.startswith("cpu-"):
-        return vllm(name.removeprefix("cpu-"), for_cpu=True)
+        return cpu_build(name)
     return vllm(name) if name[0].isdigit() else vendor(name)
 
 

@@ -1,4 +1,4 @@
-"""Measures each release and each vendor's package, and writes ``compat_matrix.yaml``.
+"""Measures each release, CPU build and vendor's package, and writes ``compat_matrix.yaml``.
 
 An interrupted run resumes: what was measured at this commit is kept.
 """
@@ -19,11 +19,12 @@ from eagle_patch import code_digest, matrix
 from scripts import environments, matrix_file
 from scripts.environments import CACHE, ROOT
 
-_ROWS = matrix.load() | matrix.load_vendors()
+_ROWS = matrix.load_all()
 #: What a result depends on.
 _CODE = (
     *("eagle_patch", "eagle_patch_ops", "eagle_patch_reference", "_eagle_patch_boot.py", "csrc"),
-    *("tests/support", "tests/vendors/devices", ":!eagle_patch/cli", ":!eagle_patch/evaluation"),
+    *("tests/support", "tests/vendors/devices", "tests/cpu/stand_in",
+    ":!eagle_patch/cli", ":!eagle_patch/evaluation"),
 )
 #: The last is the rest of the tests, which record nothing.
 _PARTS = "capabilities", "requests", "architectures", "tests"
@@ -76,7 +77,8 @@ class Run:
     @contextmanager
     def _installed(self, version: str, work: Path) -> Iterator[Path]:
         """An environment that was there before the run is kept. Any other is removed."""
-        name, version = version, _release_of(version)
+        name = version
+        version = name if _ROWS[name].install.get("kernels") == "real" else _release_of(name)
         ours = work.with_name(f"{version}-installed-by-the-run")
         with self._installing:
             torch = _torch_of(version)
@@ -99,16 +101,17 @@ class Run:
 
 def _suites(version: str, part: str, work: Path) -> dict[str, tuple[str, ...]]:
     """pytest's arguments, by the name of the log."""
-    folder = "tests/vendors" if _is_vendor(version) else "tests/engine"
+    folder = "tests/vendors" if _is_platform(version) else "tests/engine"
+    folder = "tests/cpu" if version.startswith("cpu-") else folder
     if part != "tests":
-        has_records = part == "capabilities" and not _is_vendor(version)
+        has_records = part == "capabilities" and not _is_platform(version)
         records = ["tests/lifecycle/test_records.py"] * has_records
         measuring = f"{folder}/test_{part}.py::test_measure"
         return {f"{part}.txt": (*records, measuring, f"--record={work}")}
     # What has just been measured needs no second run against the old results.
     measured = "test_capabilities.py", "test_architectures.py"
     left_out = [f"--deselect={folder}/{x}" for x in (*measured, "test_requests.py::test_the_same_")]
-    if _is_vendor(version):
+    if _is_platform(version):
         return {"all.txt": ("-m", "", folder, *left_out)}
     left_out.append("--deselect=tests/unit/test_matrix.py")
     if version == "0.13.0":
@@ -119,17 +122,17 @@ def _suites(version: str, part: str, work: Path) -> dict[str, tuple[str, ...]]:
 
 
 def _parts_of(version: str, args: argparse.Namespace) -> list[str]:
-    row, is_vendor = _ROWS[version], _is_vendor(version)
+    row, is_platform = _ROWS[version], _is_platform(version)
     has = {
-        "architectures": not is_vendor and bool(row.architectures or args.parts),
-        "tests": not args.stale_only and (is_vendor or version in _ALL_TESTS_ON),
+        "architectures": not is_platform and bool(row.architectures or args.parts),
+        "tests": not args.stale_only and (is_platform or version in _ALL_TESTS_ON),
     }
     parts = [part for part in args.parts or _PARTS if has.get(part, True)]
     digest = code_digest.for_row(version)
     return [x for x in parts if not args.stale_only or row.digest_of(x) != digest]
 
 
-def _is_vendor(name: str) -> bool:
+def _is_platform(name: str) -> bool:
     return "release" in _ROWS[name].install
 
 
@@ -163,7 +166,7 @@ def _git(*arguments: str) -> str:
 def _parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("versions", nargs="*", help="such as 0.13.0 or ascend-0.13.0 (default: all)")
+    add("versions", nargs="*", help="such as 0.13.0, cpu-0.13.0 or ascend-0.13.0 (default: all)")
     for flag, part in zip(("cells", "requests", "architectures"), _PARTS, strict=False):
         add(f"--{flag}-only", dest="parts", action="append_const", const=part)
     add("--stale-only", action="store_true", help="skip what was measured on the current code")

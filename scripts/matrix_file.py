@@ -17,7 +17,7 @@ _HEADER = """\
 
 
 def write(name: str, part: str, work: Path, commit: str) -> None:
-    """``work`` holds the results of one part for the release, or the vendor, of that name."""
+    """``work`` holds the results of one part for the row of that name."""
     if part == "capabilities":
         prefix, results = "", _capabilities(work)
     else:
@@ -27,7 +27,8 @@ def write(name: str, part: str, work: Path, commit: str) -> None:
         return
     stamps = {f"{prefix}measured_at": commit, f"{prefix}code_digest": code_digest.for_row(name)}
     matrix = yaml.safe_load(_PATH.read_text())
-    matrix["releases" if name[0].isdigit() else "vendors"][name] |= stamps | results
+    section = next(x for x in ("releases", "cpu_builds", "vendors") if name in matrix[x])
+    matrix[section][name] |= stamps | results
     text = yaml.safe_dump(matrix, sort_keys=False, default_flow_style=None, width=1000)
     partial = _PATH.with_suffix(".part")
     partial.write_text(_HEADER + text)

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+_LAYERS = "_eagle_patch_layers"
+
 
 @dataclass(frozen=True)
 class _Group:
@@ -21,8 +23,12 @@ def draft_layers(owner: Any) -> tuple[str, ...]:
     drafter = _drafter_of(owner)
     if (model := getattr(drafter, "model", None)) is None:
         raise LookupError(f"{type(owner).__name__} has no draft model, or has not loaded it yet.")
-    own = {id(module) for module in model.modules()}
-    return tuple(name for name, layer in _attention_layers(owner).items() if id(layer) in own)
+    if not vars(drafter).get(_LAYERS):  # each round of drafting asks, and the search is slow
+        own = {id(module) for module in model.modules()}
+        layers = _attention_layers(owner).items()
+        vars(drafter)[_LAYERS] = tuple(name for name, layer in layers if id(layer) in own)
+    names: tuple[str, ...] = vars(drafter)[_LAYERS]
+    return names
 
 
 def is_latent(owner: Any, layer: str) -> bool:

@@ -91,7 +91,7 @@ def run(args: argparse.Namespace) -> int:
         # Twice, because only vLLM can read its options, and it takes seconds to load.
         _require_fit(examine(args.target, args.draft))
         with progress("Looking at this machine"):
-            host = Host.find(args.engine_options, accept_cpu=True)
+            host = Host.find(args.engine_options)
             pair = _require_fit(examine(args.target, args.draft, *host.parallel_sizes()))
         report = sweep.measure(host, workload, pair, args.speculative_tokens, progress)
     except sweep.LaunchFailed as failure:

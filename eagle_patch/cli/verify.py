@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
 
     environment = describe_environment()
     with progress("Looking at this machine"):
-        host = Host.find(args.engine_options, accept_cpu=False)
+        host = Host.find(args.engine_options)
         patches = host.ask(describe_patches)
     results = _run_checks([name for name in CHECKS if name in (args.only or CHECKS)], host)
     # The op alone is no evidence that a draft works.

@@ -31,15 +31,13 @@ class Host:
     engine_options: tuple[str, ...] = ()
 
     @classmethod
-    def find(cls, engine_options: Sequence[str], *, accept_cpu: bool) -> "Host":
+    def find(cls, engine_options: Sequence[str]) -> "Host":
         """Raises if vLLM cannot run, or does not understand the options."""
         if Install.find().root is None:
             raise EaglePatchError("vLLM is not installed. Run this in the environment that has it.")
         os.environ.update(_NO_STATISTICS)
         host: Host = cls("", "", 0).ask(_probe)
-        if host.platform == "UnspecifiedPlatform" or (
-            host.platform == "CpuPlatform" and not accept_cpu
-        ):
+        if host.platform == "UnspecifiedPlatform":
             os.environ.update(ENVIRONMENT)
             os.environ.pop("VLLM_PLUGINS", None)
             host = cls("ReferencePlatform", "cpu", os.cpu_count() or 1, is_fallback=True)

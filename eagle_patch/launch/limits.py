@@ -72,7 +72,7 @@ def exceeded(launch: Launch, install: Install) -> Iterator[Problem]:
     if launch.is_on_cpu and launch.needs_latent_kernels and _CPU_LACKS_LATENT.is_in(install.code):
         what = "this target even without a head" if launch.target.is_latent else "this head"
         yield Problem(
-            "unsupported",
+            "no-kernel",
             f"The CPU build of {install} cannot run {what}, as it has no latent attention (MLA). "
             "Use a model without it, or a later release.",
         )

@@ -16,6 +16,11 @@ def within(since, until):
     return before(until) and not before(since)
 
 
+def row_name():
+    """In the matrix, unless a vendor's package is installed."""
+    return f"{'cpu-' * INSTALL.is_for_cpu}{INSTALL.release}"
+
+
 def cell(capability):
     return matrix.load()[str(INSTALL.release)].capabilities[capability]
 

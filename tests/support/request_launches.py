@@ -69,7 +69,8 @@ def compare(workshop, name, only=None, patched=True, is_tuned=False):
         without_a_draft, (), {}, (launch.inputs.__name__, launch.runner, *batches)
     )
     errors = "".join(x.error or "" for x in wanted.values())
-    assert vendor.NAME or "NVIDIA driver" not in errors, f"the reference platform failed: {errors}"
+    is_theirs = vendor.NAME or release.INSTALL.is_for_cpu
+    assert is_theirs or "NVIDIA driver" not in errors, f"the reference platform failed: {errors}"
     possible = {key: batch for key, batch in batches.items() if not wanted[key].error}
     if is_tuned:
         options["env"] = options["env"] | {LENGTH: "auto", LOOKUP: "1"}
@@ -111,11 +112,7 @@ def results(workshop, name, only=None):
 
 
 def assert_as_recorded(workshop, name, only=None):
-    row = (
-        matrix.load_vendors()[vendor.KEY]
-        if vendor.NAME
-        else matrix.load()[str(release.INSTALL.release)]
-    )
+    row = matrix.load_all()[vendor.KEY if vendor.NAME else release.row_name()]
     recorded, found = row.request_results(name.partition("-")[2]), results(workshop, name, only)
     assert found and found == {feature: recorded.get(feature) for feature in found}
 

@@ -12,12 +12,13 @@ _NOT_THEIRS = re.compile(
 )
 
 
-def _with_graphs(name, mode):
-    return replace(CAPABILITIES[f"graphs-{name}"], options=vendor.with_graphs(mode))
+def _add_with_graphs(prefix, name, mode):
+    case, options = CAPABILITIES[f"graphs-{name}"], vendor.with_graphs(mode)
+    CASES[prefix + case.name] = replace(case, name=prefix + case.name, options=options)
 
 
 CASES = {name: case for name, case in CAPABILITIES.items() if not _NOT_THEIRS.match(name)}
 for name in ("eagle3-deepseek-v3", "eagle1-qwen2"):
-    CASES[f"graphs-{name}"] = _with_graphs(name, "PIECEWISE")
+    _add_with_graphs("", name, "PIECEWISE")
     if vendor.NAME == "ascend":
-        CASES[f"full-graphs-{name}"] = _with_graphs(name, "FULL_DECODE_ONLY")
+        _add_with_graphs("full-", name, "FULL_DECODE_ONLY")

@@ -74,9 +74,9 @@ def test_the_command_for_one_release():
 def test_results_of_other_code_are_stale():
     cells = {"x": matrix.Cell("native")}
     rows = {
-        "1.0": matrix.Release({}, cells, code_digest=code_digest.current(with_vendors=False)),
+        "1.0": matrix.Release({}, cells, code_digest=code_digest.current(with_platforms=False)),
         "now": matrix.Release({}, cells, code_digest=code_digest.current()),
-        "adapter": matrix.Release({}, cells, code_digest=code_digest.current(with_vendors=False)),
+        "adapter": matrix.Release({}, cells, code_digest=code_digest.current(with_platforms=False)),
         "other": matrix.Release({}, cells, code_digest="0" * 12),
         "format 1": matrix.Release({}, cells),
         "unmeasured": matrix.Release({}, {}),

@@ -1,15 +1,13 @@
 """Every capability against the vendor's row of the matrix. With ``--record``, it is measured."""
 
-import json
 import re
-from dataclasses import asdict, replace
-from pathlib import Path
+from dataclasses import replace
 
 import pytest
 
 from eagle_patch import matrix
 from eagle_patch.matrix import Cell
-from support import release, stock_results, vendor
+from support import platform_rows, release, vendor
 from support.capabilities import assert_right, fault, gist
 from support.marks import slow
 from support.vendor_cases import CASES
@@ -51,32 +49,11 @@ def with_patches(case, workshop):
 @slow
 @pytest.mark.parametrize("name", CASES)
 def test_capability(workshop, name):
-    # One that has not been measured must work.
-    recorded = ROW.capabilities.get(name, Cell("patched"))
-    # Here the patches are on, so a native cell and a patched one look alike.
-    result = recorded.result.replace("native", "patched")
-    assert with_patches(CASES[name], workshop)[0] == replace(recorded, result=result, stock=None)
+    platform_rows.assert_as_recorded(ROW, CASES[name], with_patches, workshop)
 
 
 @pytest.mark.measures
 @pytest.mark.parametrize("name", CASES)
 def test_measure(workshop, name, request):
-    path, case = Path(request.config.getoption("--record"), f"{name}.json"), CASES[name]
-    if path.exists():
-        pytest.skip("measured before the interruption")
-    (cell, outcome), digest = with_patches(case, workshop), None
-    assert cell.result == "patched" or ROW.result(name) not in ("patched", "native"), "it is lost"
-    if outcome:
-        path.with_suffix(".log").write_text(outcome.log)
-    if cell.result in ("patched", "refused"):
-        pair = case.build(workshop)
-        digest = stock_results.digest(ROW, case, pair, cell.result)
-        is_known = digest in ROW.stock_digests
-        stock = None if is_known else fault(case.launch(pair, patched=False), pair)
-        if is_known:
-            cell = ROW.capabilities[name] if cell.result == "patched" else cell
-        elif cell.result == "refused":
-            assert stock, "refused, although the vendor's package can do it"
-        else:
-            cell = Cell("patched", stock=gist(stock)) if stock else Cell("native")
-    path.write_text(json.dumps(asdict(cell) | {"stock_digest": digest}))
+    folder = request.config.getoption("--record")
+    platform_rows.measure(ROW, CASES[name], with_patches, workshop, folder)

@@ -57,7 +57,7 @@ def _accept(
         scores = scores.softmax(1) if takes_logits else scores
         draws = resolve(_DRAW)(len(drafts), counts, sampling.generators, scores.device)
         draws.masked_fill_(_for_each_token(sampling.temperature <= 0, ends), -1)
-    return steps.accept_drafts(drafts, ends, scores, draws, bonus.flatten(), longest)
+    return steps.accept_drafts(drafts, ends, steps.pick_tokens(scores, draws), bonus.flatten(), longest)
 
 
 def _for_each_token(values: "Tensor", ends: "Tensor") -> "Tensor":

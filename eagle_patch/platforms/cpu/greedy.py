@@ -1,0 +1,111 @@
+"""Short cuts to the best token. On a CPU, each pass over a vocabulary is a visible part of a step."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from eagle_patch.launch.facts import on_cpu
+from eagle_patch.launch.plan import Patch, Plan
+from eagle_patch.patches.requests.upstream_code import APPLIES_OPTIONS, SAMPLER
+from eagle_patch.patches.upstream import UNREPORTED
+from eagle_patch.patching.call import Call
+from eagle_patch.patching.hooks import Hook, resolve
+from eagle_patch.patching.wrapping import intercept
+from eagle_patch.platforms.cpu.runner import REFUSES, RUNNER_BUILT, SPECULATES_FROM
+from eagle_patch.seams.drafting import DRAFTER_LOADED
+from eagle_patch.seams.views import Module, Proposer, RejectionSampler, Runner
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+_OUTPUT = "vllm.v1.outputs:SamplerOutput"
+#: By class, where vLLM's own processors keep the requests that they act on.
+_REQUESTS_OF = {"MinTokensLogitsProcessor": "min_toks", "LogitBiasLogitsProcessor": "biases"}
+
+
+def _is_plain(sampling: Any) -> bool:
+    """Whether every request wants only the token with the highest logit, as it stands."""
+    return bool(
+        sampling.all_greedy
+        and sampling.no_penalties
+        and sampling.max_num_logprobs is None
+        and sampling.allowed_token_ids_mask is None
+        and not sampling.bad_words_token_ids
+        and not any(
+            getattr(processor, _REQUESTS_OF.get(type(processor).__name__, ""), True)
+            for processor in sampling.logitsprocs.non_argmax_invariant
+        )
+    )
+
+
+def _test_by_the_logits(call: Call[RejectionSampler]) -> object:
+    from eagle_patch_ops import steps
+
+    drafts, _, logits, sampling = call.args
+    if not _is_plain(sampling):
+        return call.proceed()
+    best = steps.pick_tokens(logits, None)
+    tokens = steps.accept_drafts(
+        drafts.draft_token_ids,
+        drafts.cu_num_draft_tokens,
+        best[drafts.target_logits_indices],
+        best[drafts.bonus_logits_indices],
+        drafts.max_spec_len,
+    )
+    return resolve(_OUTPUT)(sampled_token_ids=tokens, logprobs_tensors=None)
+
+
+def _shorten_greedy_sampling(plan: Plan, runner: Runner) -> None:
+    if sampler := getattr(runner, "rejection_sampler", None):  # only the last stage has one
+        intercept(sampler, "forward", _test_by_the_logits)
+
+
+SAMPLING = Patch(
+    name="cpu-greedy-sampling",
+    gives="greedy drafts tested without copies of the logits and a softmax",
+    hooks=(
+        Hook(f"{SAMPLER}.forward", parameters=("logits", "sampling_metadata")),
+        Hook(_OUTPUT),
+        RUNNER_BUILT.on(_shorten_greedy_sampling),
+    ),
+    needed_by=on_cpu,
+    since="0.11.1",
+    until=SPECULATES_FROM,
+    fits=REFUSES & APPLIES_OPTIONS,
+    upstream=UNREPORTED,
+)
+
+
+class _Picked(NamedTuple):
+    """Stands for the head's logits, of which these releases' proposers take only the argmax."""
+
+    tokens: "Tensor"
+
+    def argmax(self, dim: int) -> "Tensor":
+        return self.tokens
+
+
+def _pick_from_own_vocabulary(plan: Plan, proposer: Proposer, target: Module) -> None:
+    """An EAGLE-3 head would first spread its logits over the target's whole vocabulary."""
+    from eagle_patch_ops import steps
+
+    head = proposer.model
+
+    def pick(call: Call[Module]) -> _Picked:
+        if (offsets := getattr(head, "draft_id_to_target_id", None)) is None:
+            return _Picked(steps.pick_tokens(call.proceed(), None))
+        tokens = steps.pick_tokens(head.logits_processor(head.lm_head, call.args[0]), None)
+        return _Picked(tokens + offsets[tokens])
+
+    intercept(head, "compute_logits", pick)
+
+
+DRAFTING = Patch(
+    name="cpu-greedy-drafting",
+    gives="the head's token picked from its own, smaller vocabulary",
+    hooks=(DRAFTER_LOADED.on(_pick_from_own_vocabulary),),
+    needed_by=on_cpu,
+    until=SPECULATES_FROM,
+    fits=REFUSES,
+    upstream=UNREPORTED,
+)
+
+PATCHES = (SAMPLING, DRAFTING)

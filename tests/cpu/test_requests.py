@@ -1,0 +1,44 @@
+"""The requests of ``engine/test_requests.py``, through the CPU build's runner and our sampler."""
+
+import pytest
+
+from support import distribution, draft_oracle
+from support.marks import slow
+from support.request_launches import (
+    LAUNCHES,
+    assert_as_recorded,
+    assert_the_same_when_tuned,
+    record,
+)
+from support.release import RUNNERS
+
+#: The build has no asynchronous scheduling, and runs V2 only where there is no V1.
+THEIRS = [name for name in LAUNCHES if name.endswith(f"-{next(iter(RUNNERS))}-sync")]
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(x, marks=[] if x.startswith("options") else [slow]) for x in THEIRS]
+)
+def test_the_same_answers(workshop, name):
+    assert_as_recorded(workshop, name)
+
+
+@slow
+@pytest.mark.parametrize("name", THEIRS)
+def test_with_lookup_and_changing_lengths(workshop, name):
+    assert_the_same_when_tuned(workshop, name)
+
+
+def test_every_draft_with_lookup_and_changing_lengths(workshop):
+    draft_oracle.assert_every_draft_right(draft_oracle.build(workshop), async_scheduling=False)
+
+
+@pytest.mark.parametrize("source", ["head", "lookup"])
+def test_sampled_tokens_keep_the_targets_distribution(workshop, source):
+    distribution.assert_the_targets(distribution.built(workshop, "qwen2"), source)
+
+
+@pytest.mark.measures
+@pytest.mark.parametrize("name", THEIRS)
+def test_measure(workshop, name, request):
+    record(workshop, name, request.config.getoption("--record"))

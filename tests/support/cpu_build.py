@@ -1,0 +1,43 @@
+"""vLLM's CPU build under test, and the launches that its row of the matrix has."""
+
+import os
+
+from eagle_patch import matrix
+from eagle_patch_reference import ENVIRONMENT, LOCAL_ONLY, engine
+from support import release
+from support.capabilities import Capability
+from support.cases import CAPABILITIES
+from support.draft_cases import qwen2_eagle
+from support.target_cases import attentive
+
+ROW = matrix.load_cpu_builds().get(release.row_name())
+IS_REAL = bool(ROW) and ROW.install["kernels"] == "real"
+#: The build spawns its engine and its workers, each of which then imports vLLM anew.
+SPAWNED = {"env": {"VLLM_ENABLE_V1_MULTIPROCESSING": "1"}, "distributed_executor_backend": "mp"}
+#: The default launch, which Inductor compiles.
+COMPILED = {"enforce_eager": False}
+
+
+def set_up():
+    for name in ENVIRONMENT.keys() - LOCAL_ONLY.keys():
+        del os.environ[name]
+    os.environ.update(VLLM_CPU_KVCACHE_SPACE="1", VLLM_ENABLE_V1_MULTIPROCESSING="0")
+    # Two engines share the cores, so their threads are not bound to any.
+    os.environ["VLLM_CPU_OMP_THREADS_BIND"] = "all|all" if release.before("0.11.1") else "nobind"
+    engine.DEFAULTS["distributed_executor_backend"] = "uni"
+
+
+def _qwen2(workshop):
+    return attentive(workshop, "qwen2")
+
+
+_AS_ELSEWHERE = (
+    *("eagle3-deepseek-v3", "eagle3-qwen2", "eagle3-qwen2-moe", "eagle3-phi3", "eagle1-qwen2"),
+    *("layout-specforge", "own-kv-heads", "three-draft-tokens"),
+)
+_OWN = (
+    Capability("eagle1-three-tokens", lambda workshop: qwen2_eagle(workshop, steps=3)),
+    Capability("compiled", _qwen2, COMPILED),
+    Capability("two-ranks", _qwen2, SPAWNED | {"tensor_parallel_size": 2}),
+)
+CASES = {case.name: case for case in (*map(CAPABILITIES.get, _AS_ELSEWHERE), *_OWN)}
