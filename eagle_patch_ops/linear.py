@@ -28,7 +28,7 @@ except OSError as error:
 
 #: Larger batches go to torch, which multiplies bfloat16 several times as fast with AMX.
 MOST_ROWS: dict[torch.dtype, float] = dict.fromkeys(DTYPES, math.inf)
-if torch._C._cpu._is_amx_tile_supported():
+if BEST and _kernels.eagle_patch_has_amx():
     MOST_ROWS[torch.bfloat16] = 12
 
 

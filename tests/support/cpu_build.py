@@ -3,7 +3,7 @@
 import os
 
 from eagle_patch import matrix
-from eagle_patch_reference import ENVIRONMENT, LOCAL_ONLY, engine
+from eagle_patch_reference import engine
 from support import release
 from support.capabilities import Capability
 from support.cases import CAPABILITIES
@@ -19,8 +19,11 @@ COMPILED = {"enforce_eager": False}
 
 
 def set_up():
-    for name in ENVIRONMENT.keys() - LOCAL_ONLY.keys():
-        del os.environ[name]
+    del os.environ["EAGLE_PATCH_REFERENCE"]
+    if release.before("0.20.2"):  # after which the stand-in interprets Triton
+        del os.environ["TRITON_INTERPRET"], os.environ["CUDA_VISIBLE_DEVICES"]
+    if not IS_REAL:  # so that norms and the like are vLLM's PyTorch code
+        engine.DEFAULTS["compilation_config"] = {"custom_ops": ["none"]}
     os.environ.update(VLLM_CPU_KVCACHE_SPACE="1", VLLM_ENABLE_V1_MULTIPROCESSING="0")
     # Two engines share the cores, so their threads are not bound to any.
     os.environ["VLLM_CPU_OMP_THREADS_BIND"] = "all|all" if release.before("0.11.1") else "nobind"

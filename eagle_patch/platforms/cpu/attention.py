@@ -19,13 +19,18 @@ _OLD_BUILDER = "vllm.v1.attention.backends.cpu_attn:TorchSDPAMetadataBuilderV1"
 _BUILDER = "vllm.v1.attention.backends.cpu_attn:CPUAttentionMetadataBuilder"
 
 
-def _decode_token_by_token(plan: Plan, call: Call[Any]) -> object:
-    """The runner has put the prompts first. What follows the last long one is decoded."""
+def _attend_to_cached_tokens(plan: Plan, call: Call[Any]) -> object:
+    """With chunked prefill, its kernel for prompts reads the cache, and so suits every request.
+
+    Without, only its kernel for one token does. The runner has put the prompts first.
+    """
     import torch
 
     builder, batch = call.instance, call["common_attn_metadata"]
-    counts, longest_draft = batch.query_start_loc_cpu.diff(), plan.launch.num_speculative_tokens
-    is_decode = (counts <= 1 + longest_draft).flip(0).cumprod(0).flip(0).bool()
+    is_chunked = builder.vllm_config.scheduler_config.chunked_prefill_enabled
+    most_decoded = 0 if is_chunked else 1 + plan.launch.num_speculative_tokens
+    counts = batch.query_start_loc_cpu.diff()
+    is_decode = (counts <= most_decoded).flip(0).cumprod(0).flip(0).bool()
     split = call["common_attn_metadata"] = one_row_a_token(batch, is_decode)
     # Its kernels do not skip the slot -1 of a draft past the length limit. Block 0 is never read.
     split.slot_mapping = split.slot_mapping.clamp(min=0)
@@ -35,11 +40,11 @@ def _decode_token_by_token(plan: Plan, call: Call[Any]) -> object:
     return call.proceed()
 
 
-TOKEN_BY_TOKEN = Patch(
-    name="cpu-token-by-token",
+SEVERAL_TOKENS = Patch(
+    name="cpu-several-tokens",
     gives="drafts tested by a CPU attention that decodes one token a request",
     hooks=(
-        around(f"{_OLD_BUILDER}.build", _decode_token_by_token, parameters=("common_attn_metadata",)),
+        around(f"{_OLD_BUILDER}.build", _attend_to_cached_tokens, parameters=("common_attn_metadata",)),
     ),
     needed_by=on_cpu,
     until="0.11.1",
@@ -112,4 +117,4 @@ HEAD_SHAPE = Patch(
     upstream=fixed_file("0.30.0", _FILE),
 )
 
-PATCHES = (TOKEN_BY_TOKEN, MIXED_BATCHES, HEAD_SHAPE)
+PATCHES = (SEVERAL_TOKENS, MIXED_BATCHES, HEAD_SHAPE)
