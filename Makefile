@@ -6,17 +6,17 @@ JOBS ?= 2
 ENV = $(PYTHON) scripts/environments.py
 ON_REFERENCE = OMP_NUM_THREADS=1 "$$bin/python" -m eagle_patch_reference "$$bin/python"
 PATCHED = EAGLE_PATCH=1 VLLM_LOGGING_LEVEL=ERROR $(ON_REFERENCE)
-GAIN = --speculative-tokens 2,3,4 --dtype bfloat16 \
-  --max-model-len 256 --max-num-batched-tokens 128 --max-num-seqs 4 $(ARGS)
-WITH_DEMO = bin=$$($(ENV) 0.13.0) && cd "$$bin/../../demo" && \
-  export OMP_NUM_THREADS=1 PYTHONPATH="$(CURDIR)" &&
-BENCH = "$$bin/eagle-patch" bench --dtype=float32 --max-model-len=384 --max-num-seqs=32 deepseek
+# vLLM's own CPU build, and the folder in which the demo keeps its pair.
+ON_CPU = bin=$$($(ENV) cpu-0.13.0) && demo="$$bin/../../demo" &&
+WITH_DEMO = $(ON_CPU) cd "$$demo" && export PYTHONPATH="$(CURDIR)" OMP_NUM_THREADS=1 \
+  VLLM_CPU_OMP_THREADS_BIND=nobind VLLM_CPU_KVCACHE_SPACE=2 VLLM_LOGGING_LEVEL=ERROR \
+  VLLM_HOST_IP=127.0.0.1 GLOO_SOCKET_IFNAME=lo VLLM_NO_USAGE_STATS=1 &&
 
 # vLLM imports three times slower without bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: test test-gpu lint demo demo-graphs matrix drift docs
-.PHONY: gain speed speed-useless-head speed-lookup ordinary-lookup settling cost load bench
+.PHONY: speed speed-matmul speed-large speed-lengths ordinary-lookup settling cost load bench
 
 ifdef VENDOR
 # Such as ascend-0.13.0: the vendor's wheel beside its vLLM, over a stand-in device.
@@ -41,7 +41,7 @@ lint:
 	bin=$$($(ENV) tools) && "$$bin/python" -m scripts.docs --check
 
 demo:
-	bin=$$($(ENV) 0.13.0) && "$$bin/python" -m examples.demo "$$bin/../../demo"
+	$(ON_CPU) "$$bin/python" -m examples.demo "$$demo"
 
 demo-graphs:
 	bin=$$($(ENV) 0.13.0) && $(ON_REFERENCE) -m examples.demo.graphs "$$bin/../../demo"
@@ -59,30 +59,25 @@ drift:
 docs:
 	bin=$$($(ENV) tools) && "$$bin/python" -m scripts.docs
 
-gain:
-	bin=$$($(ENV) 0.13.0) && "$$bin/python" -m examples.demo.pairs "$$bin/../../gain"
-	bin=$$($(ENV) 0.13.0) && cd "$$bin/../../gain" && \
-	  export OMP_NUM_THREADS=1 PYTHONPATH="$(CURDIR)" && \
-	  "$$bin/eagle-patch" bench deepseek eagle3-head $(GAIN) && \
-	  "$$bin/eagle-patch" bench qwen2 eagle1-head $(GAIN)
-
-# These five use the pair that `make demo` has cached.
 speed:
-	$(WITH_DEMO) $(BENCH) eagle3-head --speculative-tokens 1,2,3 --batch-size 1,8,32 $(ARGS)
+	$(ON_CPU) "$$bin/python" -m benchmarks.cpu_speed "$$demo"
 
-speed-useless-head:
-	$(WITH_DEMO) "$$bin/python" -m benchmarks.useless_head eagle3-head useless-head && \
-	  $(BENCH) useless-head --speculative-tokens 3 --max-tokens 48 $(ARGS)
+speed-matmul:
+	$(ON_CPU) "$$bin/python" -m benchmarks.cpu_matmul
 
-speed-lookup:
-	$(WITH_DEMO) $(BENCH) eagle3-head --speculative-tokens 2,8 \
-	  --prompts "$(CURDIR)/benchmarks/editing_and_quoting.jsonl" $(ARGS)
+speed-large:
+	$(ON_CPU) "$$bin/python" -m benchmarks.cpu_step "$$demo"
+
+# These three use the pair that `make demo` has cached.
+speed-lengths:
+	$(WITH_DEMO) "$$bin/eagle-patch" bench deepseek eagle3-head --dtype bfloat16 --max-model-len 512 \
+	  --max-num-seqs 32 --speculative-tokens 1,2,3 --batch-size 1,8,32 $(ARGS)
 
 ordinary-lookup:
-	$(WITH_DEMO) $(PATCHED) -m benchmarks.lookup_on_ordinary_prompts deepseek eagle3-head
+	$(WITH_DEMO) "$$bin/python" -m benchmarks.lookup_on_ordinary_prompts deepseek eagle3-head
 
 settling:
-	$(WITH_DEMO) $(PATCHED) -m benchmarks.settling deepseek eagle3-head
+	$(WITH_DEMO) "$$bin/python" -m benchmarks.settling deepseek eagle3-head
 
 cost:
 	bin=$$($(ENV) 0.18.1) && $(ON_REFERENCE) -m benchmarks.cost

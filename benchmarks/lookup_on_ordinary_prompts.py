@@ -12,6 +12,7 @@ from eagle_patch.launch.drafting import LENGTH
 from eagle_patch_reference import engine
 
 _HEADS_LENGTH, _LONGEST, _PROMPTS, _ANSWER = 2, 8, 16, 96
+_AS_SERVED = {"dtype": "bfloat16", "enforce_eager": False}
 
 
 def main(target: str, head: str) -> None:
@@ -19,7 +20,10 @@ def main(target: str, head: str) -> None:
     speculative = {"method": "eagle3", "model": head, "num_speculative_tokens": _LONGEST}
     options = {"max_model_len": 256, "max_num_seqs": 8, "skip_tokenizer_init": False}
     llm = engine.start(
-        engine.DEFAULTS | options | {"model": target, "speculative_config": speculative}
+        engine.DEFAULTS
+        | _AS_SERVED
+        | options
+        | {"model": target, "speculative_config": speculative}
     )
     chats = [[{"role": "user", "content": prompt}] for prompt in BUILT_IN[:_PROMPTS]]
     rows = llm.get_tokenizer().apply_chat_template(chats, add_generation_prompt=True)

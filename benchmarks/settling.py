@@ -16,6 +16,7 @@ from eagle_patch_reference import engine
 #: Requests at a time, and their temperature.
 _TRAFFIC = (1, 0), (1, 5), (1, 0), (16, 0), (1, 0)
 _STEPS, _ANSWER = 300, 128
+_AS_SERVED = {"dtype": "bfloat16", "enforce_eager": False}
 
 
 def _lengths(llm: Any, requests: int, temperature: float) -> list[int]:
@@ -43,7 +44,10 @@ def main(target: str, draft: str) -> None:
     speculative = {"method": "eagle3", "model": draft, "num_speculative_tokens": 4}
     options = {"max_model_len": 256, "max_num_seqs": 16, "skip_tokenizer_init": False}
     llm = engine.start(
-        engine.DEFAULTS | options | {"model": target, "speculative_config": speculative}
+        engine.DEFAULTS
+        | _AS_SERVED
+        | options
+        | {"model": target, "speculative_config": speculative}
     )
     for requests, temperature in _TRAFFIC:
         lengths = _lengths(llm, requests, temperature)

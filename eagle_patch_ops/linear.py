@@ -26,6 +26,7 @@ except OSError as error:
     logging.getLogger("vllm.eagle_patch").warning("vLLM's own matmul is used: %s.", error)
     BEST = 0
 
+HAS_BFLOAT16 = INSTRUCTION_SETS[BEST] == "avx512_bf16"
 #: Larger batches go to torch, which multiplies bfloat16 several times as fast with AMX.
 MOST_ROWS: dict[torch.dtype, float] = dict.fromkeys(DTYPES, math.inf)
 if BEST and _kernels.eagle_patch_has_amx():
@@ -34,8 +35,7 @@ if BEST and _kernels.eagle_patch_has_amx():
 
 def suits(dtype: torch.dtype, *, beside_onednn: bool) -> bool:
     """Packed for oneDNN, weights are read once too, if the CPU can multiply them as they are."""
-    has_bfloat16 = INSTRUCTION_SETS[BEST] == "avx512_bf16"
-    is_native = dtype is torch.float32 or (dtype is torch.bfloat16 and has_bfloat16)
+    is_native = dtype is torch.float32 or (dtype is torch.bfloat16 and HAS_BFLOAT16)
     return BEST > 0 and dtype in DTYPES and not (beside_onednn and is_native)
 
 
@@ -49,7 +49,10 @@ def linear(x: Tensor, weight: Tensor, bias: Tensor | None, instructions: int = B
         and weight.dtype is dtype
         and shape[1:] == (width,)
         and weight.is_contiguous()
-        and (bias is None or (bias.dtype is dtype and bias.shape == shape[:1] and bias.is_contiguous()))
+        and (
+            bias is None
+            or (bias.dtype is dtype and bias.shape == shape[:1] and bias.is_contiguous())
+        )
     ):
         return torch.nn.functional.linear(x, weight, bias).contiguous()
     x, output = x.contiguous(), torch.empty(*batch, shape[0], dtype=dtype)

@@ -21,7 +21,9 @@ def _kernels() -> object:
     try:
         return CompiledSteps()
     except OSError as error:
-        logging.getLogger("vllm.eagle_patch").warning("Drafts are tested by torch calls: %s.", error)
+        logging.getLogger("vllm.eagle_patch").warning(
+            "Drafts are tested by torch calls: %s.", error
+        )
         return portable_steps
 
 

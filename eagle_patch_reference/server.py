@@ -1,4 +1,4 @@
-"""`vllm serve` on loopback, on the reference platform."""
+"""`vllm serve` on loopback, on the reference platform unless told otherwise."""
 
 import json
 import os
@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from eagle_patch_reference import ENVIRONMENT
+from eagle_patch_reference import ENVIRONMENT, LOCAL_ONLY
 
 _START_TIMEOUT = 600
 _NO_PROXY = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -54,7 +54,9 @@ class Server:
 
 
 @contextmanager
-def serve(arguments: list[str], env: Mapping[str, str], log: Path) -> Iterator[Server]:
+def serve(
+    arguments: list[str], env: Mapping[str, str], log: Path, *, on_reference: bool = True
+) -> Iterator[Server]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -63,7 +65,7 @@ def serve(arguments: list[str], env: Mapping[str, str], log: Path) -> Iterator[S
     with log.open("w") as file:
         process = subprocess.Popen(
             command,
-            env={**os.environ, **ENVIRONMENT, **env},
+            env={**os.environ, **(ENVIRONMENT if on_reference else LOCAL_ONLY), **env},
             stdout=file,
             stderr=file,
             start_new_session=True,

@@ -14,8 +14,11 @@ from eagle_patch.patching import drift, gate
 from eagle_patch.patching.install import Install
 from eagle_patch.patching.patch import Patch
 from eagle_patch.patching.sources import Sources
-from eagle_patch.runtime.process import PATCHES
+from eagle_patch.platforms import cpu
+from eagle_patch.runtime import process
 from scripts.sources import download, newest
+
+PATCHES = (*process.PATCHES, *cpu.PATCHES)
 
 
 def _would_fail(patch: Patch[Any], build: Install) -> bool:

@@ -23,8 +23,13 @@ _ROWS = matrix.load_all()
 #: What a result depends on.
 _CODE = (
     *("eagle_patch", "eagle_patch_ops", "eagle_patch_reference", "_eagle_patch_boot.py", "csrc"),
-    *("tests/support", "tests/vendors/devices", "tests/cpu/stand_in",
-    ":!eagle_patch/cli", ":!eagle_patch/evaluation"),
+    *(
+        "tests/support",
+        "tests/vendors/devices",
+        "tests/cpu/stand_in",
+        ":!eagle_patch/cli",
+        ":!eagle_patch/evaluation",
+    ),
 )
 #: The last is the rest of the tests, which record nothing.
 _PARTS = "capabilities", "requests", "architectures", "tests"

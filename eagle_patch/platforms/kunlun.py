@@ -12,10 +12,10 @@ from typing import Any
 from eagle_patch.launch.facts import always
 from eagle_patch.launch.plan import Patch, Plan
 from eagle_patch.patching.call import Call
+from eagle_patch.platforms.adapter import Adapter
+from eagle_patch.platforms.token_rows import one_row_a_token
 from eagle_patch.seams.drafting import PROPOSER
 from eagle_patch.seams.planned import around, in_argument
-from eagle_patch.platforms.token_rows import one_row_a_token
-from eagle_patch.platforms.adapter import Adapter
 
 _BUILDER = "vllm_kunlun.v1.attention.backends.mla.common:MLACommonMetadataBuilder"
 _DENSE_BUILDER = "vllm_kunlun.v1.attention.backends.kunlun_attn:KunlunAttentionMetadataBuilder"

@@ -20,13 +20,13 @@ from eagle_patch.launch.problems import LaunchError
 from eagle_patch.patching.call import Call
 from eagle_patch.patching.hooks import Wrap
 from eagle_patch.patching.registry import Registry
+from eagle_patch.platforms.catalogue import installed_vendor
 from eagle_patch.runtime import finding, reach
 from eagle_patch.seams.config import CONFIGURING_DRAFT, plan_for_file
 from eagle_patch.seams.loading import LOADING, follow_own_loaders
 from eagle_patch.seams.views import Loader, SpeculativeConfig
 from eagle_patch.seams.worker import WORKER, WORKER_UP_TO_0_11, WorkerStart
 from eagle_patch.text import printable
-from eagle_patch.platforms.catalogue import installed_vendor
 
 logger = logging.getLogger("vllm.eagle_patch")
 

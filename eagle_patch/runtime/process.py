@@ -3,8 +3,8 @@
 from eagle_patch.patches.catalogue import CATALOGUE
 from eagle_patch.patching.install import Install
 from eagle_patch.patching.registry import Registry
-from eagle_patch.runtime.guards import Guards
 from eagle_patch.platforms.catalogue import adapted
+from eagle_patch.runtime.guards import Guards
 
 _GUARDS = Guards(lambda: REGISTRY)
 

@@ -11,9 +11,9 @@ import importlib_metadata
 import eagle_patch
 from eagle_patch import matrix
 from eagle_patch.patching.registry import PatchStatus
-from eagle_patch.runtime.process import REGISTRY
 from eagle_patch.platforms.catalogue import adapter_for
 from eagle_patch.platforms.plugins import active_plugin
+from eagle_patch.runtime.process import REGISTRY
 
 _PACKAGES = ("torch", "transformers", "triton", "wrapt")
 _SETTING = re.compile(r"(VLLM_|EAGLE_PATCH)(?!.*(KEY|TOKEN$|SECRET|PASSWORD|IP$|HOST|URL))")

@@ -1,1 +1,1 @@
-"""`make demo`: EAGLE-3 for a DeepSeek model with real weights, on a vLLM that refuses it."""
+"""`make demo`: a DeepSeek model with real weights, faster with a head that stock vLLM refuses."""

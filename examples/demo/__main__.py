@@ -1,67 +1,72 @@
 """python -m examples.demo FOLDER, where FOLDER caches the target and the fitted head."""
 
-import json
 import re
 import shlex
 import sys
 import textwrap
+from dataclasses import replace
 from pathlib import Path
 
-from eagle_patch_reference.server import Exited, Server, serve
-from examples.demo import prompts
+from eagle_patch_reference.server import Exited
+from examples.demo import prompts, race
 from examples.demo.pairs import PAIRS, prepare
+from examples.demo.race import MATMUL, STOCK, Launch, Result
 
-PROMPTS, EPOCHS = 128, 8
-_ENOUGH = 1.2
+_PROMPTS = {"general prompts": prompts.UNSEEN, "editing prompts": prompts.EDITING}
 
 
-def show_refusal(arguments: list[str], log: Path) -> None:
+def show_refusal(launch: Launch, target: Path) -> None:
+    stock = replace(launch, name="refused", env=STOCK.env)
     try:
-        with serve(arguments, {"EAGLE_PATCH": "0"}, log):
+        with stock.serve(target):
             sys.exit("This vLLM runs the pair by itself. The demo is meant for 0.13.0.")
     except Exited as exited:
         refusal = re.search(r"Eagle3 is only supported for .*? models\.", str(exited))
-        print(f"  {refusal[0]}" if refusal else sys.exit(f"vLLM failed otherwise: see {log}"))
+        print(f"  {refusal[0]}" if refusal else sys.exit(f"vLLM failed: see {stock.log(target)}"))
 
 
-def chat(server: Server, prompt: str) -> None:
-    before = server.counts()
-    request = {
-        "messages": [{"role": "user", "content": prompt}],
-        "temperature": 0,
-        "max_tokens": 64,
-    }
-    text = server.post("/v1/chat/completions", request)["choices"][0]["message"]["content"]
-    drafts, accepted = (now - then for now, then in zip(server.counts(), before, strict=True))
-    print(f"\n  > {prompt}")
-    print(textwrap.fill(text, 96, initial_indent="  ", subsequent_indent="  "))
-    print(f"  [{1 + accepted / max(drafts, 1):.2f} tokens per step]")
+def show_table(ours: str, results: list[dict[str, Result]]) -> None:
+    def row(title: str, cells: list[str]) -> None:
+        print(f"  {title:32}", *(f"{cell:>16}" for cell in cells))
+
+    def gain(title: str, faster: str, slower: str) -> None:
+        row(title, [f"{x[faster].speed / x[slower].speed:.2f}x" for x in results])
+
+    row("Tokens per second", list(_PROMPTS))
+    for name in (STOCK.name, MATMUL.name, ours):
+        row(name, [f"{x[name].speed:.1f}" for x in results])
+    print()
+    gain("Speed-up over stock vLLM", ours, STOCK.name)
+    gain("  the matmul's part", MATMUL.name, STOCK.name)
+    gain("  speculation's part", ours, MATMUL.name)
+    row("Tokens per step", [f"{x[ours].tokens_per_step:.2f}" for x in results])
+    pairs = [list(zip(x[ours].answers, x[MATMUL.name].answers, strict=True)) for x in results]
+    row(
+        "Answers that drafts left alone",
+        [f"{sum(a == b for a, b in x)} of {len(x)}" for x in pairs],
+    )
 
 
 def main(folder: Path) -> None:
     print("1. SmolLM2-135M-Instruct as a DeepseekV2ForCausalLM, and an EAGLE-3 head for it")
-    prepare(folder, ["eagle3"], PROMPTS, EPOCHS)
-    target, head = (str(folder / name) for name in PAIRS["eagle3"])
-    draft = {"method": "eagle3", "model": head, "num_speculative_tokens": 2}
-    arguments = [target, "--speculative-config", json.dumps(draft)]
-    arguments += ["--enforce-eager", "--dtype", "float32", "--max-model-len", "512"]
-    arguments += ["--max-num-batched-tokens", "512", "--max-num-seqs", "4"]
+    prepare(folder, ["eagle3"])
+    target, head = (folder / name for name in PAIRS["eagle3"])
+    ours = race.with_head(head)
 
-    print(f"\n2. Stock vLLM refuses the pair\n  $ vllm serve {shlex.join(arguments)}")
-    show_refusal(arguments, folder / "stock.log")
+    print(f"\n2. Stock vLLM refuses the pair\n  $ vllm serve {shlex.join(ours.arguments(target))}")
+    show_refusal(ours, target)
 
-    print("\n3. The same command with EAGLE_PATCH=1, on prompts that the head has not seen")
-    try:
-        with serve(arguments, {"EAGLE_PATCH": "1"}, folder / "patched.log") as server:
-            for prompt in prompts.UNSEEN:
-                chat(server, prompt)
-            drafts, accepted = server.counts()
-    except Exited:
-        sys.exit(f"The server did not start: see {folder / 'patched.log'}")
-    per_step = 1 + accepted / max(drafts, 1)
-    print(f"\n{accepted} draft tokens accepted in {drafts} steps: {per_step:.2f} tokens per step.")
-    if per_step <= _ENOUGH:
-        sys.exit(f"That is too few: more than {_ENOUGH} was expected.")
+    switches = " ".join(map("=".join, ours.env.items()))
+    print(f"\n3. The same command with {switches}, and two servers without a head")
+    with race.running(target, [ours, STOCK, MATMUL]) as servers:
+        print("\n4. They take turns at prompts that the head has not seen", flush=True)
+        results = [race.race(servers, asked) for asked in _PROMPTS.values()]
+    print(f"\n  > {prompts.UNSEEN[0]}")
+    print(textwrap.indent(textwrap.fill(results[0][ours.name].answers[0], 94), "  "))
+    print(f"\nvLLM's CPU build in bfloat16, on {race.processor()}\n")
+    show_table(ours.name, results)
+    if any(x[ours.name].speed <= x[STOCK.name].speed for x in results):
+        sys.exit("\neagle-patch was not the faster. Was the machine busy?")
 
 
 if __name__ == "__main__":

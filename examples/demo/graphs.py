@@ -8,14 +8,13 @@ from transformers import AutoTokenizer
 from eagle_patch_reference import engine
 from eagle_patch_reference.pairs import Pair
 from examples.demo import prompts
-from examples.demo.__main__ import EPOCHS, PROMPTS
 from examples.demo.pairs import PAIRS, prepare
 
 _NEW_TOKENS = 32
 
 
 def main(folder: Path) -> int:
-    prepare(folder, list(PAIRS), PROMPTS, EPOCHS)
+    prepare(folder, list(PAIRS))
     differ = False
     for method, (target, head) in PAIRS.items():
         chats = [[{"role": "user", "content": prompt}] for prompt in prompts.UNSEEN]

@@ -1,21 +1,23 @@
 """Saves SmolLM2-135M-Instruct under other architectures, and fits a head to each."""
 
-import argparse
 import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from eagle_patch_ops.linear import HAS_BFLOAT16
 from examples.demo import prompts
 
 #: The target and the head that each method gets, as folders.
 PAIRS = {"eagle3": ("deepseek", "eagle3-head"), "eagle": ("qwen2", "eagle1-head")}
 _NEW_TOKENS = 112
+#: As many prompts and epochs as take two cores about four minutes.
+_PROMPTS, _EPOCHS = (1024, 2) if HAS_BFLOAT16 else (384, 3)
 
 
-def prepare(folder: Path, methods: Sequence[str], count: int, epochs: int) -> None:
+def prepare(folder: Path, methods: Sequence[str]) -> None:
     """Whatever ``folder`` has from the same settings is kept."""
     stamps = {method: folder / PAIRS[method][1] / "fitted-with" for method in methods}
-    settings = f"{count} prompts, {_NEW_TOKENS} tokens, {epochs} epochs\n"
+    settings = f"{_PROMPTS} prompts, {_NEW_TOKENS} tokens, {_EPOCHS} epochs\n"
     missing = [
         m for m, stamp in stamps.items() if not stamp.exists() or stamp.read_text() != settings
     ]
@@ -26,22 +28,13 @@ def prepare(folder: Path, methods: Sequence[str], count: int, epochs: int) -> No
 
     model, tokenizer = target.load()
     started = time.monotonic()
-    answered = answers.answer(model, tokenizer, prompts.training(count), _NEW_TOKENS)
+    answered = answers.answer(model, tokenizer, prompts.training(_PROMPTS), _NEW_TOKENS)
     print(f"  answering took {time.monotonic() - started:.0f} s")
     for method in missing:
         target_name, head_name = PAIRS[method]
         target.save_as(target_name, model, tokenizer, folder / target_name)
         stamps[method].unlink(missing_ok=True)
         started = time.monotonic()
-        training.fit(model, answered, method, epochs).save(folder / head_name)
+        training.fit(model, answered, method, _EPOCHS).save(folder / head_name)
         print(f"  fitting {head_name} took {time.monotonic() - started:.0f} s")
         stamps[method].write_text(settings)
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--prompts", type=int, default=2048)
-    parser.add_argument("--epochs", type=int, default=4)
-    args = parser.parse_args()
-    prepare(args.folder, list(PAIRS), args.prompts, args.epochs)

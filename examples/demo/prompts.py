@@ -1,7 +1,9 @@
 """What the head is fitted on, and what it is then asked. The two share no topic and no wording."""
 
 import itertools
+import json
 import random
+from pathlib import Path
 
 _FORMS = (
     "Explain {} in simple terms.",
@@ -56,6 +58,11 @@ UNSEEN = (
     "Suggest a way to start learning Spanish.",
     "Is it worth visiting a library these days?",
     "Summarize why oceans are salty.",
+)
+#: They ask for code to be edited, or for a text to be corrected or quoted. A model wrote them.
+EDITING = tuple(
+    json.loads(line)["prompt"]
+    for line in Path(__file__).with_name("editing_and_quoting.jsonl").read_text().splitlines()
 )
 
 

@@ -6,12 +6,13 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from eagle_patch_ops.linear import HAS_BFLOAT16
 from eagle_patch_reference.models.heads import Eagle1Head, Eagle3Head, Head
 from examples.demo.answers import Answers
 
 #: The loss is taken over this many tokens. An EAGLE-3 head has no others.
 _VOCABULARY = 4096
-_BATCH = 8
+_BATCH = 4
 #: How many tokens ahead the head learns to guess.
 _STEPS = 2
 
@@ -42,8 +43,10 @@ def fit(model: Any, answers: Answers, method: str, epochs: int) -> Head:
     for done, rows in enumerate(batches, 1):
         # An EAGLE-1 head is fed its own output at later steps, so its states stay as they are.
         inputs = states[rows].float() * (scale if method == "eagle3" else 1)
-        outputs = head(answers.tokens[rows], inputs, _STEPS)
-        loss, right = _loss(outputs, answers.final[rows].float(), answers.answering[rows], lm_head)
+        with torch.autocast("cpu", enabled=HAS_BFLOAT16):
+            outputs = head(answers.tokens[rows], inputs, _STEPS)
+            final, answering = answers.final[rows].float(), answers.answering[rows]
+            loss, right = _loss(outputs, final, answering, lm_head)
         optimiser.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(head.parameters(), 1.0)

@@ -7,10 +7,12 @@ import pytest
 from eagle_patch.matrix import Cell
 from support import platform_rows
 from support.capabilities import assert_right, fault, gist
-from support.cpu_build import CASES, ROW
+from support.cpu_build import CASES, IS_REAL, ROW
 
 
 def with_patches(case, workshop):
+    if "moe" in case.name and not IS_REAL:
+        return Cell("not run", reason="The stand-in has no kernels for experts."), None
     pair = case.build(workshop)
     outcome = case.launch(pair, patched=True)
     if fault(outcome, pair):

@@ -3,6 +3,7 @@
 import pytest
 
 from support import distribution, draft_oracle
+from support.cpu_build import RUNNER
 from support.marks import slow
 from support.request_launches import (
     LAUNCHES,
@@ -10,10 +11,9 @@ from support.request_launches import (
     assert_the_same_when_tuned,
     record,
 )
-from support.release import RUNNERS
 
-#: The build has no asynchronous scheduling, and runs V2 only where there is no V1.
-THEIRS = [name for name in LAUNCHES if name.endswith(f"-{next(iter(RUNNERS))}-sync")]
+#: The build has no asynchronous scheduling.
+THEIRS = [name for name in LAUNCHES if name.endswith(f"-{RUNNER}-sync")]
 
 
 @pytest.mark.parametrize(

@@ -12,10 +12,19 @@ from support.target_cases import attentive
 
 ROW = matrix.load_cpu_builds().get(release.row_name())
 IS_REAL = bool(ROW) and ROW.install["kernels"] == "real"
+#: Without a Triton for the CPU, the build uses V1 for as long as there is one.
+RUNNER = next(iter(release.RUNNERS))
 #: The build spawns its engine and its workers, each of which then imports vLLM anew.
 SPAWNED = {"env": {"VLLM_ENABLE_V1_MULTIPROCESSING": "1"}, "distributed_executor_backend": "mp"}
 #: The default launch, which Inductor compiles.
 COMPILED = {"enforce_eager": False}
+
+
+def _unbound():
+    """Two engines share the cores. Each release has its own word for that, and 0.20's fails."""
+    if release.within("0.20.0", "0.21.0"):
+        return "|".join([",".join(map(str, os.sched_getaffinity(0)))] * 2)
+    return "all|all" if release.before("0.11.1") else "nobind"
 
 
 def set_up():
@@ -25,9 +34,9 @@ def set_up():
     if not IS_REAL:  # so that norms and the like are vLLM's PyTorch code
         engine.DEFAULTS["compilation_config"] = {"custom_ops": ["none"]}
     os.environ.update(VLLM_CPU_KVCACHE_SPACE="1", VLLM_ENABLE_V1_MULTIPROCESSING="0")
-    # Two engines share the cores, so their threads are not bound to any.
-    os.environ["VLLM_CPU_OMP_THREADS_BIND"] = "all|all" if release.before("0.11.1") else "nobind"
+    os.environ["VLLM_CPU_OMP_THREADS_BIND"] = _unbound()
     engine.DEFAULTS["distributed_executor_backend"] = "uni"
+    os.environ.update(release.RUNNERS[RUNNER])
 
 
 def _qwen2(workshop):

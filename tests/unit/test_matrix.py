@@ -6,8 +6,8 @@ import pytest
 from packaging.version import Version
 
 from eagle_patch import EaglePatchError, code_digest, matrix
-from eagle_patch.runtime.process import PATCHES
 from eagle_patch.platforms.catalogue import MODULES
+from eagle_patch.runtime.process import PATCHES
 from support.cases import CAPABILITIES
 from support.interpreter import cli, run
 from support.release import INSTALL

@@ -9,14 +9,21 @@ from eagle_patch.patches.heads.shared_weights import remember_own
 from eagle_patch.patches.kv_cache.latent_target import give_dense_specs
 from eagle_patch.patching.call import Call
 from eagle_patch.patching.hooks import Hook, Wrap
+from eagle_patch.platforms.adapter import Adapter
+from eagle_patch.platforms.ascend import (
+    backend_steps,
+    caches,
+    orders,
+    proposer,
+    records,
+    speculator,
+)
+from eagle_patch.platforms.ascend.caches import RUNNER
 from eagle_patch.seams.config import CONFIGURING_ENGINE
 from eagle_patch.seams.drafting import PROPOSER
 from eagle_patch.seams.planned import SharedMethod, Step, around, around_any_launch, in_argument
 from eagle_patch.seams.runners import V1_RUNNER
 from eagle_patch.seams.views import Proposer, Runner, VllmConfig
-from eagle_patch.platforms.adapter import Adapter
-from eagle_patch.platforms.ascend import backend_steps, caches, orders, proposer, records, speculator
-from eagle_patch.platforms.ascend.caches import RUNNER
 
 logger = logging.getLogger("vllm.eagle_patch")
 

@@ -13,8 +13,8 @@ from eagle_patch.launch.plan import Plan
 from eagle_patch.patches.drafting.backend_dispatch import dispatcher_of
 from eagle_patch.patching.call import Call
 from eagle_patch.patching.wrapping import intercepted
-from eagle_patch.seams.planned import Scope
 from eagle_patch.platforms.ascend.proposer import NEXT_STEP
+from eagle_patch.seams.planned import Scope
 
 
 def round_prepared_ahead(plan: Plan | None, call: Call[Any]) -> Scope:

@@ -44,7 +44,9 @@ SEVERAL_TOKENS = Patch(
     name="cpu-several-tokens",
     gives="drafts tested by a CPU attention that decodes one token a request",
     hooks=(
-        around(f"{_OLD_BUILDER}.build", _attend_to_cached_tokens, parameters=("common_attn_metadata",)),
+        around(
+            f"{_OLD_BUILDER}.build", _attend_to_cached_tokens, parameters=("common_attn_metadata",)
+        ),
     ),
     needed_by=on_cpu,
     until="0.11.1",
@@ -111,10 +113,10 @@ HEAD_SHAPE = Patch(
         x.is_on_cpu and (x.draft.heads, x.draft.kv_heads) != (x.target.heads, x.target.kv_heads)
     ),
     since="0.11.1",
-    until="0.30.0",
+    until="0.28.0",
     probe=Probe(problem=_ASKS_THE_TARGET, fix=~_ASKS_THE_TARGET),
     fits=Defines(_BUILDER),
-    upstream=fixed_file("0.30.0", _FILE),
+    upstream=fixed_file("0.28.0", _FILE),
 )
 
 PATCHES = (SEVERAL_TOKENS, MIXED_BATCHES, HEAD_SHAPE)

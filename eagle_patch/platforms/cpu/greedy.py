@@ -1,4 +1,4 @@
-"""Short cuts to the best token. On a CPU, each pass over a vocabulary is a visible part of a step."""
+"""Short cuts to the best token. On a CPU, each pass over a vocabulary shows in a step's time."""
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 

@@ -57,7 +57,9 @@ def _accept(
         scores = scores.softmax(1) if takes_logits else scores
         draws = resolve(_DRAW)(len(drafts), counts, sampling.generators, scores.device)
         draws.masked_fill_(_for_each_token(sampling.temperature <= 0, ends), -1)
-    return steps.accept_drafts(drafts, ends, steps.pick_tokens(scores, draws), bonus.flatten(), longest)
+    return steps.accept_drafts(
+        drafts, ends, steps.pick_tokens(scores, draws), bonus.flatten(), longest
+    )
 
 
 def _for_each_token(values: "Tensor", ends: "Tensor") -> "Tensor":
@@ -65,7 +67,9 @@ def _for_each_token(values: "Tensor", ends: "Tensor") -> "Tensor":
 
 
 @_Launchable
-def _expand(output: "Tensor", values: "Tensor", ends: "Tensor", old: int, new: int, **_: int) -> None:
+def _expand(
+    output: "Tensor", values: "Tensor", ends: "Tensor", old: int, new: int, **_: int
+) -> None:
     output.copy_(_for_each_token(values.masked_fill(values == old, new), ends))
 
 

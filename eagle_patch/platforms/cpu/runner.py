@@ -80,7 +80,9 @@ def _load_as_the_gpu_runner(plan: Plan, runner: Runner) -> None:
     current_platform.get_current_memory_usage = lambda device: psutil.Process().memory_info().rss
 
 
-_SETS_AUX_LAYERS = Contains(f"{CPU_RUNNER}.load_model", "self._setup_eagle3_aux_hidden_state_outputs")
+_SETS_AUX_LAYERS = Contains(
+    f"{CPU_RUNNER}.load_model", "self._setup_eagle3_aux_hidden_state_outputs"
+)
 
 LOADING = Patch(
     name="cpu-loading",
@@ -129,7 +131,7 @@ LENGTHS = Patch(
     hooks=(DRAFTING.planned.on(_copy_the_lengths),),
     needed_by=lambda launch: launch.is_on_cpu and launch.num_speculative_tokens > 1,
     until="0.19.0",
-    fits=Contains(f"{CPU_RUNNER}.__init__", "self.speculative_config is None"),
+    fits=REFUSES & ~Contains(V1_RUNNER, "self.optimistic_seq_lens_cpu"),
     upstream=UNREPORTED,
 )
 
