@@ -2569,8 +2569,6 @@ cpu_builds:
     install: {release: 0.20.2, kernels: stand-in}
   cpu-0.23.0:
     install: {release: 0.23.0, kernels: stand-in}
-  cpu-0.30.0:
-    install: {release: 0.30.0, kernels: stand-in}
   cpu-0.36.0:
     install: {release: 0.36.0, kernels: stand-in}
 vendors:

@@ -56,7 +56,8 @@ EAGLE_PATCH_EXPORT int eagle_patch_pick_tokens(const void* packed) {
   for (int64_t row = 0; row < p.rows; ++row) {
     const float* scores = p.scores + row * p.vocab_size;
     const bool is_drawn = p.draws && p.draws[row] >= 0;
-    p.tokens[row] = is_drawn ? sample(scores, p.vocab_size, p.draws[row]) : best(scores, p.vocab_size);
+    p.tokens[row] =
+        is_drawn ? sample(scores, p.vocab_size, p.draws[row]) : best(scores, p.vocab_size);
   }
   return 0;
 }

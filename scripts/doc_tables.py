@@ -14,6 +14,7 @@ import yaml
 from eagle_patch import matrix
 from eagle_patch.launch.plan import Patch
 from eagle_patch.matrix import Release
+from eagle_patch.platforms import cpu
 from eagle_patch.runtime.process import PATCHES
 from scripts.gpu import REPORTS
 
@@ -33,7 +34,11 @@ def _table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 def _runs(rows: Mapping[str, Release], key: Callable[[str], _K]) -> Iterator[tuple[_K, str]]:
     """Each run of releases for which ``key`` is the same. A vendor's row stands alone."""
-    for (value, _), run in itertools.groupby(rows, lambda x: (key(x), x[0].isdigit() or x)):
+
+    def series(name: str) -> str:
+        return "cpu" if name.startswith("cpu-") else "release" if name[0].isdigit() else name
+
+    for (value, _), run in itertools.groupby(rows, lambda x: (key(x), series(x))):
         first, *rest = run
         yield value, f"{first} to {rest[-1]}" if rest else first
 
@@ -57,7 +62,7 @@ def overview() -> str:
 
 
 def freshness() -> str:
-    everywhere, table = matrix.load() | matrix.load_vendors(), []
+    everywhere, table = matrix.load_all(), []
     for part, title in _PARTS.items():
         states = {name: "current" if getattr(x, part) else "none" for name, x in everywhere.items()}
         states |= dict.fromkeys(matrix.stale(everywhere, part), "stale")
@@ -99,6 +104,16 @@ def vendors() -> str:
     return _table(["Plugin", *shown.values()], table)
 
 
+def cpu_builds() -> str:
+    rows, shown = matrix.load_cpu_builds(), _WORDS["cpu_builds"]
+
+    def cells(name: str) -> list[str]:
+        return [rows[name].install["kernels"], *map(rows[name].result, shown)]
+
+    table = ([run.replace("cpu-", ""), *row] for row, run in _runs(rows, cells))
+    return _table(["vLLM", "Kernels", *shown.values()], table)
+
+
 def _request_limits(rows: Mapping[str, Release], feature: str) -> str:
     """Where the feature does not simply work."""
 
@@ -117,7 +132,7 @@ def _request_limits(rows: Mapping[str, Release], feature: str) -> str:
 
 
 def requests() -> str:
-    everywhere = (matrix.load() | matrix.load_vendors()).items()
+    everywhere = matrix.load_all().items()
     rows, words = {name: x for name, x in everywhere if x.requests}, _WORDS["requests"]
     measured = {
         x for row in rows.values() for mode in row.requests for x in row.request_results(mode)
@@ -158,7 +173,7 @@ def patches() -> str:
             ", ".join(dict.fromkeys(f"`{hook.path.partition('.')[0]}`" for hook in patch.hooks)),
             f"[link]({patch.upstream})" if patch.upstream.startswith("https:") else patch.upstream,
         ]
-        for patch in PATCHES
+        for patch in (*PATCHES, *cpu.PATCHES)
     )
     return _table(["Patch", "Gives", "Releases", "Attaches to", "Upstream"], rows)
 

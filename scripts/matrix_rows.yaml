@@ -110,3 +110,11 @@ requests:
   beyond-the-drafts-limit: a request beyond the speculative config's own `max_model_len`
   mix: several options in one request
   crowded: several options with chunked prompts and pre-emption
+cpu_builds:
+  eagle3-qwen2: EAGLE-3
+  eagle1-three-tokens: EAGLE-1
+  eagle3-qwen2-moe: Experts
+  eagle3-deepseek-v3: Latent attention
+  layout-specforge: SpecForge
+  compiled: Compiled
+  two-ranks: Two ranks

@@ -79,7 +79,8 @@ class Product {
   // The piece, slice by slice and tile by tile, in the order in which it is read.
   const Scratch<Floats> arranged{piece_slices * blocks.most_size() * slice_vectors};
   // For each four outputs and each row of the block, the total of the slices so far.
-  const Scratch<FourFloats> carried{(slices.count > 1) * groups(p.outputs, kOutputs) * blocks.most_size()};
+  const Scratch<FourFloats> carried{(slices.count > 1) * groups(p.outputs, kOutputs) *
+                                    blocks.most_size()};
 
   struct Piece {
     Range rows, slices;
@@ -91,7 +92,8 @@ class Product {
   }
 
   Floats* place_of(const Piece& piece, int64_t slice, Range tile) const {
-    return arranged.data + ((slice - piece.slices.from) * piece.rows.size() + tile.from) * slice_vectors;
+    return arranged.data +
+           ((slice - piece.slices.from) * piece.rows.size() + tile.from) * slice_vectors;
   }
 
   void arrange(const Piece& piece, int64_t slice, Range tile) const {
@@ -137,7 +139,8 @@ class Product {
     if (const int64_t odd = columns.size() % kStep) {  // first, so that no call comes between sums
       Padded<Element, kStep> ends[kOutputs];
       for (int out = 0; out < kOutputs; ++out) ends[out] = {weights[out] + columns.to - odd, odd};
-      add_step(sums, x, {ends[0].elements, ends[1].elements, ends[2].elements, ends[3].elements}, 0);
+      add_step(sums, x, {ends[0].elements, ends[1].elements, ends[2].elements, ends[3].elements},
+               0);
     }
     for (int64_t at = columns.from; at + kStep <= columns.to; at += kStep) {
 #pragma GCC unroll 4
@@ -149,7 +152,8 @@ class Product {
     return prefetcher.address;
   }
 
-  // Four outputs for all of the piece. Its tiles share the work of fetching the next four's weights.
+  // Four outputs for all of the piece. Its tiles share the work of fetching the next four's
+  // weights.
   void column(const Piece& piece, int64_t output, int64_t pace) const {
     const int64_t count = least(kOutputs, p.outputs - output);
     const auto weight = [&](int out) {
@@ -158,26 +162,33 @@ class Product {
     Weights weights = {weight(0), weight(1), weight(2), weight(3)};
     const Element* bias = static_cast<const Element*>(p.bias);
     const FourFloats start =
-        bias ? Format::read(Padded<Element, kOutputs>(bias + output, count).elements) : FourFloats{};
+        bias ? Format::read(Padded<Element, kOutputs>(bias + output, count).elements)
+             : FourFloats{};
     const int64_t to_next = kOutputs * p.width * sizeof(Element);
     Prefetcher prefetcher{uintptr_t(weights[0]) + to_next + kPrefetchBytes, pace};
     for (int64_t slice = piece.slices.from; slice < piece.slices.to; ++slice) {
       const Range columns = columns_of(slice);
       for (int64_t i = 0; i < piece.tiles.count; ++i) {
         if (piece_slices < slices.count) {  // the piece's weights are not in one stretch
-          prefetcher = {uintptr_t(weights[i % kOutputs] + columns.from) + to_next, kLineBytes / kOutputs};
+          prefetcher = {uintptr_t(weights[i % kOutputs] + columns.from) + to_next,
+                        kLineBytes / kOutputs};
         }
         const Range tile = piece.tiles[i];
         FourFloats own[kMostRows];
-        FourFloats* results = slices.count == 1 ? own : carried.data + output / kOutputs * piece.rows.size() + tile.from;
+        FourFloats* results =
+            slices.count == 1 ? own
+                              : carried.data + output / kOutputs * piece.rows.size() + tile.from;
         for (int64_t row = 0; slice == 0 && row < tile.size(); ++row) results[row] = start;
-        prefetcher.address = add_tile(tile.size(), place_of(piece, slice, tile), weights, columns, prefetcher, results);
-        if (slice == slices.count - 1) store(results, tile.size(), piece.rows.from + tile.from, output, count);
+        prefetcher.address = add_tile(tile.size(), place_of(piece, slice, tile), weights, columns,
+                                      prefetcher, results);
+        if (slice == slices.count - 1)
+          store(results, tile.size(), piece.rows.from + tile.from, output, count);
       }
     }
   }
 
-  void store(const FourFloats* results, int64_t rows, int64_t first, int64_t output, int64_t count) const {
+  void store(const FourFloats* results, int64_t rows, int64_t first, int64_t output,
+             int64_t count) const {
     Element* to = static_cast<Element*>(p.output) + first * p.outputs + output;
     for (int64_t row = 0; row < rows; ++row, to += p.outputs) {
       Element four[kOutputs];
@@ -202,7 +213,8 @@ class Product {
           arrange(piece, first + i / piece.tiles.count, piece.tiles[i % piece.tiles.count]);
         }
 #pragma omp for
-        for (int64_t output = 0; output < p.outputs; output += kOutputs) column(piece, output, pace);
+        for (int64_t output = 0; output < p.outputs; output += kOutputs)
+          column(piece, output, pace);
       }
     }
     return true;

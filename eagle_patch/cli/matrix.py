@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "release", nargs="?", help="show every result for one, such as 0.13.0 or ascend-0.13.0"
+        "release",
+        nargs="?",
+        help="show every result for one, such as 0.13.0, cpu-0.13.0 or ascend-0.13.0",
     )
     parser.add_argument("--json", action="store_true", help="print JSON")
 
@@ -23,19 +25,20 @@ def run(args: argparse.Namespace) -> int:
     from eagle_patch import matrix
     from eagle_patch.patching.install import Install
 
-    releases, install = matrix.load(), Install.find()
-    vendors = matrix.load_vendors()
-    if args.release in vendors:
-        version, releases, vendors = args.release, {}, {args.release: vendors[args.release]}
-    elif args.release is not None:
-        version, vendors = str(Install(None, args.release).release), {}
-        if version not in releases:
+    install, chosen = Install.find(), matrix.load_all()
+    if (version := args.release) is not None:
+        version = version if version in chosen else str(Install(None, version).release)
+        if version not in chosen:
             raise EaglePatchError(
-                f"vLLM {args.release} was not tested. These were: {', '.join(releases)}."
+                f"vLLM {args.release} was not tested. These were: {', '.join(matrix.load())}."
             )
-        releases = {version: releases[version]}
+        chosen = {version: chosen[version]}
+    releases, cpu_builds, vendors = (
+        {name: row for name, row in load().items() if name in chosen}
+        for load in (matrix.load, matrix.load_cpu_builds, matrix.load_vendors)
+    )
     installed = str(install.release) if matrix.was_tested(install) else None
-    stale = matrix.stale(releases | vendors)
+    stale = matrix.stale(chosen)
 
     if args.json:
         report = {
@@ -43,15 +46,17 @@ def run(args: argparse.Namespace) -> int:
             "tested": installed is not None,
             "stale": stale,
             "releases": {version: asdict(release) for version, release in releases.items()},
+            "cpu_builds": {name: asdict(build) for name, build in cpu_builds.items()},
             "vendors": {name: asdict(vendor) for name, vendor in vendors.items()},
         }
         print(json.dumps(report, indent=2))
         return 0
     if args.release is not None:
-        _print_release(version, (releases | vendors)[version])
+        _print_release(version, chosen[version])
     else:
         _print_overview(releases, installed)
-        print(f"\nVendors' packages, tested over a stand-in device: {', '.join(vendors)}.")
+        print(f"\nvLLM's CPU build: {', '.join(cpu_builds)}.")
+        print(f"Vendors' packages, tested over a stand-in device: {', '.join(vendors)}.")
         if installed:
             print(f"\n* is installed. `eagle-patch matrix {installed}` shows all its capabilities.")
         else:
@@ -61,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
                 else "\nvLLM is not installed."
             )
     if stale:
-        which = "these results" if len(stale) == len(releases | vendors) else ", ".join(stale)
+        which = "these results" if len(stale) == len(chosen) else ", ".join(stale)
         print(f"\nStale: eagle-patch's code has changed since {which} were measured.")
     return 0
 
@@ -77,6 +82,8 @@ def _print_overview(releases: "dict[str, Release]", installed: str | None) -> No
 
 def _print_release(version: str, release: "Release") -> None:
     where = "over a stand-in device" if "device" in release.install else "on a CPU"
+    if kernels := release.install.get("kernels"):
+        where = f"with {kernels} kernels"
     name = f"vllm-{version}" if "device" in release.install else f"vLLM {version}"
     print(f"{name}, measured {where} at commit {release.measured_at}\n")
     print_table(

@@ -8,6 +8,8 @@ from torch import Tensor
 from transformers import AttentionInterface
 from transformers.cache_utils import Cache, DynamicLayer
 
+from eagle_patch_ops.linear import HAS_BFLOAT16
+
 _BATCH = 128
 
 
@@ -74,7 +76,8 @@ class _Preallocated(DynamicLayer):
         at = self.get_seq_length()
         if not at:
             self.lazy_initialization(keys)
-            self._room = keys.new_empty(2, self._rows, keys.shape[1], self._length, keys.shape[3])
+            shape = 2, self._rows, keys.shape[1], self._length, keys.shape[3]
+            self._room = keys.new_empty(shape, dtype=torch.bfloat16 if HAS_BFLOAT16 else None)
         self._room[:, :, :, at : at + 1] = torch.stack([keys, values])
         self.keys, self.values = self._room[:, : len(keys), :, : at + 1]
         return self.keys, self.values
@@ -84,6 +87,6 @@ def _grouped_attention(
     layer: Any, query: Tensor, key: Tensor, value: Tensor, mask: None, **_: Any
 ) -> tuple[Tensor, None]:
     """For one token: the query heads that share a key head pass for several queries of it."""
-    groups = query.reshape(*key.shape[:2], -1, query.shape[-1])
+    groups = query.reshape(*key.shape[:2], -1, query.shape[-1]).to(key.dtype)
     output = torch.nn.functional.scaled_dot_product_attention(groups, key, value)
-    return output.flatten(1, 2)[:, None], None
+    return output.flatten(1, 2)[:, None].float(), None

@@ -10,8 +10,8 @@ from examples.demo import prompts
 #: The target and the head that each method gets, as folders.
 PAIRS = {"eagle3": ("deepseek", "eagle3-head"), "eagle": ("qwen2", "eagle1-head")}
 _NEW_TOKENS = 112
-#: As many prompts and epochs as take two cores about four minutes.
-_PROMPTS, _EPOCHS = (1024, 2) if HAS_BFLOAT16 else (384, 3)
+#: As many prompts and epochs as take two cores about three minutes.
+_PROMPTS, _EPOCHS = (512, 3) if HAS_BFLOAT16 else (256, 3)
 
 
 def prepare(folder: Path, methods: Sequence[str]) -> None:

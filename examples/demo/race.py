@@ -97,7 +97,7 @@ class Result:
 
 
 def race(
-    servers: Mapping[str, Server], prompts: Sequence[str], at_once: int = 1, tokens: int = 128
+    servers: Mapping[str, Server], prompts: Sequence[str], at_once: int = 1, tokens: int = 96
 ) -> dict[str, Result]:
     """Greedy answers, timed from the request to the response."""
     results = {name: Result() for name in servers}

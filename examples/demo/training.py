@@ -1,6 +1,7 @@
 """Fits a small EAGLE head to a target's own answers."""
 
 import time
+import warnings
 from typing import Any
 
 import torch
@@ -20,6 +21,7 @@ _STEPS = 2
 def fit(model: Any, answers: Answers, method: str, epochs: int) -> Head:
     """Teach the head the target's distribution over the next tokens, not only its choice."""
     torch.manual_seed(0)
+    warnings.filterwarnings("ignore", "Mismatch dtype")  # of the norms, under autocast
     torch.set_flush_denormal(True)  # they appear in the softmax, and halve the speed
     # The tokens that the target used, then those that the tokenizer learnt first.
     counts = torch.bincount(answers.tokens.flatten(), minlength=model.config.vocab_size)

@@ -6,7 +6,7 @@ import torch
 from eagle_patch_reference.engine import launch, with_graphs
 from eagle_patch_reference.process import in_child
 from support import release
-from support.capabilities import fault
+from support.capabilities import assert_right, fault
 from support.compiling import assert_compiled_right
 from support.marks import every_release, needs, slow
 from support.pairs import hardest_family
@@ -83,3 +83,18 @@ def test_stages_agree_when_the_drafts_builder_supports_fewer_graphs(workshop):
 def test_two_ranks(workshop):
     pair = attentive(workshop, "deepseek_v3")
     assert_compiled_right(launch(pair, patched=True, tensor_parallel_size=2, **with_graphs()), pair)
+
+
+def without_static_graphs():
+    """What vLLM's base ``Platform`` says, and so any plugin that does not override it."""
+    from vllm.platforms import current_platform
+
+    type(current_platform).support_static_graph_mode = classmethod(lambda cls: False)
+
+
+@every_release
+@needs("0.11.0")
+def test_a_platform_without_graphs(workshop):
+    pair, sizes = attentive(workshop, "llama"), {"cudagraph_capture_sizes": []}
+    outcome = launch(pair, patched=True, prepare=without_static_graphs, compilation_config=sizes)
+    assert_right(outcome, pair)

@@ -1,4 +1,5 @@
-// Random products of ones, in buffers of exactly the size needed, so that any stray access is caught.
+// Random products of ones, in buffers of exactly the size needed, so that any stray access is
+// caught.
 #include <omp.h>
 
 #include <cstdio>
@@ -20,7 +21,8 @@ bool passes(Linear p, T one, T three) {
   }
   std::vector<T> output(p.rows * p.outputs);
   p.x = x.data(), p.weight = weight.data(), p.bias = bias.data(), p.output = output.data();
-  return !eagle_patch_linear(&p) && output == std::vector<T>(output.size(), p.width > 1 ? three : one);
+  return !eagle_patch_linear(&p) &&
+         output == std::vector<T>(output.size(), p.width > 1 ? three : one);
 }
 
 int main() {
@@ -32,7 +34,8 @@ int main() {
       omp_set_num_threads(1 + trial % 3);
       const bool is_large = trial % 20 == 0;
       Linear p{};
-      p.rows = upto(is_large ? 250 : 14), p.outputs = upto(13), p.width = upto(is_large ? 5000 : 99);
+      p.rows = upto(is_large ? 250 : 14), p.outputs = upto(13),
+      p.width = upto(is_large ? 5000 : 99);
       p.instructions = InstructionSet(set);
       p.dtype = kFloat32, passed += passes<float>(p, 1, 3);
       p.dtype = kBFloat16, passed += passes<uint16_t>(p, 0x3f80, 0x4040);

@@ -1,5 +1,6 @@
 """vLLM's CPU build under test, and the launches that its row of the matrix has."""
 
+import multiprocessing
 import os
 
 from eagle_patch import matrix
@@ -39,17 +40,24 @@ def set_up():
     os.environ.update(release.RUNNERS[RUNNER])
 
 
+def _fork_the_workers():
+    """Which saves each a quarter of a minute."""
+    fork = multiprocessing.get_context("fork")
+    multiprocessing.get_context = lambda method=None: fork
+
+
 def _qwen2(workshop):
     return attentive(workshop, "qwen2")
 
 
+_FORKED = {"prepare": _fork_the_workers, "distributed_executor_backend": "mp"}
 _AS_ELSEWHERE = (
-    *("eagle3-deepseek-v3", "eagle3-qwen2", "eagle3-qwen2-moe", "eagle3-phi3", "eagle1-qwen2"),
+    *("eagle3-deepseek-v3", "eagle3-qwen2", "eagle3-qwen2-moe", "eagle3-phi3"),
     *("layout-specforge", "own-kv-heads", "three-draft-tokens"),
 )
 _OWN = (
     Capability("eagle1-three-tokens", lambda workshop: qwen2_eagle(workshop, steps=3)),
     Capability("compiled", _qwen2, COMPILED),
-    Capability("two-ranks", _qwen2, SPAWNED | {"tensor_parallel_size": 2}),
+    Capability("two-ranks", _qwen2, _FORKED | {"tensor_parallel_size": 2}),
 )
 CASES = {case.name: case for case in (*map(CAPABILITIES.get, _AS_ELSEWHERE), *_OWN)}

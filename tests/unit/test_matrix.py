@@ -137,6 +137,20 @@ def test_every_adapter_has_a_measured_row():
             assert row.result("eagle3-deepseek-v3") in ("patched", "native")
 
 
+def test_every_cpu_build_speculates():
+    for name, row in matrix.load_cpu_builds().items():
+        for case in ("eagle3-qwen2", "eagle1-three-tokens", "three-draft-tokens", "compiled"):
+            assert row.result(case) in ("patched", "native"), (name, case)
+
+
+def test_the_command_says_whether_a_cpu_builds_kernels_were_real():
+    assert "with real kernels" in cli("matrix", "cpu-0.13.0").stdout
+    assert "with stand-in kernels" in cli("matrix", "cpu-0.19.1").stdout
+    assert list(json.loads(cli("matrix", "cpu-0.13.0", "--json").stdout)["cpu_builds"]) == [
+        "cpu-0.13.0"
+    ]
+
+
 def test_a_vendors_own_vllm_counts_as_tested_only_beside_it():
     install = replace(INSTALL, version="0.17.0")
     assert matrix.was_tested(install, ("vllm-ascend", "0.17.0rc1"))

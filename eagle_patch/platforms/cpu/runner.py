@@ -1,5 +1,6 @@
 """The CPU runner inherits all of the GPU runner's speculation, but refuses it and loads no head."""
 
+import importlib
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from typing import Any
@@ -11,7 +12,7 @@ from eagle_patch.patching.call import Call
 from eagle_patch.patching.hooks import Hook, Wrap, resolve
 from eagle_patch.patching.probes import Contains, Defines, Probe, Says
 from eagle_patch.patching.seam import Event, Seam
-from eagle_patch.patching.wrapping import intercept
+from eagle_patch.patching.wrapping import intercept, swapped
 from eagle_patch.seams.drafting import DRAFTING
 from eagle_patch.seams.planned import Scope, around, in_argument
 from eagle_patch.seams.runners import V1_RUNNER
@@ -136,4 +137,25 @@ LENGTHS = Patch(
 )
 
 
-PATCHES = (SPECULATION, LOADING, HAND_OVER, LENGTHS)
+def _import_the_compiler(plan: Plan, runner: Runner) -> None:
+    """The proposer imports it to tag the head. Its passes, which a CPU never runs, name CUDA ops."""
+    from unittest import mock
+
+    import torch
+
+    with swapped(torch.ops, "_C", mock.Mock()):
+        importlib.import_module("vllm.compilation.backends")
+
+
+COMPILER = Patch(
+    name="cpu-compiler-import",
+    gives="a head that loads although CUDA's ops are missing",
+    hooks=(RUNNER_BUILT.on(_import_the_compiler),),
+    needed_by=on_cpu,
+    until="0.10.1",
+    fits=Defines("vllm.compilation.fusion:QUANT_OPS")
+    & ~Contains("vllm.compilation.pass_manager", "current_platform.is_cuda_alike()"),
+    upstream=fixed_file("0.10.1.1", "compilation/pass_manager.py"),
+)
+
+PATCHES = (SPECULATION, COMPILER, LOADING, HAND_OVER, LENGTHS)
