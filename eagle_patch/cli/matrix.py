@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "release",
         nargs="?",
-        help="show every result for one, such as 0.13.0, cpu-0.13.0 or ascend-0.13.0",
+        help="show all of one row: 0.13.0, cpu-0.13.0, ascend-0.13.0...",
     )
     parser.add_argument("--json", action="store_true", help="print JSON")
 

@@ -65,7 +65,7 @@ def from_config(config: Any, draft: Draft, install: Install) -> Launch:
         tensor_parallel_size=parallel.tensor_parallel_size,
         pipeline_parallel_size=parallel.pipeline_parallel_size,
         dtype=str(model.dtype).removeprefix("torch."),
-        is_on_cpu=sys.modules["vllm.platforms"].current_platform.is_cpu(),
+        is_on_cpu=launch.is_on_cpu and sys.modules["vllm.platforms"].current_platform.is_cpu(),
         is_quantised=launch.is_quantised or bool(model.quantization),
         is_multimodal=launch.is_multimodal or bool(model.is_multimodal_model),
         has_microbatches=any(getattr(parallel, x, False) for x in ("enable_dbo", "use_ubatching")),

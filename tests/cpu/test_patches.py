@@ -78,7 +78,7 @@ def test_every_linear_layer_has_our_matmul(workshop, is_eager):
     assert not ops & {"aten::linear", "aten::mm", "aten::addmm"}
 
 
-@needs("0.11.1", "0.20.2")
+@needs("0.11.1", "0.20.0")
 def test_greedy_steps_take_the_short_cuts(workshop):
     ops = ops_of(attentive(workshop, "qwen2"))
     assert {"eagle_patch::pick_tokens", "eagle_patch::accept_drafts"} <= ops
@@ -121,7 +121,7 @@ def test_two_pipeline_stages(workshop):
     assert_right(engine.launch(pair, patched=True, pipeline_parallel_size=2, **SPAWNED), pair)
 
 
-@needs("0.16.0", "0.20.2")
+@needs("0.16.0", "0.20.0")
 def test_parallel_drafting_is_refused_before_weights_load(workshop):
     pair = attentive(workshop, "qwen2")
     outcome = engine.launch(pair, patched=True, speculative_config={"parallel_drafting": True})

@@ -30,7 +30,7 @@ def _unbound():
 
 def set_up():
     del os.environ["EAGLE_PATCH_REFERENCE"]
-    if release.before("0.20.2"):  # after which the stand-in interprets Triton
+    if release.before("0.20.0"):  # after which the stand-in interprets Triton
         del os.environ["TRITON_INTERPRET"], os.environ["CUDA_VISIBLE_DEVICES"]
     if not IS_REAL:  # so that norms and the like are vLLM's PyTorch code
         engine.DEFAULTS["compilation_config"] = {"custom_ops": ["none"]}

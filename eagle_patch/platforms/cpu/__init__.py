@@ -1,4 +1,4 @@
-"""Speculation on vLLM's own CPU build, which refuses it before 0.20.2, and what makes it pay."""
+"""Speculation on vLLM's own CPU build, which refuses it before 0.20, and what makes it pay."""
 
 from eagle_patch.platforms.cpu import attention, greedy, kernels, matmul, runner
 

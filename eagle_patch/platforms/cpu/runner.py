@@ -20,8 +20,8 @@ from eagle_patch.seams.views import Proposer, Runner
 
 CPU_RUNNER = "vllm.v1.worker.cpu_model_runner:CPUModelRunner"
 #: The first release whose CPU build speculates, and where it does so.
-SPECULATES_FROM = "0.20.2"
-ITS_SPECULATION = fixed_file(SPECULATES_FROM, "v1/worker/cpu_model_runner.py")
+SPECULATES_FROM = "0.20.0"
+ITS_SPECULATION = fixed_file("0.20.2", "v1/worker/cpu_model_runner.py")
 REFUSES = Says(f"{CPU_RUNNER}.__init__", "spec decode is not supported")
 _HAND_OVER = "_copy_draft_token_ids_to_cpu"
 
@@ -138,7 +138,7 @@ LENGTHS = Patch(
 
 
 def _import_the_compiler(plan: Plan, runner: Runner) -> None:
-    """The proposer imports it to tag the head. Its passes, which a CPU never runs, name CUDA ops."""
+    """The proposer imports it to tag the head. Its passes name CUDA ops, but never run here."""
     from unittest import mock
 
     import torch

@@ -1,11 +1,12 @@
 """Plain PyTorch in place of the compiled kernels of vLLM's CPU build, beside its CUDA wheel.
 
-From 0.20.2 that build has its own kernels for speculation. Their Triton twins are interpreted.
+From 0.20 that build has its own kernels for speculation. Their Triton twins are interpreted.
 """
 
 import functools
 import importlib.util
 import itertools
+import multiprocessing
 import os
 
 import torch
@@ -53,6 +54,9 @@ def install():
         *(compute_slot_mapping_kernel_impl, init_cpu_memory_env),
     ):
         setattr(torch.ops._C, kernel.__name__, kernel)
+    # 0.20 spawns a worker even for one rank, which takes longer than the launch.
+    fork = multiprocessing.get_context("fork")
+    multiprocessing.get_context = lambda method=None: fork
     if os.environ.get("TRITON_INTERPRET"):
         from eagle_patch_reference.platform import triton_launches, triton_speed
 
