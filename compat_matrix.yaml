@@ -2540,19 +2540,44 @@ releases:
     stock_digests: 6fc37c56 98e4c15f f21ce4c2 9dd80598 561d0aa1 7aa8dca4 b254e99d 9b6c5f4c 9daa575e 27905a6c 98c1eaf8 a94bb33a 1733709d 248f91c9 5818afd5 7bfad199 edd5956d c8afd491 98ae17d9 ca549b20 7b911380 00158056 6f1d27a0 be5e5ab0 ae8c3cb5 b05e7181 d7ddcf41 830af81c d1543a4a 7dd39867 051ed035 a51e5b4d 711987ad de0622ad e7493a8c 0d11844f a7d2a585 45d6e90b 7927f25c 7cc41f90 f0d50fb7 f68d0a3b 8381beed 9c76a970 d5251ad5 f23174fb 55c7d301 c1ef7a4c 518d8a8b a5fdf92a 845b207e 19096f64 adf6c639 fdd049e0 73f8cfcf df2a8a5c 71aaad74 a00e9b6a 563d19e6 b51215f4 b82b80cb 901fe043 ca7ca5d1 54a9c525 48781bfe ec4a3661 693ac1b6
 cpu_builds:
   cpu-0.10.0:
-    install: {release: 0.10.0, kernels: real, with: [intel-extension-for-pytorch==2.7.0]}
+    install:
+      release: 0.10.0
+      kernels: real
+      with: [intel-extension-for-pytorch==2.7.0]
   cpu-0.10.1.1:
-    install: {release: 0.10.1.1, kernels: real, with: [intel-extension-for-pytorch==2.7.0]}
+    install:
+      release: 0.10.1.1
+      kernels: real
+      with: [intel-extension-for-pytorch==2.7.0]
   cpu-0.10.2:
-    install: {release: 0.10.2, kernels: real, with: [intel-extension-for-pytorch==2.8.0]}
+    install:
+      release: 0.10.2
+      kernels: real
+      with: [intel-extension-for-pytorch==2.8.0]
   cpu-0.11.0:
-    install: {release: 0.11.0, kernels: real, with: [intel-extension-for-pytorch==2.8.0]}
+    install:
+      release: 0.11.0
+      kernels: real
+      with: [intel-extension-for-pytorch==2.8.0]
+    requests_measured_at: 5d754e0
+    requests_code_digest: 579999952ef4
+    requests:
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, mix, picture]
+        works without drafts: [beyond-the-drafts-limit, min-p, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs]
   cpu-0.11.2:
     install: {release: 0.11.2, kernels: real}
   cpu-0.12.0:
     install: {release: 0.12.0, kernels: real}
   cpu-0.13.0:
     install: {release: 0.13.0, kernels: real}
+    requests_measured_at: 5d754e0
+    requests_code_digest: 579999952ef4
+    requests:
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit, min-p, logit-bias]
+        not applicable: [structured-output]
   cpu-0.14.1:
     install: {release: 0.14.1, kernels: real}
   cpu-0.15.1:
