@@ -5,7 +5,7 @@ import pytest
 from eagle_patch.platforms.cpu import PATCHES
 from eagle_patch_reference import engine
 from eagle_patch_reference.process import in_child
-from support import lifecycle, release
+from support import distribution, lifecycle, release
 from support.capabilities import assert_right, fault
 from support.cpu_build import CASES, IS_REAL, SPAWNED
 from support.marks import needs, slow
@@ -31,8 +31,10 @@ def test_on_a_processor_whose_attention_treats_prompts_apart(workshop):
 
 def whole_prompts():
     """As vLLM does on the processors that it has no chunked prefill for."""
+    import torch
     from vllm.platforms import CpuArchEnum, current_platform
 
+    torch.set_num_threads(2)  # on one, Intel's extension cannot decode more than three rows
     type(current_platform).get_cpu_architecture = classmethod(lambda cls: CpuArchEnum.ARM)
 
 
@@ -43,15 +45,27 @@ def test_without_chunked_prefill(workshop):
     assert_right(outcome, pair)
 
 
-@pytest.mark.parametrize(
-    "name",
-    sorted(
-        IN_RANGE - {"cpu-mixed-batches", "cpu-matmul", "cpu-greedy-sampling", "cpu-greedy-drafting"}
-    ),
-)
+#: They have tests of their own, here.
+_APART = {"cpu-mixed-batches", "cpu-accept-drafts", "cpu-matmul"}
+_APART |= {"cpu-greedy-sampling", "cpu-greedy-drafting"}
+if IS_REAL:  # for models this small, the real kernel gets by with a plan for other heads
+    _APART.add("cpu-head-shape")
+if not release.before("0.14.0"):  # from which only a request's first draft is affected
+    _APART.add("cpu-draft-lengths")
+
+
+@pytest.mark.parametrize("name", sorted(IN_RANGE - _APART))
 def test_a_launch_fails_without_the_patch(workshop, name):
     pair = CASES["own-kv-heads"].build(workshop)
     assert fault(lifecycle.launch_without(name, pair), pair)
+
+
+@needs("0", "0.20.0")
+def test_sampling_fails_without_our_ops(workshop):
+    pair = attentive(workshop, "qwen2")
+    work = str(pair.target), engine.arguments(pair)["speculative_config"], None
+    without = lifecycle.run_without, "cpu-accept-drafts", distribution.sample, work
+    assert "not subscriptable" in in_child(*without, env={"EAGLE_PATCH": "1"}).error
 
 
 def _watch(arguments, prompts):
@@ -75,7 +89,11 @@ def ops_of(pair, **options):
 def test_every_linear_layer_has_our_matmul(workshop, is_eager):
     ops = ops_of(attentive(workshop, "qwen2"), enforce_eager=is_eager)
     assert "eagle_patch::linear" in ops
-    assert not ops & {"aten::linear", "aten::mm", "aten::addmm"}
+    # Before 0.11.1, attention has products of its own.
+    products = {"aten::linear"} | (
+        set() if release.before("0.11.1") else {"aten::mm", "aten::addmm"}
+    )
+    assert not ops & products
 
 
 @needs("0.11.1", "0.20.0")

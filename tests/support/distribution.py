@@ -11,6 +11,7 @@ from eagle_patch_reference.process import in_child
 from support import draft_oracle
 
 PROMPT, SAMPLES, NEW_TOKENS, TEMPERATURE = [5, 6, 7], 192, 8, 0.06
+_OF_THE_PLATFORM = "distributed_executor_backend", "compilation_config"
 
 
 def built(workshop, family):
@@ -26,7 +27,8 @@ def sample(target, speculative_config, to_look_up):
     # Lookup searches for only a few requests in each step.
     options = {"dtype": "float32", "enforce_eager": True, "max_num_seqs": 8 if to_look_up else 64}
     options |= {"speculative_config": speculative_config, "disable_log_stats": False}
-    llm = engine.start(options | {"model": str(target)})
+    shared = {k: v for k, v in engine.DEFAULTS.items() if k in _OF_THE_PLATFORM}
+    llm = engine.start(shared | options | {"model": str(target)})
     settings = [
         SamplingParams(temperature=TEMPERATURE, max_tokens=NEW_TOKENS, seed=seed)
         for seed in range(SAMPLES)

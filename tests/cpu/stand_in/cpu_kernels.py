@@ -8,6 +8,7 @@ import importlib.util
 import itertools
 import multiprocessing
 import os
+from unittest import mock
 
 import torch
 from torch.nn.functional import scaled_dot_product_attention
@@ -54,6 +55,11 @@ def install():
         *(compute_slot_mapping_kernel_impl, init_cpu_memory_env),
     ):
         setattr(torch.ops._C, kernel.__name__, kernel)
+    from vllm.v1.worker.cpu_worker import CPUWorker
+
+    # 0.18 insists on these two libraries, which only make it faster.
+    preloaded = mock.patch.dict(os.environ, LD_PRELOAD="libtcmalloc libiomp")
+    CPUWorker.init_device = preloaded(CPUWorker.init_device)
     # 0.20 spawns a worker even for one rank, which takes longer than the launch.
     fork = multiprocessing.get_context("fork")
     multiprocessing.get_context = lambda method=None: fork
