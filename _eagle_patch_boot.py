@@ -14,11 +14,12 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any
 
-    from eagle_patch.patching.registry import Registry
+    from eagle_patch.core.registry import Registry
 
 VARIABLE = "EAGLE_PATCH"
 #: As the process was given it. Activating sets it, for child processes.
 INHERITED = os.environ.get(VARIABLE)
+_CONFIGS = "vllm.config"
 
 
 def setting() -> bool | None:
@@ -28,7 +29,7 @@ def setting() -> bool | None:
 
 
 def activate_if_requested() -> None:
-    if setting():
+    if setting() and WATCHER.fault is None:
         _or_carry_on(lambda: __import__("eagle_patch").activate())
 
 
@@ -41,19 +42,38 @@ def plugin() -> None:
 
 
 def _or_carry_on(action: "Callable[[], object]") -> None:
-    """A fault of ours must not keep vLLM from starting."""
+    """A fault of ours must not keep vLLM from starting, unless it is to speculate."""
     try:
         action()
     except Exception as error:
         import logging
 
-        os.environ[VARIABLE] = "0"  # so that neither this process nor its children try again
-        WATCHER.stop()
+        WATCHER.give_up(repr(error))
         logging.getLogger("vllm.eagle_patch").warning(
-            "eagle-patch cannot start, so vLLM runs without its patches: %r. "
+            "eagle-patch cannot start, so vLLM runs without its patches, and cannot speculate: %r. "
             "`eagle-patch status` shows where it fails.",
             error,
         )
+
+
+def _refuse_speculation() -> None:
+    """It needs none of the package, since any part of that may be what is broken."""
+    config = getattr(sys.modules.get(_CONFIGS), "SpeculativeConfig", None)
+    if config is None or hasattr(original := config.__post_init__, "refuses"):
+        return
+
+    def post_init(*args: "Any") -> "Any":
+        if WATCHER.fault is None or setting() is False:
+            return original(*args)
+        error: Any = getattr(sys.modules.get("eagle_patch"), "EaglePatchError", RuntimeError)(
+            f"eagle-patch is switched on but cannot start: {WATCHER.fault}. Speculation without "
+            "its patches could give wrong answers. Install it again, or set EAGLE_PATCH=0 to run "
+            "vLLM as it is."
+        )
+        error.code = "cannot-start"
+        raise error
+
+    vars(post_init)["refuses"], config.__post_init__ = True, post_init
 
 
 class _Watcher:
@@ -67,17 +87,28 @@ class _Watcher:
         self.active = False
         #: None until the patches are loaded.
         self.registry: Registry | None = None
+        #: Why they cannot be, if so.
+        self.fault: str | None = None
         self._finding: set[str] = set()
 
     def start(self) -> None:
         self.active = True
-        if self not in sys.meta_path:
-            sys.meta_path.insert(0, self)
+        self._watch_imports()
         if "vllm" in sys.modules:
             _or_carry_on(self.load_patches)
 
+    def give_up(self, fault: str) -> None:
+        self.stop()
+        self.fault = fault
+        self._watch_imports()
+        _refuse_speculation()
+
+    def _watch_imports(self) -> None:
+        if self not in sys.meta_path:
+            sys.meta_path.insert(0, self)
+
     def stop(self) -> None:
-        self.active = False
+        self.active, self.fault = False, None
         # A new list, because another thread may be going through this one.
         sys.meta_path = [finder for finder in sys.meta_path if finder is not self]
         if self.registry:
@@ -87,10 +118,14 @@ class _Watcher:
         if self.active and setting() is False:  # the program has changed it since
             self.stop()
         if self.active:
-            from eagle_patch.runtime.process import REGISTRY
+            self.loaded_registry().activate(still_wanted=lambda: self.active)
+            self.fault = None
 
-            self.registry = self.registry or REGISTRY
-            self.registry.activate(still_wanted=lambda: self.active)
+    def loaded_registry(self) -> "Registry":
+        from eagle_patch.runtime.process import REGISTRY
+
+        self.registry = self.registry or REGISTRY
+        return self.registry
 
     def find_spec(self, name: str, path: "Any", target: "Any" = None) -> "ModuleSpec | None":
         if name in self._finding or not self._is_watched(name):
@@ -126,7 +161,9 @@ class _Loader:
         if not (WATCHER.registry and WATCHER.registry.is_active):
             _or_carry_on(WATCHER.load_patches)
         self._loader.exec_module(module)
-        if registry := WATCHER.registry:
+        if WATCHER.fault:
+            _refuse_speculation()
+        elif registry := WATCHER.registry:
             _or_carry_on(lambda: registry.refresh(just_loaded=module.__name__))
 
 

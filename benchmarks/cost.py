@@ -102,12 +102,15 @@ def start_times(pair: Pair) -> dict[str, float]:
     stock = time.perf_counter() - started
 
     os.environ["EAGLE_PATCH"] = "1"
-    from eagle_patch.evaluation.pair import examine
+    from eagle_patch.checkpoints import checkpoint, files, target_config
+    from eagle_patch.launch import builders, methods, plan
     from eagle_patch.runtime.process import REGISTRY
 
-    needed = examine(str(pair.target), str(pair.draft)).patches
-    REGISTRY.load(needed)
-    if {status.state for status in REGISTRY.status() if status.name in needed} != {"applied"}:
+    target = target_config.read_target(files.locate(str(pair.target)))
+    head, install = checkpoint.read_head(files.locate(str(pair.draft))), REGISTRY.install
+    launch = builders.from_checkpoints(methods.EAGLE3, target, head, install)
+    needed = plan.make_plan(launch, install, REGISTRY.patches).patches
+    if not needed or REGISTRY.failures() or not REGISTRY.is_active:
         raise RuntimeError("the patches were not applied")
     return {"stock": stock, "with activation": time.perf_counter() - started}
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from safetensors.torch import load_file, save_file
 
-from eagle_patch.evaluation.prompts import BUILT_IN
+from eagle_patch.cli.bench.prompts import BUILT_IN
 from examples.demo import prompts, race
 from examples.demo.pairs import PAIRS, prepare
 from examples.demo.race import MATMUL, STOCK, Result

@@ -9,10 +9,10 @@ import time
 from types import SimpleNamespace as Stub
 from typing import Any
 
+from eagle_patch.core.call import Call
+from eagle_patch.draft_control.drafter import Follower, Newest
+from eagle_patch.draft_control.scheduler import DraftControl
 from eagle_patch.launch.drafting import Drafting
-from eagle_patch.patches.tuning.drafter import Follower, Newest
-from eagle_patch.patches.tuning.scheduler import DraftControl
-from eagle_patch.patching.call import Call
 
 _REQUESTS, _PROMPT, _LONGEST, _STEPS = 256, 1000, 4, 400
 #: Each with the share of the requests that repeat their prompt.
@@ -40,14 +40,14 @@ def _microseconds(drafting: Drafting, share: float) -> tuple[float, float]:
     config = Stub(parallel_config=Stub(data_parallel_size=1))
     runner = Stub(vllm_config=config, input_batch=Stub(req_ids=names))
     control, follower = DraftControl(plan, scheduler), Follower(plan, runner, Stub())
-    step = Stub(
+    step: Any = Stub(
         finished_req_ids=(),
         scheduled_new_reqs=(),
         num_scheduled_tokens=dict.fromkeys(names, 3),
         total_num_scheduled_tokens=3 * _REQUESTS,
         scheduled_spec_decode_tokens=dict.fromkeys(names, (-1, -1)),
     )
-    output = Stub(req_ids=names, sampled_token_ids=[[0]] * _REQUESTS)
+    output: Any = Stub(req_ids=names, sampled_token_ids=[[0]] * _REQUESTS)
     drafts = torch.zeros(_REQUESTS, _LONGEST, dtype=torch.int64)
     newest, times = Newest(drafts[:, 0], drafts[:, 0]), []
     for index in range(_STEPS):
@@ -58,8 +58,10 @@ def _microseconds(drafting: Drafting, share: float) -> tuple[float, float]:
             request.num_computed_tokens = request.num_tokens - 1
             request.spec_token_ids = [-1] * _LONGEST
         started = time.perf_counter()
-        control.schedule(Call(lambda: step, scheduler, (), {}))
-        control.update_from_output(Call(lambda *_: None, scheduler, (step, output), {}))
+        control.before_schedule()
+        control.after_schedule(step)
+        control.before_update(step, output)
+        control.after_update(step, output)
         between = time.perf_counter()
         follower.execute_model(Call(lambda _: None, runner, (step,), {}))
         follower.draft(Call(lambda: drafts, None, (), {}), lambda _: newest, None)

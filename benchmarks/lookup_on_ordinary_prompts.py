@@ -6,8 +6,8 @@ The head's length is fixed, since ``auto`` would choose another in each run.
 import os
 import sys
 
-from eagle_patch.evaluation.prompts import BUILT_IN
-from eagle_patch.evaluation.timing import draft_with
+from eagle_patch.cli.bench.prompts import BUILT_IN
+from eagle_patch.cli.bench.timing import draft_with
 from eagle_patch.launch.drafting import LENGTH
 from eagle_patch_reference import engine
 

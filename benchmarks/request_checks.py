@@ -5,9 +5,9 @@ from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
-from eagle_patch.patches.requests.asynchronous import drop_unfillable_placeholders
-from eagle_patch.patching.wrapping import intercept
-from eagle_patch.seams.scheduling import ALWAYS, WHOLE_BATCH, Hold, Holds
+from eagle_patch.patches.requests.asynchronous import UnfillablePlaceholders
+from eagle_patch.seams.holds import ALWAYS, WHOLE_BATCH, Hold, Holds, Rule
+from eagle_patch.seams.scheduling import listen
 
 _REQUESTS, _CALLS = 256, 2000
 _BATCHES = {
@@ -33,12 +33,11 @@ def _scheduler(hold: Hold | None, *, patched: bool) -> Any:
         scheduler_config=SimpleNamespace(async_scheduling=True),
         add_request=lambda request: None,
         schedule=lambda: step,
+        update_from_output=None,
     )
     if patched:
-        holds = Holds({"rule": lambda scheduler, request: hold})
-        intercept(scheduler, "add_request", holds.add_request)
-        intercept(scheduler, "schedule", holds.schedule)
-        drop_unfillable_placeholders(scheduler)
+        holds = Holds(scheduler, [Rule("rule", lambda scheduler, request: hold)])
+        listen(scheduler, [UnfillablePlaceholders(scheduler), holds])
     for request in requests.values():
         scheduler.add_request(request)
     return scheduler

@@ -9,7 +9,7 @@ import statistics
 import sys
 from typing import Any
 
-from eagle_patch.evaluation.prompts import BUILT_IN
+from eagle_patch.cli.bench.prompts import BUILT_IN
 from eagle_patch.launch.drafting import LENGTH
 from eagle_patch_reference import engine
 

@@ -9,9 +9,8 @@ import _eagle_patch_boot as _boot
 
 TYPE_CHECKING = False  # importing `typing` would cost more than all the rest
 if TYPE_CHECKING:
-    from eagle_patch.patching.registry import PatchStatus
+    from eagle_patch.core.registry import PatchStatus
 
-__version__ = "0.2.0"
 __all__ = ["EaglePatchError", "activate", "deactivate", "status"]
 
 
@@ -47,13 +46,21 @@ def deactivate() -> None:
 
 def status() -> "list[PatchStatus]":
     """Each patch's ``name``, what it ``gives``, its ``state`` and the ``reason`` for that."""
-    from eagle_patch.runtime.process import REGISTRY
-
-    if not REGISTRY.is_active:
+    if not (registry := _boot.WATCHER.loaded_registry()).is_active:
         _boot.WATCHER.load_patches()
     is_off = _boot.setting() is False
     why = f"{_boot.VARIABLE}={os.environ[_boot.VARIABLE]}" if is_off else "deactivate() was called"
-    return (_boot.WATCHER.registry or REGISTRY).status(inactive_because=why)
+    return registry.status(inactive_because=_boot.WATCHER.fault or why)
+
+
+def __getattr__(name: str) -> str:
+    """``__version__`` is the install's, which takes too long to look up at start-up."""
+    if name != "__version__":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    import importlib_metadata
+
+    versions = (found.version for found in importlib_metadata.distributions(name="eagle-patch"))
+    return str(globals().setdefault(name, next(versions, "unknown")))
 
 
 activate()

@@ -5,11 +5,12 @@ import functools
 import hashlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 #: The checkout, or the folder that the wheel was installed in.
 _ROOT = Path(__file__).parent.parent
 #: These have no effect on what a launch computes.
-_LEFT_OUT = "cli", "evaluation", "matrix.py", "code_digest.py"
+_LEFT_OUT = "cli", "matrix.py", "code_digest.py"
 
 
 @functools.cache
@@ -26,20 +27,26 @@ def for_row(name: str) -> str:
 
 
 def of(files: Iterable[Path]) -> str:
-    """Docstrings, blank lines and lines that hold only a comment do not count."""
-    lines = (line for path in sorted(files) for line in _code_lines(path.read_text("utf-8")))
-    return hashlib.sha256("\n".join(lines).encode()).hexdigest()[:12]
+    """Imports, prose and blank lines do not count, nor in which file or order a definition is."""
+    definitions = sorted(x for path in files for x in _definitions(path.read_text("utf-8")))
+    return hashlib.sha256("\n".join(definitions).encode()).hexdigest()[:12]
 
 
-def _code_lines(text: str) -> Iterator[str]:
+def _definitions(text: str) -> Iterator[str]:
     # From the text, because the form of a syntax tree differs between versions of Python.
-    docstrings = {
-        number
-        for node in ast.walk(ast.parse(text))
-        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-        if isinstance(node.value.value, str)
-        for number in range(node.lineno, (node.end_lineno or node.lineno) + 1)
-    }
-    for number, line in enumerate(text.split("\n"), 1):
-        if number not in docstrings and line.strip()[:1] not in ("", "#"):
-            yield line
+    tree, lines = ast.parse(text), ["", *text.split("\n")]
+    left_out = {number for node in ast.walk(tree) if _is_inert(node) for number in _numbers(node)}
+    for node in tree.body:
+        kept = (lines[number] for number in _numbers(node) if number not in left_out)
+        if code := [line for line in kept if line.strip()[:1] not in ("", "#")]:
+            yield "\n".join(code)
+
+
+def _is_inert(node: ast.AST) -> bool:
+    is_docstring = isinstance(node, ast.Expr) and isinstance(getattr(node.value, "value", 0), str)
+    return is_docstring or isinstance(node, ast.Import | ast.ImportFrom)
+
+
+def _numbers(node: Any) -> range:
+    first = min(x.lineno for x in (node, *getattr(node, "decorator_list", ())))
+    return range(first, node.end_lineno + 1)

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from eagle_patch import EaglePatchError
-from eagle_patch.patching.install import Install
 
 FORMAT = 1
 PATH = Path(__file__).with_name("compat_matrix.yaml")
@@ -30,11 +29,6 @@ _RESULTS = {
     "not applicable": "reason",
     "not run": "reason",
 }
-#: What becomes of a request that uses some feature, from the best to the worst.
-REQUEST_RESULTS = (
-    *("works", "works without drafts", "stops all drafts"),
-    *("rejected", "not applicable"),
-)
 
 
 @dataclass(frozen=True)
@@ -70,9 +64,6 @@ class Release:
         """``part`` is ``capabilities``, ``requests`` or ``architectures``."""
         return self.code_digest if part == "capabilities" else getattr(self, f"{part}_code_digest")
 
-    def request_results(self, mode: str) -> dict[str, str]:
-        return {x: result for result, names in self.requests.get(mode, {}).items() for x in names}
-
     def result(self, capability: str) -> str:
         cell = self.capabilities.get(capability)
         return cell.result if cell else "not run"
@@ -94,10 +85,6 @@ def load_cpu_builds(path: Path = PATH) -> dict[str, Release]:
 
 def load_all() -> dict[str, Release]:
     return load() | load_cpu_builds() | load_vendors()
-
-
-def vendor_key(package: str, version: str) -> str:
-    return f"{package.removeprefix('vllm-')}-{version}"
 
 
 @functools.cache
@@ -142,15 +129,6 @@ def _section(path: Path, section: str) -> dict[str, Release]:
         except (AttributeError, KeyError, TypeError) as error:
             raise fault(where, f"is malformed ({error!r})") from None
     return releases
-
-
-def was_tested(install: Install, vendor: tuple[str, str] | None = None) -> bool:
-    """``vendor`` is a package's name and version. Some were tested on a vLLM of their own."""
-    release = load().get(str(install.release))
-    if vendor and (theirs := load_vendors().get(vendor_key(*vendor))):
-        is_pinned = f"vllm=={install.release}" in theirs.install.get("with", ())
-        release = theirs if is_pinned else release
-    return install.is_final and release is not None and bool(release.capabilities)
 
 
 def stale(rows: dict[str, Release], part: str = "capabilities") -> list[str]:

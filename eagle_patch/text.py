@@ -1,7 +1,9 @@
-"""Text from a checkpoint, made fit for a terminal."""
+"""Our log, and text from a checkpoint made fit for it."""
 
+import logging
 from collections.abc import Sequence
 
+logger = logging.getLogger("vllm.eagle_patch")
 _NAMED = 3
 
 

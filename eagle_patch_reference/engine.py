@@ -3,13 +3,11 @@
 import tempfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from packaging.version import Version
-
 from eagle_patch_reference.process import Outcome, in_child
+from eagle_patch_reference.release import is_before
 
 if TYPE_CHECKING:
     from eagle_patch_reference.pairs import Pair
@@ -48,7 +46,7 @@ def arguments(pair: "Pair", **options: Any) -> dict[str, Any]:
 
 def with_graphs(**compilation: Any) -> dict[str, Any]:
     """Options for vLLM's default launch, but without Inductor, which takes a CPU minutes."""
-    is_old = Version(version("vllm")).release < (0, 11, 1)
+    is_old = is_before("0.11.1")
     dynamo = {"use_inductor": False} if is_old else {"backend": "eager"}
     return {"enforce_eager": False, "compilation_config": dynamo | compilation}
 
@@ -114,9 +112,7 @@ def complete(llm: Any, prompts: list[list[int]], new_tokens: int) -> Generated:
 
 def _tokenizer_if_needed(options: dict[str, Any]) -> dict[str, Any]:
     """vLLM 0.10.0 cannot take a request without one."""
-    import vllm
-
-    if vllm.__version_tuple__ >= (0, 10, 1) or not options.get("skip_tokenizer_init"):
+    if not (is_before("0.10.1") and options.get("skip_tokenizer_init")):
         return {}
     from eagle_patch_reference.models.tokenizer import word_tokenizer
 

@@ -17,6 +17,8 @@ from eagle_patch.matrix import Release
 from eagle_patch.platforms import cpu
 from eagle_patch.runtime.process import PATCHES
 from scripts.gpu import REPORTS
+from scripts.matrix_file import REQUEST_RESULTS, request_results
+from scripts.records import hooks_in, on_release
 
 _K = TypeVar("_K")
 _WORDS = yaml.safe_load(Path(__file__).with_name("matrix_rows.yaml").read_text())
@@ -118,9 +120,9 @@ def _request_limits(rows: Mapping[str, Release], feature: str) -> str:
     """Where the feature does not simply work."""
 
     def limits(name: str) -> tuple[str, ...]:
-        results = {x: rows[name].request_results(x).get(feature) for x in rows[name].requests}
+        results = {x: request_results(rows[name], x).get(feature) for x in rows[name].requests}
         found = []
-        for result in matrix.REQUEST_RESULTS[1:]:
+        for result in REQUEST_RESULTS[1:]:
             if modes := [mode for mode in results if results[mode] == result]:
                 is_general = len(modes) == len(list(filter(None, results.values())))
                 where = "" if is_general else f" with {' or '.join(sorted(modes))}"
@@ -135,7 +137,7 @@ def requests() -> str:
     everywhere = matrix.load_all().items()
     rows, words = {name: x for name, x in everywhere if x.requests}, _WORDS["requests"]
     measured = {
-        x for row in rows.values() for mode in row.requests for x in row.request_results(mode)
+        x for row in rows.values() for mode in row.requests for x in request_results(row, mode)
     }
     alike: dict[str, list[str]] = {}
     for feature in sorted(measured, key=list(words).index):
@@ -160,8 +162,11 @@ def architectures() -> str:
 
 
 def _releases(patch: Patch) -> str:
-    limits = [f"{word} {v}" for word, v in (("from", patch.since), ("before", patch.until)) if v]
-    return ", ".join(limits) or "all"
+    def is_needed(release: str) -> bool:
+        return on_release(patch, release).state == "acts"
+
+    found = _ranges(matrix.load(), is_needed)
+    return found[True] if False in found else "all"
 
 
 def patches() -> str:
@@ -169,13 +174,16 @@ def patches() -> str:
         [
             f"`{patch.name}`",
             patch.gives,
+            patch.without_it.value,
             _releases(patch),
-            ", ".join(dict.fromkeys(f"`{hook.path.partition('.')[0]}`" for hook in patch.hooks)),
+            ", ".join(
+                dict.fromkeys(f"`{x.path.partition('.')[0]}`" for x in hooks_in(patch.hooks))
+            ),
             f"[link]({patch.upstream})" if patch.upstream.startswith("https:") else patch.upstream,
         ]
         for patch in (*PATCHES, *cpu.PATCHES)
     )
-    return _table(["Patch", "Gives", "Releases", "Attaches to", "Upstream"], rows)
+    return _table(["Patch", "Gives", "Without it", "Releases", "Touches", "Upstream"], rows)
 
 
 def hardware(folder: Path = REPORTS) -> str:

@@ -1,56 +1,77 @@
 """Holds the patches' records against published releases: those given, or all, or ``newest``.
 
-On each, every patch in range must be intact. Its code alone, without its version, must call for
-the same patches, which tests every probe's answer.
+On each, the code must call for the very hooks that the version does, and so must the code alone,
+without its version. A run on all of them also writes the digests by which a launch knows them.
 """
 
+import json
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from eagle_patch import matrix
-from eagle_patch.patching import drift, gate
-from eagle_patch.patching.install import Install
-from eagle_patch.patching.patch import Patch
-from eagle_patch.patching.sources import Sources
+from eagle_patch.core import Install, gate, published
+from eagle_patch.core.sources import Sources
 from eagle_patch.platforms import cpu
 from eagle_patch.runtime import process
+from scripts.records import on_release
 from scripts.sources import download, newest
 
 PATCHES = (*process.PATCHES, *cpu.PATCHES)
 
 
-def _would_fail(patch: Patch[Any], build: Install) -> bool:
-    """As a running engine decides it, which tries a patch if its modules are there."""
-    verdict = gate.by_version(patch, build) or gate.by_code(patch, build, build.code)
-    return verdict.state == "failed" if verdict else bool(drift.broken_hooks(patch, build))
+class _Findings(NamedTuple):
+    faults: list[str]
+    #: The modules that they depend on.
+    consulted: set[str]
+    package: Sources
 
 
-def _faults(path: Path) -> list[str]:
+def _examine(path: Path) -> _Findings:
     sources = Sources.read(path)
     release, unversioned = Install(path, sources.version, sources), Install(path, "", sources)
     vars(unversioned)["code"] = release.code  # so that each file is parsed once
     faults = []
-    findings = drift.examine(PATCHES, release), drift.examine(PATCHES, unversioned)
-    for patch, by_version, by_code in zip(PATCHES, *findings, strict=True):
-        is_needed = not patch.out_of_range(release.release)
-        if is_needed and by_version.state != "intact":
-            faults.append(f"{patch.name} is {by_version.state}: {by_version.reason}")
-        elif is_needed != (by_code.state == "intact") or _would_fail(patch, unversioned):
-            faults.append(f"{patch.name} is {by_code.state} by the code alone. {by_code.reason}")
-    return faults
+    for patch in PATCHES:
+        wanted = on_release(patch, sources.version).hooks
+        for build, how in ((release, "its code"), (unversioned, "its code alone")):
+            if (found := gate.decide(patch, build)).has_failed or found.hooks != wanted:
+                others = {x.where for x in wanted} ^ {x.where for x in found.hooks}
+                why = ", ".join(sorted(others)) if found.state == "acts" else found.reason
+                faults.append(f"{patch.name}, by {how}: {found.state}. {why}")
+                break
+    package = {name: text for name, text in sources.files.items() if name.startswith("vllm/")}
+    return _Findings(faults, release.code.consulted, Sources(package))
 
 
-def main(versions: list[str]) -> int:
-    versions = [newest() if x == "newest" else x for x in versions or matrix.load()]
-    paths = list(map(download, versions))
-    failed = False
+def _listed(found: dict[str, _Findings]) -> published.Listed:
+    modules = sorted({module for x in found.values() for module in x.consulted})
+    return {
+        "digests": {name: published.digest_of(x.package, modules) for name, x in found.items()},
+        "beside_vendors": {
+            f"vllm-{name.replace('-', ' ')}": requirement.removeprefix("vllm==")
+            for name, row in matrix.load_vendors().items()
+            for requirement in row.install.get("with", ())
+            if requirement.startswith("vllm==")
+        },
+        "modules": modules,
+    }
+
+
+def main(chosen: list[str]) -> int:
+    versions = [newest() if x == "newest" else x for x in chosen or matrix.load()]
     with ProcessPoolExecutor(2) as pool:
-        for version, faults in zip(versions, pool.map(_faults, paths), strict=True):
-            print(f"vLLM {version}: {'drift' if faults else 'no drift'}.", *faults, sep="\n  ")
-            failed |= bool(faults)
-    return int(failed)
+        found = dict(zip(versions, pool.map(_examine, map(download, versions)), strict=True))
+    for version, (faults, *_) in found.items():
+        print(f"vLLM {version}: {'drift' if faults else 'no drift'}.", *faults, sep="\n  ")
+    if any(x.faults for x in found.values()):
+        return 1
+    if not chosen and (listed := _listed(found)) != published.listed():
+        published.PATH.write_text(json.dumps(listed, indent=1) + "\n")
+        print(f"{published.PATH.name} was out of date, and has been written. Commit it.")
+        return 1
+    return 0
 
 
 if __name__ == "__main__":

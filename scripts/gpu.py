@@ -115,9 +115,9 @@ def _card() -> str:
 def main() -> int:
     card = _card()
     os.environ.pop("EAGLE_PATCH_REFERENCE", None)
-    from eagle_patch.evaluation.checks import CHECKS
-    from eagle_patch.patching.install import Install
-    from eagle_patch.patching.probes import Contains
+    from eagle_patch.cli.verify.checks import CHECKS
+    from eagle_patch.core.install import Install
+    from eagle_patch.core.signs import Contains
 
     install = Install.find()
     can_share = Contains("vllm.config:CacheConfig", "kv_cache_memory_bytes").is_in(install.code)

@@ -28,7 +28,6 @@ _CODE = (
         "tests/vendors/devices",
         "tests/cpu/stand_in",
         ":!eagle_patch/cli",
-        ":!eagle_patch/evaluation",
     ),
 )
 #: The last is the rest of the tests, which record nothing.

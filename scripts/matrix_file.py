@@ -7,13 +7,20 @@ from typing import Any
 import yaml
 
 from eagle_patch import code_digest
+from eagle_patch.matrix import Release
 from scripts.environments import ROOT
 
 _PATH = ROOT / "compat_matrix.yaml"
+#: What becomes of a request that uses some feature, from the best to the worst.
+REQUEST_RESULTS = "works", "works without drafts", "stops all drafts", "rejected", "not applicable"
 _HEADER = """\
 # How each tested vLLM release is installed, and what each capability did on it.
 # `make matrix` writes all but `install`; docs/contributing.md describes the format.
 """
+
+
+def request_results(row: Release, mode: str) -> dict[str, str]:
+    return {x: result for result, names in row.requests.get(mode, {}).items() for x in names}
 
 
 def write(name: str, part: str, work: Path, commit: str) -> None:

@@ -1,4 +1,4 @@
-"""One way for a hardware backend to supply the draft's attention metadata, on every release."""
+"""One way for a hardware backend to supply the head's attention metadata, on every release."""
 
 from eagle_patch.backends.lookup import attention_group, draft_layers, is_latent, metadata_builder
 from eagle_patch.backends.selection import register_backend, swap_build_attn_metadata, use_backend

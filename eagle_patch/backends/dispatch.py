@@ -5,13 +5,12 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-import wrapt
-
 from eagle_patch.backends import lookup, selection
 from eagle_patch.backends.round import Build, Layers, Round
 from eagle_patch.backends.step import DraftBackend, Phase
+from eagle_patch.core import Call, OnInstance
 
-#: Set only while a draft runs, which keeps the target's metadata out of reach.
+#: Set only while a round of drafting runs, which keeps the target's metadata out of reach.
 _round: ContextVar[Round | None] = ContextVar("round", default=None)
 
 
@@ -20,20 +19,20 @@ class Dispatcher:
         self._drafter = drafter
         self._default = registered or selection.from_entry_point()
         self._layers = lookup.draft_layers(drafter)
-        self._watched: set[tuple[int, str]] = set()
+        self._watched: set[tuple[int, OnInstance]] = set()
         #: By draft layer, the batch of the last build outside a round, such as the target's.
         self._latest_batches: dict[str, Any] = {}
 
     def backend(self) -> DraftBackend | None:
         return selection.swapped_backend.get() or self._default
 
-    def watch(self, owner: Any, *methods: str) -> None:
-        """Wrap these methods of ``owner``'s builders for the draft's layers, once and for good."""
+    def watch(self, owner: Any, *methods: OnInstance) -> None:
+        """Wrap these methods of ``owner``'s builders for the head's layers, once and for good."""
         for layers, builder in self._builders(owner):
             for method in methods:
-                if hasattr(builder, method) and (id(builder), method) not in self._watched:
+                if hasattr(builder, method.name) and (id(builder), method) not in self._watched:
                     self._watched.add((id(builder), method))
-                    wrapt.wrap_function_wrapper(builder, method, self._wrapper(layers))
+                    method.wrap(builder, self._wrapper(layers))
 
     @contextmanager
     def round(self, backend: DraftBackend, phase: Phase | None = None) -> Iterator[Round]:
@@ -58,7 +57,7 @@ class Dispatcher:
         current.finish()
 
     def build_anew(self, current: Round, given: dict[str, Any], keep: bool) -> dict[str, Any]:
-        """``given`` with the backend's metadata for the draft's layers, from their latest batch.
+        """``given`` with the backend's metadata for the head's layers, from their latest batch.
 
         With ``keep``, the given metadata is what ``Step.build()`` returns for that batch.
         """
@@ -78,7 +77,8 @@ class Dispatcher:
         return ((tuple(layers), builder) for layers, builder in grouped.values())
 
     def _wrapper(self, layers: Layers) -> Any:
-        def wrapper(wrapped: Any, builder: Any, args: Any, kwargs: Any) -> Any:
+        def wrapper(call: Call[Any]) -> Any:
+            wrapped, args, kwargs = call.function, call.args, call.kwargs
             batch = kwargs.get("common_attn_metadata") or next(
                 a for a in args if hasattr(a, "seq_lens")
             )
@@ -97,7 +97,7 @@ class Dispatcher:
 
 
 def current_round() -> Round | None:
-    """None unless a draft backend is selected for the draft that this thread is running."""
+    """None unless a draft backend is selected for the round that this thread is running."""
     return _round.get()
 
 

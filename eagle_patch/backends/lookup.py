@@ -19,10 +19,10 @@ class _Group:
 
 
 def draft_layers(owner: Any) -> tuple[str, ...]:
-    """The names of the draft model's attention layers."""
-    drafter = _drafter_of(owner)
+    """The names of the head's attention layers."""
+    drafter = drafter_of(owner) if hasattr(owner, "execute_model") else owner
     if (model := getattr(drafter, "model", None)) is None:
-        raise LookupError(f"{type(owner).__name__} has no draft model, or has not loaded it yet.")
+        raise LookupError(f"{type(owner).__name__} has no head, or has not loaded it yet.")
     if not vars(drafter).get(_LAYERS):  # each round of drafting asks, and the search is slow
         own = {id(module) for module in model.modules()}
         layers = _attention_layers(owner).items()
@@ -54,13 +54,9 @@ def metadata_builder(owner: Any, layer: str) -> Any:
     return getter() if getter else group.metadata_builder
 
 
-def _drafter_of(owner: Any) -> Any:
-    is_runner = hasattr(owner, "execute_model")
-    return (
-        (getattr(owner, "drafter", None) or getattr(owner, "speculator", None))
-        if is_runner
-        else owner
-    )
+def drafter_of(runner: Any) -> Any:
+    """V1's proposer or V2's speculator. Only the last pipeline stage has one."""
+    return getattr(runner, "drafter", None) or getattr(runner, "speculator", None)
 
 
 def _attention_layers(owner: Any) -> dict[str, Any]:

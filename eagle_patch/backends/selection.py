@@ -1,7 +1,6 @@
 """Selects the draft backend: the innermost swap, else the registered one, else an entry point."""
 
 import functools
-import logging
 import pickle
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -13,6 +12,7 @@ import importlib_metadata
 from eagle_patch import EaglePatchError
 from eagle_patch.backends import unreachable_phases
 from eagle_patch.backends.step import DraftBackend
+from eagle_patch.text import logger
 
 ENTRY_POINTS = "eagle_patch.backends"
 
@@ -90,4 +90,4 @@ def _accepted(backend: Any) -> DraftBackend:
 @functools.cache
 def _say_limitations(name: str) -> None:
     for text in unreachable_phases.limitations():
-        logging.getLogger("vllm.eagle_patch").warning("Draft backend %s: %s", name, text)
+        logger.warning("Draft backend %s: %s", name, text)

@@ -7,7 +7,7 @@ from typing import Any
 
 
 class Phase(enum.Enum):
-    #: The draft reads the tokens that the target has just run.
+    #: The head reads the tokens that the target has just run.
     FIRST_PASS = "first pass"
     #: One token per request.
     DECODE = "decode"
@@ -19,7 +19,7 @@ class Phase(enum.Enum):
 
 @dataclass(frozen=True)
 class Step:
-    """One run of the draft model, for one group of its attention layers."""
+    """One run of the head, for one group of its attention layers."""
 
     phase: Phase
     #: 0 for the first pass, then 1, 2, ... for the decode steps.

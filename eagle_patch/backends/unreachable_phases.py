@@ -3,7 +3,7 @@
 from packaging.version import Version
 
 import eagle_patch
-from eagle_patch.patching.install import Install
+from eagle_patch.core import Install
 
 #: The first release with the limit, the first without it, and what it is.
 _LIMITS = (
@@ -43,4 +43,4 @@ def limitations() -> list[str]:
 
 
 def has_v2_runner() -> bool:
-    return Install.find().has_module("vllm.v1.worker.gpu.model_runner")
+    return Install.find().code.has_module("vllm.v1.worker.gpu.model_runner")

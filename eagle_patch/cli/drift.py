@@ -2,11 +2,12 @@
 
 import argparse
 import json
-from dataclasses import asdict
 from pathlib import Path
 
 from eagle_patch import EaglePatchError
 from eagle_patch.cli.terminal import print_table
+
+_WORDS = {"acts": "intact", "failed": "drifted"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,23 +18,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from eagle_patch.patching.drift import examine
-    from eagle_patch.patching.install import Install
-    from eagle_patch.patching.sources import Sources
+    from eagle_patch.core import gate
+    from eagle_patch.core.install import Install
+    from eagle_patch.core.sources import Sources
     from eagle_patch.runtime.process import PATCHES
 
     if args.release is not None and Install(None, args.release).release is None:
         raise EaglePatchError(f"{args.release!r} is not a vLLM release. Give one such as 0.13.0.")
     sources = Sources.read(args.vllm)
     build = Install(args.vllm, args.release or sources.version, sources)
-    findings = examine(PATCHES, build)
-    drifted = [finding.name for finding in findings if finding.state == "drifted"]
-
+    verdicts = ((patch.name, *gate.decide(patch, build)) for patch in PATCHES)
+    rows = [(x, _WORDS.get(state, state), why * (state != "acts")) for x, state, why, _ in verdicts]
+    drifted = [name for name, state, _ in rows if state == "drifted"]
     if args.json:
-        report = {"vllm": build.version or None, "patches": list(map(asdict, findings))}
-        print(json.dumps(report, indent=2))
+        found = [dict(zip(("name", "state", "reason"), row, strict=True)) for row in rows]
+        print(json.dumps({"vllm": build.version or None, "patches": found}, indent=2))
     else:
-        print_table([(finding.name, finding.state, finding.reason) for finding in findings])
+        print_table(rows)
         print(f"\n{build}: {'drift in ' + ', '.join(drifted) if drifted else 'no drift'}.")
         if build.release is None:
             print("Pass --release to learn which of the absent patches it should have.")

@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from eagle_patch import matrix
-    from eagle_patch.patching.install import Install
+    from eagle_patch.core.install import Install
 
     install, chosen = Install.find(), matrix.load_all()
     if (version := args.release) is not None:
@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
         {name: row for name, row in load().items() if name in chosen}
         for load in (matrix.load, matrix.load_cpu_builds, matrix.load_vendors)
     )
-    installed = str(install.release) if matrix.was_tested(install) else None
+    installed = str(install.release) if install.was_tested() else None
     stale = matrix.stale(chosen)
 
     if args.json:

@@ -6,37 +6,38 @@ from dataclasses import replace
 from typing import Any
 
 from eagle_patch.backends import selection
-from eagle_patch.drafts import aux_layers, readings
-from eagle_patch.drafts.checkpoint import Decoder, Draft, not_a_head
+from eagle_patch.checkpoints import aux_layers, readings
+from eagle_patch.checkpoints.checkpoint import Decoder, Head, not_a_head
+from eagle_patch.core import Install
 from eagle_patch.launch import drafting
 from eagle_patch.launch.facts import Launch
-from eagle_patch.patching.install import Install
+from eagle_patch.launch.methods import Method, method_named
 from eagle_patch.targets.families import DESCRIPTION, Family, family_of
 
+_KNOWN = "vllm.", "eagle_patch_reference."
 
-def from_checkpoints(method: str, target: Decoder, draft: Draft, install: Install) -> Launch:
+
+def from_checkpoints(method: Method, target: Decoder, head: Head, install: Install) -> Launch:
     """With vLLM's defaults, and three speculative tokens."""
     override = os.environ.get(aux_layers.OVERRIDE)
-    takes_states = method != "eagle"
     context = target.config.get("max_position_embeddings")
     return Launch(
         method=method,
         target=target,
-        draft=draft,
-        aux=aux_layers.resolve_or_default(draft.config, target.num_layers, override)
-        if takes_states
+        head=head,
+        aux=aux_layers.resolve_or_default(head.config, target.num_layers, override)
+        if method.takes_aux_states
         else None,
         family=family_for(target),
         release=install.release,
         is_on_cpu=install.is_for_cpu,
         num_speculative_tokens=3,
         max_model_len=context if isinstance(context, int) else 0,
-        is_quantised=target.is_quantised or draft.is_quantised,
+        is_quantised=target.is_quantised or head.is_quantised,
         is_multimodal=target.is_multimodal,
         # vLLM sets this one itself when it falls back to V0.
         requests_v0_engine=os.environ.get("VLLM_USE_V1") == "0",
         requests_v2_runner=os.environ.get("VLLM_USE_V2_MODEL_RUNNER") == "1",
-        runs_in_process=os.environ.get("VLLM_ENABLE_V1_MULTIPROCESSING") == "0",
         disables_latent_kernels=os.environ.get("VLLM_MLA_DISABLE", "0") != "0",
         chosen_readings=readings.chosen_in(os.environ),
         drafting=drafting.chosen_in(os.environ),
@@ -50,14 +51,15 @@ def family_for(target: Decoder) -> Family | None:
     return family_of(target.architectures, text_type, os.environ.get(DESCRIPTION))
 
 
-def from_config(config: Any, draft: Draft, install: Install) -> Launch:
+def from_config(config: Any, head: Head, install: Install) -> Launch:
     """``config`` is vLLM's ``SpeculativeConfig``."""
-    if draft.shapes is not None and draft.method is None and draft.num_layers > 2:
-        raise not_a_head(draft)
+    if head.shapes is not None and head.method is None and head.num_layers > 2:
+        raise not_a_head(head)
     model, parallel = config.target_model_config, config.target_parallel_config
-    if config.quantization and not draft.is_quantised:
-        draft = replace(draft, config={**draft.config, "quantization_config": config.quantization})
-    launch = from_checkpoints(config.method, _describe_target(model), draft, install)
+    if config.quantization and not head.is_quantised:
+        head = replace(head, config={**head.config, "quantization_config": config.quantization})
+    platform = sys.modules["vllm.platforms"].current_platform
+    launch = from_checkpoints(method_named(config.method), _describe_target(model), head, install)
     return replace(
         launch,
         num_speculative_tokens=config.num_speculative_tokens or 1,
@@ -65,7 +67,8 @@ def from_config(config: Any, draft: Draft, install: Install) -> Launch:
         tensor_parallel_size=parallel.tensor_parallel_size,
         pipeline_parallel_size=parallel.pipeline_parallel_size,
         dtype=str(model.dtype).removeprefix("torch."),
-        is_on_cpu=launch.is_on_cpu and sys.modules["vllm.platforms"].current_platform.is_cpu(),
+        is_on_cpu=launch.is_on_cpu and platform.is_cpu(),
+        is_on_unknown_platform=not (install.plugin or type(platform).__module__.startswith(_KNOWN)),
         is_quantised=launch.is_quantised or bool(model.quantization),
         is_multimodal=launch.is_multimodal or bool(model.is_multimodal_model),
         has_microbatches=any(getattr(parallel, x, False) for x in ("enable_dbo", "use_ubatching")),

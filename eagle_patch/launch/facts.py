@@ -6,22 +6,20 @@ from dataclasses import dataclass, field
 from packaging.version import Version
 
 from eagle_patch.backends import DraftBackend
-from eagle_patch.drafts.aux_layers import AuxLayers
-from eagle_patch.drafts.checkpoint import BLOCK_METHODS, Decoder, Draft
-from eagle_patch.drafts.readings import Readings, read_head
+from eagle_patch.checkpoints.aux_layers import AuxLayers
+from eagle_patch.checkpoints.checkpoint import Decoder, Head
+from eagle_patch.checkpoints.readings import Readings, readings_of
 from eagle_patch.launch.drafting import Drafting
+from eagle_patch.launch.methods import Method
 from eagle_patch.targets.families import Correction, Family
 from eagle_patch.targets.structure import find_parts
-
-EAGLE_METHODS = ("eagle", "eagle3")
-METHODS = (*EAGLE_METHODS, *BLOCK_METHODS)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Launch:
-    method: str
+    method: Method
     target: Decoder
-    draft: Draft
+    head: Head
     #: None for EAGLE-1.
     aux: AuxLayers | None
     #: None for a target that neither the table nor the user describes. It is probed.
@@ -35,6 +33,8 @@ class Launch:
     dtype: str = "auto"
     #: Whether the platform is vLLM's own for the CPU.
     is_on_cpu: bool = False
+    #: Whether it is a plugin's that has no adapter, so that its runner may be of any kind.
+    is_on_unknown_platform: bool = False
     #: These two are also true where only an option, or vLLM's own knowledge, makes them so.
     is_quantised: bool = False
     is_multimodal: bool = False
@@ -47,7 +47,6 @@ class Launch:
     drafting: Drafting = field(default_factory=Drafting)
     requests_v0_engine: bool = False
     requests_v2_runner: bool = False
-    runs_in_process: bool = False
     #: ``VLLM_MLA_DISABLE``, with which latent attention runs on the dense kernels.
     disables_latent_kernels: bool = False
     #: What ``register_backend`` was given in the front end.
@@ -59,11 +58,7 @@ class Launch:
 
     @property
     def readings(self) -> Readings:
-        return read_head(self.draft, self.max_model_len, self.chosen_readings)
-
-    @property
-    def drafts_blocks(self) -> bool:
-        return self.method in BLOCK_METHODS
+        return readings_of(self.head, self.max_model_len, self.chosen_readings)
 
     @property
     def aux_ids(self) -> tuple[int, ...]:
@@ -71,25 +66,25 @@ class Launch:
 
     @property
     def mixes_attention(self) -> bool:
-        """Whether a latent-attention (MLA) target has a dense draft."""
-        return self.target.is_latent and not self.draft.is_latent
+        """Whether a latent-attention (MLA) target has a dense head."""
+        return self.target.is_latent and not self.head.is_latent
 
     @property
     def needs_latent_kernels(self) -> bool:
-        return (self.target.is_latent or self.draft.is_latent) and not self.disables_latent_kernels
+        return (self.target.is_latent or self.head.is_latent) and not self.disables_latent_kernels
 
     @property
     def has_other_cache_shape(self) -> bool:
-        """Whether a token takes another shape in the draft's KV cache than in the target's."""
-        shapes = {(model.kv_heads, model.head_size) for model in (self.target, self.draft)}
-        return self.mixes_attention or (len(shapes) > 1 and not self.draft.is_latent)
+        """Whether a token takes another shape in the head's KV cache than in the target's."""
+        shapes = {(model.kv_heads, model.head_size) for model in (self.target, self.head)}
+        return self.mixes_attention or (len(shapes) > 1 and not self.head.is_latent)
 
     @property
     def has_other_page_size(self) -> bool:
         """The same, for what one tensor-parallel rank holds."""
         pages = {
             max(1, model.kv_heads // self.tensor_parallel_size) * model.head_size
-            for model in (self.target, self.draft)
+            for model in (self.target, self.head)
         }
         return self.mixes_attention or (len(pages) > 1 and not self.target.is_latent)
 
@@ -99,14 +94,6 @@ class Launch:
 
     def captures_with(self, correction: Correction) -> bool:
         return bool(self.aux_ids and self.family and correction in self.family.corrections)
-
-
-def always(launch: Launch) -> bool:
-    return True
-
-
-def never(launch: Launch) -> bool:
-    return False
 
 
 def on_cpu(launch: Launch) -> bool:

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from packaging.version import Version
 
-from eagle_patch.drafts.checkpoint import BLOCK_METHODS
-from eagle_patch.launch.facts import Launch, always
+from eagle_patch.core import Contains, Install, Says
+from eagle_patch.launch.facts import Launch
+from eagle_patch.launch.methods import EAGLE3, Method
 from eagle_patch.launch.problems import Problem
-from eagle_patch.patching.install import Install
-from eagle_patch.patching.probes import Contains, Says
 
 _CONFIG = "vllm.config.speculative"
 _HAS_V0 = Contains("vllm.envs", "'VLLM_USE_V1'")
@@ -27,7 +26,7 @@ class _Limit:
 _LIMITS = (
     _Limit(
         "EAGLE-3 on the V2 model runner",
-        lambda x: x.method == "eagle3" and x.requests_v2_runner,
+        lambda x: x.method == EAGLE3 and x.requests_v2_runner,
         "0.17.0",
         "unset VLLM_USE_V2_MODEL_RUNNER",
     ),
@@ -39,16 +38,16 @@ _LIMITS = (
     ),
     _Limit(
         "A quantised EAGLE-3 head",
-        lambda x: x.method == "eagle3" and x.draft.is_quantised,
+        lambda x: x.method == EAGLE3 and x.head.is_quantised,
         "0.11.0",
         "use the unquantised head",
     ),
     _Limit(
         "A head with latent attention that is quantised, or whose target has no such attention,",
         lambda x: (
-            x.method == "eagle3"
-            and x.draft.is_latent
-            and (x.draft.is_quantised or not x.target.is_latent)
+            x.method == EAGLE3
+            and x.head.is_latent
+            and (x.head.is_quantised or not x.target.is_latent)
         ),
         "0.18.0",
         "use another head",
@@ -78,16 +77,11 @@ def exceeded(launch: Launch, install: Install) -> Iterator[Problem]:
         )
 
 
-def lacking_proposer(method: object, install: Install) -> Iterator[Problem]:
-    for name, first_release in BLOCK_METHODS.items():
-        if (
-            method == name
-            and install.root
-            and not Contains(_CONFIG, repr(name)).is_in(install.code)
-        ):
-            yield _too_old(
-                _Limit(f"A {name} draft", always, first_release, "use an EAGLE head"), install
-            )
+def lacking_proposer(method: Method, install: Install) -> Iterator[Problem]:
+    is_listed = Contains(_CONFIG, repr(method.name)).is_in
+    if method.has_head and method.first_release and install.root and not is_listed(install.code):
+        limit = _Limit(f"A {method.name} head", bool, method.first_release, "use an EAGLE head")
+        yield _too_old(limit, install)
 
 
 def _too_old(limit: _Limit, install: Install) -> Problem:

@@ -1,7 +1,7 @@
 """The note in the target's config that carries the plan from the front end to its workers.
 
 That config is hashed into every compile-cache key, so the note's text keeps the graphs of different
-patches, aux ids and drafts apart. The config is also pickled to every spawned or remote worker, and
+patches, aux ids and heads apart. The config is also pickled to every spawned or remote worker, and
 unpickling the note activates the patches there, whatever that worker's environment is.
 """
 
@@ -12,7 +12,7 @@ from typing import Any
 
 import eagle_patch
 from eagle_patch import EaglePatchError
-from eagle_patch.launch.facts import METHODS
+from eagle_patch.launch.methods import method_named
 from eagle_patch.launch.plan import Plan
 
 _ATTRIBUTE = "eagle_patch"
@@ -48,18 +48,18 @@ class _Arrival:
                     f"This worker does not have eagle-patch, but its front end has {version}. "
                     "Install the same version on every node."
                 )
-            return importlib.import_module("eagle_patch.patches.manifest").arrive(version, *rest)
+            return importlib.import_module("eagle_patch.launch.manifest").arrive(version, *rest)
 
         return cloudpickle.loads, (cloudpickle.dumps(arrive_if_installed),)
 
 
 def stamp(speculative_config: Any, plan: Plan) -> None:
     launch = plan.launch
-    facts = launch.draft.config, launch.draft.shapes, launch.family, launch.readings
-    draft = json.dumps(facts, sort_keys=True, default=str)
+    facts = launch.head.config, launch.head.shapes, launch.family, launch.readings
+    head = json.dumps(facts, sort_keys=True, default=str)
     text = (
         f"{eagle_patch.__version__}; patches {' '.join(plan.patches)}; "
-        f"aux {list(launch.aux_ids)}; draft {hashlib.sha256(draft.encode()).hexdigest()[:16]}"
+        f"aux {list(launch.aux_ids)}; draft {hashlib.sha256(head.encode()).hexdigest()[:16]}"
     )
     setattr(speculative_config.target_model_config.hf_config, _ATTRIBUTE, _manifest(text, plan))
 
@@ -74,7 +74,7 @@ def plan_of(vllm_config: Any) -> Plan | None:
 
 
 def read(speculative_config: Any) -> Plan | None:
-    if getattr(speculative_config, "method", None) not in METHODS:
+    if not method_named(getattr(speculative_config, "method", None)).gets:
         return None  # whatever an earlier launch has left in the config
     target_config = speculative_config.target_model_config
     note = getattr(getattr(target_config, "hf_config", None), _ATTRIBUTE, None)
@@ -91,7 +91,7 @@ def read(speculative_config: Any) -> Plan | None:
 
 
 def arrive(version: str, text: str, plan: bytes) -> Manifest:
-    """Runs in the worker. Front ends of other versions call it too: keep its name and arguments."""
+    """Runs in the worker."""
     if version != eagle_patch.__version__:
         raise EaglePatchError(
             f"This worker has eagle-patch {eagle_patch.__version__} and its front end has "
@@ -99,10 +99,10 @@ def arrive(version: str, text: str, plan: bytes) -> Manifest:
             code="worker-version",
         )
     eagle_patch.activate()
-    if any(patch.state == "inactive" for patch in eagle_patch.status()):
+    if (status := eagle_patch.status()[0]).state == "inactive":
         raise EaglePatchError(
-            "This worker is not patched, because it has EAGLE_PATCH=0, but its front end is. "
-            "Unset the variable here, or set it for the whole launch.",
+            f"This worker is not patched, because it has {status.reason}, but its front end is. "
+            "Give both the same install and the same EAGLE_PATCH.",
             code="worker-off",
         )
     return _manifest(text, pickle.loads(plan))

@@ -3,24 +3,20 @@
 A launch, ``check`` and ``bench`` all ask here, and so cannot disagree.
 """
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 
-from eagle_patch.drafts.checkpoint import BLOCK_METHODS
-from eagle_patch.drafts.fit import block_misfits, cautions, misfits, signs_of_another_target
+from eagle_patch.checkpoints.fit import cautions, fc_misfits, misfits, signs_of_another_target
+from eagle_patch.core import Harm, Install, gate, hooks, patch
 from eagle_patch.launch import limits
 from eagle_patch.launch.drafting import LENGTH, LOOKUP
 from eagle_patch.launch.facts import Launch
+from eagle_patch.launch.methods import Subject, method_named
 from eagle_patch.launch.problems import LaunchError, Problem
-from eagle_patch.patching import gate
-from eagle_patch.patching.install import Install
-from eagle_patch.patching.patch import Patch as Record
 from eagle_patch.text import printable
 
 #: The record of a patch whose ``needed_by`` is given a launch.
-Patch = Record[Launch]
-#: Why a patch does not attach, if it does not: from the loaded modules, or else from their files.
-Failure = Callable[[Patch], str | None]
+Patch = patch.Patch[Launch]
 
 
 @dataclass(frozen=True)
@@ -38,58 +34,83 @@ class Plan:
 
     def raise_problems(self) -> None:
         if self.problems:
-            pair = f"{self.launch.draft.location} cannot draft for {self.launch.target.location}."
+            pair = f"{self.launch.head.location} cannot draft for {self.launch.target.location}."
             raise LaunchError.of(self.problems, pair)
 
 
-def make_plan(launch: Launch, install: Install, patches: Iterable[Patch], failure: Failure) -> Plan:
-    needed, already_fixed, unmet, warnings = [], [], [], list(_warnings(launch))
-    for patch in patches:
-        if (launch.drafts_blocks and not patch.serves_any_draft) or not patch.needed_by(launch):
-            continue
-        verdict = gate.by_version(patch, install) or gate.by_code(patch, install, install.code)
-        if verdict is gate.ALREADY_FIXED and install.is_final:
-            already_fixed.append(patch.name)
-        if verdict is None or verdict.state == "failed":
-            needed.append(patch.name)
-            if reason := failure(patch) or (verdict and verdict.reason):
-                unmet.append(failed_patch(patch, install, reason))
-            unmet += [Problem("unsupported", text) for text in patch.refusals(launch)]
-            warnings += patch.warnings(launch)
-    problems = (*_misfits(launch), *limits.exceeded(launch, install), *unmet)
-    shown = tuple(map(printable, warnings))
-    return Plan(launch, str(install), tuple(needed), tuple(already_fixed), problems, shown)
+def about(
+    subject: Subject, *records: Patch, only: Callable[[Launch], bool] = bool
+) -> tuple[Patch, ...]:
+    """The records, for the launches that pass ``only`` and whose method gets the subject."""
+
+    def limited(own: Patch) -> Patch:
+        return replace(
+            own, needed_by=lambda x: subject in x.method.gets and only(x) and own.needed_by(x)
+        )
+
+    return tuple(map(limited, records))
 
 
-def failed_patch(patch: Patch, install: Install, reason: str) -> Problem:
-    return Problem(
-        "patch-failed",
-        f"This launch needs the patch {patch.name!r} ({patch.gives}), which cannot be applied to "
-        f"{install}: {reason}. Use a release that eagle-patch was tested on, "
-        "or set EAGLE_PATCH=0 to run vLLM as it is.",
+def make_plan(launch: Launch, install: Install, records: Iterable[Patch]) -> Plan:
+    verdicts = {
+        x: gate.decide(x, install, launch=launch, is_loaded=hooks.is_loaded) for x in records
+    }
+    acting = [x for x, verdict in verdicts.items() if verdict.state == "acts"]
+    fixed = (x.name for x, verdict in verdicts.items() if verdict.reason == gate.ALREADY_FIXED)
+    unmet, losses = if_lacking({x: v.reason for x, v in verdicts.items() if v.has_failed}, install)
+    unmet += [Problem("unsupported", text) for x in acting for text in x.refusals(launch)]
+    losses += [text for x in acting for text in x.warnings(launch)]
+    return Plan(
+        launch,
+        str(install),
+        tuple(x.name for x in acting),
+        tuple(fixed) if install.is_final else (),
+        (*_misfits(launch), *limits.exceeded(launch, install), *unmet),
+        tuple(map(printable, (*_warnings(launch), *losses))),
     )
 
 
+def if_lacking(
+    reasons: Mapping[Patch, str], install: Install, code: str = "patch-failed"
+) -> tuple[list[Problem], list[str]]:
+    """For patches that are needed and cannot act: why the launch stops, and what it is told."""
+    problems, warnings = [], []
+    for record, reason in reasons.items():
+        lack = (
+            f"This launch needs the patch {record.name!r} ({record.gives}), which cannot act on "
+            f"{install}: {reason}."
+        )
+        if record.without_it is Harm.FEWER_DRAFTS:
+            warnings.append(f"{lack} The output is right, but fewer drafts may be accepted.")
+        elif record.without_it is not Harm.SLOWER:
+            text = (
+                f"{lack} That could mean {record.without_it.value}. Use a build that was tested, "
+                "leave out the option that needs it, or set EAGLE_PATCH=0 to run vLLM as it is."
+            )
+            problems.append(Problem(code, text))
+    return problems, warnings
+
+
 def _misfits(launch: Launch) -> Iterator[Problem]:
-    draft = launch.draft
+    head, method = launch.head, launch.method
     # One checkpoint may serve both of the methods that draft blocks.
-    fitting = BLOCK_METHODS if launch.drafts_blocks else (launch.method,)
-    if draft.shapes is not None and draft.method not in (*fitting, None):
-        text = f'It is not a head for method "{launch.method}": use "{draft.method}".'
-        yield Problem("wrong-method", text)
-        return
-    if launch.drafts_blocks and launch.aux:
-        texts = block_misfits(launch.target, draft, launch.aux)
-        yield from (Problem("misfit-sizes", text) for text in texts)
-        return
-    for aspect, texts in misfits(launch.target, draft, launch.aux).items():
-        yield from (Problem(f"misfit-{aspect}", text) for text in texts)
+    own = method_named(head.method)
+    fits = own == method or (own.drafts_block and method.drafts_block)
+    if head.shapes is not None and own.has_head and not fits:
+        yield Problem(
+            "wrong-method", f'It is not a head for method "{method.name}": use "{own.name}".'
+        )
+    elif method.drafts_block and launch.aux:
+        yield from (Problem("misfit-sizes", x) for x in fc_misfits(launch.target, head, launch.aux))
+    else:
+        for aspect, texts in misfits(launch.target, head, launch.aux).items():
+            yield from (Problem(f"misfit-{aspect}", text) for text in texts)
 
 
 def _warnings(launch: Launch) -> Iterator[str]:
-    yield from signs_of_another_target(launch.target, launch.draft, launch.aux)
-    if not launch.drafts_blocks:
-        yield from cautions(launch.target, launch.draft, launch.aux)
+    yield from signs_of_another_target(launch.target, launch.head, launch.aux)
+    if Subject.HEADS in launch.method.gets:
+        yield from cautions(launch.target, launch.head, launch.aux)
         yield from map(str, launch.readings.doubts)
-    elif launch.drafting.is_asked_for:
-        yield f"{LENGTH} and {LOOKUP} are for EAGLE heads, and do nothing for {launch.method}."
+    if launch.drafting.is_asked_for and Subject.DRAFT_CONTROL not in launch.method.gets:
+        yield f"{LENGTH} and {LOOKUP} are for EAGLE heads, and do nothing for {launch.method.name}."

@@ -2,7 +2,7 @@
 
 _REPOSITORY = "https://github.com/vllm-project/vllm"
 
-UNREPORTED = "No upstream report or fix is known."
+OUR_OWN = "It is part of eagle-patch, and corrects nothing in vLLM."
 
 
 def pull(number: int) -> str:

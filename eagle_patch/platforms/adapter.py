@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from eagle_patch.launch.plan import Patch
+from eagle_patch.launch import Patch
 
 
 @dataclass(frozen=True, kw_only=True)

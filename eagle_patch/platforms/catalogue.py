@@ -8,8 +8,9 @@ from dataclasses import replace
 from packaging.specifiers import SpecifierSet
 
 from eagle_patch.backends import unreachable_phases
-from eagle_patch.launch.plan import Patch
-from eagle_patch.patching.install import Install
+from eagle_patch.core import Install
+from eagle_patch.launch import Patch, Subject
+from eagle_patch.launch.plan import about
 from eagle_patch.platforms.adapter import Adapter
 from eagle_patch.platforms.plugins import Plugin, installed_plugin
 
@@ -30,17 +31,12 @@ def adapter_for(vendor: Plugin | None) -> Adapter | None:
     return next(fitting, None)
 
 
-def adapted(patches: Iterable[Patch], install: Install) -> tuple[Patch, ...]:
-    """The general patches, and after them the CPU build's and the installed vendor's."""
+def adapted(patches: tuple[Patch, ...], install: Install) -> tuple[tuple[Patch, ...], Install]:
+    """With the CPU build's and the installed vendor's patches, and what that vendor bypasses."""
     if install.is_for_cpu:
-        patches = (*patches, *importlib.import_module(f"{__package__}.cpu").PATCHES)
+        patches += importlib.import_module(f"{__package__}.cpu").PATCHES
     if not (adapter := adapter_for(vendor := installed_vendor())):
-        return tuple(patches)
+        return patches, install
     unreachable_phases.OF_THE_VENDOR[:] = adapter.backend_limits
-    general = (
-        replace(patch, bypassed_by=str(vendor))
-        if any(hook.where.startswith(adapter.bypasses) for hook in patch.hooks)
-        else patch
-        for patch in patches
-    )
-    return (*general, *adapter.patches)
+    own = about(Subject.PROPOSER, *adapter.patches)
+    return patches + own, replace(install, plugin=str(vendor), bypassed=adapter.bypasses)

@@ -9,9 +9,8 @@ import inspect
 import sys
 from typing import Any
 
-from eagle_patch.launch.facts import always
-from eagle_patch.launch.plan import Patch, Plan
-from eagle_patch.patching.call import Call
+from eagle_patch.core import Call, Harm
+from eagle_patch.launch import Patch, Plan
 from eagle_patch.platforms.adapter import Adapter
 from eagle_patch.platforms.token_rows import one_row_a_token
 from eagle_patch.seams.drafting import PROPOSER
@@ -52,17 +51,18 @@ _UNREPORTED = "It has not been reported to vllm-kunlun."
 LATENT_TARGET = Patch(
     name="kunlun-latent-target",
     gives="right output from an MLA target that tests drafts, on Kunlun",
+    without_it=Harm.WRONG_ANSWERS,
+    needed_by=lambda launch: launch.target.is_latent,
     hooks=(
         around(f"{_BUILDER}.__init__", _put_drafts_first, find_plan=in_argument),
         around(f"{_BUILDER}.build", _decode_token_by_token, parameters=("common_attn_metadata",)),
     ),
-    needed_by=lambda launch: launch.target.is_latent,
-    guards_output=True,
     upstream=_UNREPORTED,
 )
 DENSE_ATTENTION = Patch(
     name="kunlun-dense-attention",
     gives="right output from dense attention with the newer kernels, on Kunlun",
+    without_it=Harm.WRONG_ANSWERS,
     hooks=(
         around(
             f"{_DENSE_BUILDER}.build",
@@ -70,8 +70,6 @@ DENSE_ATTENTION = Patch(
             parameters=("common_attn_metadata",),
         ),
     ),
-    needed_by=always,
-    guards_output=True,
     upstream=_UNREPORTED,
 )
 

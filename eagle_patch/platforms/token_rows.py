@@ -1,15 +1,11 @@
 """Shows a request's tokens as one row each, to a kernel that decodes only one token a request."""
 
 import copy
-from typing import TYPE_CHECKING
 
-from eagle_patch.seams.views import AttentionBatch
-
-if TYPE_CHECKING:
-    from torch import Tensor
+from eagle_patch.seams.views import AttentionBatch, Tensor
 
 
-def one_row_a_token(batch: AttentionBatch, is_split: "Tensor") -> AttentionBatch:
+def one_row_a_token(batch: AttentionBatch, is_split: Tensor) -> AttentionBatch:
     """``is_split`` is on the host, and says for each request whether to split it."""
     import torch
 

@@ -1,4 +1,4 @@
-"""Finds and reads a launch's draft where vLLM will look for it."""
+"""Finds and reads a launch's head where vLLM will look for it."""
 
 from contextlib import suppress
 from contextvars import ContextVar
@@ -6,27 +6,29 @@ from pathlib import Path
 from typing import Any
 
 from eagle_patch import EaglePatchError
-from eagle_patch.drafts import files
-from eagle_patch.drafts.checkpoint import BLOCK_METHODS, Draft, read_draft
-from eagle_patch.launch.facts import EAGLE_METHODS
+from eagle_patch.checkpoints import files
+from eagle_patch.checkpoints.checkpoint import Head, read_head
+from eagle_patch.launch import method_named
 
 #: vLLM's ``EngineArgs``, while it makes the speculative config. They say how weights are loaded.
 engine_arguments: ContextVar[object] = ContextVar("engine_arguments", default=None)
 
 
-def read_if_it_is_ours(config: Any) -> Draft | None:
+def read_if_it_is_ours(config: Any) -> Head | None:
     """``config`` is vLLM's ``SpeculativeConfig``, which may not have settled on a method yet."""
-    if config.method in EAGLE_METHODS:
+    if (method := method_named(config.method)).is_eagle:
         return _read(config)
     # Whatever is wrong with any other, it is not ours to refuse.
     with suppress(EaglePatchError):
-        if config.method in BLOCK_METHODS:
+        if method.drafts_block:
             # Some are kept in the target's own checkpoint.
-            return draft if (draft := _read(config)) and draft.method in BLOCK_METHODS else None
+            return (
+                head if (head := _read(config)) and method_named(head.method).drafts_block else None
+            )
         is_named_so = config.method is None and "eagle" in str(_location(config)).lower()
-        if is_named_so and (draft := _read(config)) and draft.method in EAGLE_METHODS:
-            config.method = draft.method  # vLLM goes by the folder's name
-            return draft
+        if is_named_so and (head := _read(config)) and method_named(head.method).is_eagle:
+            config.method = head.method  # vLLM goes by the folder's name
+            return head
     return None
 
 
@@ -40,7 +42,7 @@ def _location(config: Any) -> str | None:
     return in_target(subfolder, required=False) if in_target and subfolder else None
 
 
-def _read(config: Any) -> Draft | None:
+def _read(config: Any) -> Head | None:
     """None if vLLM may know a way to the checkpoint that we do not: ModelScope, S3, GGUF."""
     from vllm import envs
 
@@ -53,7 +55,7 @@ def _read(config: Any) -> Draft | None:
         found = files.locate(location, config.revision, getattr(loading, "download_dir", None))
         if "params.json" in found.names:
             return None
-        return read_draft(found, str(getattr(load_format, "value", load_format)).lower())
+        return read_head(found, str(getattr(load_format, "value", load_format)).lower())
     except files.UnreachableError as error:
         if error.certain:
             raise

@@ -1,68 +1,58 @@
-"""Whether a worker's own runner and drafter pass through the patches that are attached.
+"""Whether a worker's own runner and drafter pass through a patch's hooks.
 
 A plugin may bring classes of its own, override a method and not call up, or never call it.
 """
 
-import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from eagle_patch.launch.plan import Patch
-from eagle_patch.launch.problems import LaunchError, Problem
-from eagle_patch.patching.calls import mentioned_by, reachable
-from eagle_patch.patching.hooks import Wrap, resolve
-from eagle_patch.patching.seam import Subscription
+from eagle_patch.backends.lookup import drafter_of
+from eagle_patch.core import Hook, OnInstance, Wrap, resolve
+from eagle_patch.core.hooks import is_loaded
+from eagle_patch.core.reachable import mentioned_by, reachable
+from eagle_patch.core.seam import Subscription
+from eagle_patch.core.wrapping import definer_of
 from eagle_patch.platforms.plugins import active_plugin
+from eagle_patch.seams.runners import V2_PACKAGE, kind_of
 
-logger = logging.getLogger("vllm.eagle_patch")
-
-_RUNNERS, _DRAFTERS = ("Runner",), ("Proposer", "Speculator")
-
-
-def confirm(patches: Sequence[Patch], worker: Any) -> None:
-    """Stop, or warn, for what this worker bypasses. Then log what is in effect."""
-    from vllm.distributed import parallel_state
-
-    is_set_up = parallel_state.model_parallel_is_initialized()
-    drafts_here = not is_set_up or parallel_state.get_pp_group().is_last_rank
-    runner = getattr(worker, "model_runner", None)
-    reached = _reached(worker, runner)
-    in_effect: list[Patch] = []
-    lost: list[Patch] = []
-    for patch in patches:
-        methods = list(_methods(patch))
-        # The other runner's patches, and the drafter's on an earlier stage, have no work here.
-        if any(_is_of_v2(cls) != _is_of_v2(type(runner)) for cls, _ in methods):
-            continue
-        due = {m for m in methods if drafts_here or m[0].__name__.endswith(_RUNNERS)}
-        (in_effect if due <= reached else lost).append(patch)
-
-    plugin = active_plugin()
-    owner = plugin or type(runner or worker).__module__.partition(".")[0]
-    if vital := [patch for patch in lost if patch.guards_output]:
-        text = (
-            f"{owner} has a model runner or a drafter of its own, which bypasses "
-            f"{_described(vital)}. The output could be wrong. Launch without the option that "
-            "needs this, or set EAGLE_PATCH=0 to run vLLM as it is."
-        )
-        raise LaunchError.of([Problem("patch-not-reached", text)])
-    if drafts_here and not (is_set_up and parallel_state.get_tensor_model_parallel_rank()):
-        if lost:
-            logger.warning(
-                "%s has a model runner or a drafter of its own, which bypasses %s. "
-                "The output is not affected.",
-                *(owner, _described(lost)),
-            )
-        names = ", ".join(patch.name for patch in in_effect)
-        where = f" The platform is {plugin}." if plugin else ""
-        logger.info("eagle-patch is active for this launch: %s.%s", names, where)
+_DRAFTERS = "Proposer", "Speculator"
 
 
-def _reached(worker: Any, runner: Any) -> set[tuple[type, str]]:
+class Reach:
+    """The gate's ``Runner``, for one worker."""
+
+    def __init__(self, worker: Any, *, drafts_here: bool) -> None:
+        self._runner = runner = getattr(worker, "model_runner", None)
+        self._drafter, self._kind = drafter_of(runner), kind_of(runner)
+        self._roles = ("Runner", *_DRAFTERS) if drafts_here else ("Runner",)
+        self._reached = _reached(worker, runner, self._drafter)
+        self.owner = str(active_plugin() or type(runner or worker).__module__.partition(".")[0])
+
+    def has_work_for(self, hooks: Sequence[Hook]) -> bool:
+        kinds = set(map(_kind_for, _attached_to(hooks, ("Runner", *_DRAFTERS))))
+        return not kinds or self._kind in (*kinds, "own")
+
+    def bypassing(self, hooks: Sequence[Hook]) -> str | None:
+        due = [x for x in _attached_to(hooks, self._roles) if self._kind in (_kind_for(x), "own")]
+        # A platform's own runner stands for either of vLLM's, and may use either's drafter.
+        by_kind = [[x for x in due if _kind_for(x) == kind] for kind in ("v1", "v2")]
+        is_reached = not due or any(own and all(map(self._reaches, own)) for own in by_kind)
+        return None if is_reached else self.owner
+
+    def _reaches(self, hook: Hook) -> bool:
+        instance = self._drafter if _class_of(hook).endswith(_DRAFTERS) else self._runner
+        if isinstance(hook, OnInstance):
+            found = {(cls, hook.name) for cls in type(instance).__mro__} & self._reached
+            return bool(found) and self._kind != "own"
+        if not (is_loaded(hook.module) and isinstance(instance, cls := resolve(_class_of(hook)))):
+            return False
+        return (definer_of(cls, hook.name), hook.name) in self._reached
+
+
+def _reached(worker: Any, runner: Any, drafter: Any) -> set[tuple[type, str]]:
     if runner is None:
         return set()
     of_runner = reachable(runner, {"__init__", *mentioned_by(type(worker))})
-    drafter = getattr(runner, "speculator", None) or getattr(runner, "drafter", None)
     if drafter is None:
         return of_runner.methods
     entries = of_runner.names
@@ -80,17 +70,16 @@ def _drafts_by_itself(drafter: object, name: str) -> bool:
     return "compute_logits" in names and "propose" not in names
 
 
-def _methods(patch: Patch) -> Iterator[tuple[type, str]]:
-    """Those of a runner or a drafter that the patch wraps."""
-    for hook in patch.hooks:
-        owner, _, name = hook.where.rpartition(".")
-        if isinstance(hook, (Wrap, Subscription)) and owner.endswith(_RUNNERS + _DRAFTERS):
-            yield resolve(owner), name
+def _attached_to(hooks: Sequence[Hook], roles: tuple[str, ...]) -> list[Hook]:
+    wrappers = (hook for hook in hooks if isinstance(hook, Wrap | Subscription | OnInstance))
+    return [hook for hook in wrappers if _class_of(hook).endswith(roles)]
 
 
-def _is_of_v2(cls: type) -> bool:
-    return any(base.__module__.startswith("vllm.v1.worker.gpu.") for base in cls.__mro__)
+def _class_of(hook: Hook) -> str:
+    return hook.where.rpartition(".")[0]
 
 
-def _described(patches: Sequence[Patch]) -> str:
-    return " and ".join(f"the patch {patch.name!r} ({patch.gives})" for patch in patches)
+def _kind_for(hook: Hook) -> str:
+    bases = resolve(_class_of(hook)).__mro__ if is_loaded(hook.module) else ()
+    modules = f"{hook.module}.", *(base.__module__ for base in bases)
+    return "v2" if any(module.startswith(V2_PACKAGE) for module in modules) else "v1"

@@ -9,8 +9,7 @@ from dataclasses import dataclass
 import importlib_metadata
 
 import eagle_patch
-from eagle_patch import matrix
-from eagle_patch.patching.registry import PatchStatus
+from eagle_patch.core.registry import PatchStatus
 from eagle_patch.platforms.catalogue import adapter_for
 from eagle_patch.platforms.plugins import active_plugin
 from eagle_patch.runtime.process import REGISTRY
@@ -66,14 +65,15 @@ class Environment:
 def describe_patches() -> PatchReport:
     """This imports vLLM, so that no patch is left waiting."""
     eagle_patch.activate()
-    REGISTRY.load([patch.name for patch in eagle_patch.status()])
+    eagle_patch.status()  # which loads the patches
+    REGISTRY.load()
     install = REGISTRY.install
     has_platform = "vllm.platforms" in sys.modules
     plugin = active_plugin() if has_platform else None
     return PatchReport(
         eagle_patch.__version__,
         install.version if install.root else None,
-        matrix.was_tested(install, plugin),
+        install.was_tested(plugin),
         _kernel() if has_platform else None,
         eagle_patch.status(),
         plugin and PluginReport(*plugin, adapter_for(plugin) is not None),

@@ -5,27 +5,24 @@ from contextlib import ExitStack
 from contextvars import ContextVar
 from typing import Any
 
-from eagle_patch.launch import manifest
-from eagle_patch.launch.plan import Plan
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.hooks import Wrap
-from eagle_patch.patching.seam import Event, Seam
+from eagle_patch.core import Call, Event, Seam, Wrap
+from eagle_patch.launch import Plan, manifest
 from eagle_patch.seams.planned import Scope
 from eagle_patch.seams.views import SpeculativeConfig, VllmConfig
 
 
-def _configure_draft(call: Call[SpeculativeConfig]) -> object:
+def _configure_head(call: Call[SpeculativeConfig]) -> object:
     with ExitStack() as scopes:
-        for enclosing in CONFIGURING_DRAFT.steps():
+        for enclosing in CONFIGURING_HEAD.steps():
             scopes.enter_context(enclosing(call.instance))
         result = call.proceed()
     if plan := manifest.read(call.instance):
-        for step in DRAFT_CONFIGURED.steps(plan.patches):
+        for step in HEAD_CONFIGURED.steps(plan.patches):
             step(plan, call.instance)
     return result
 
 
-#: While the draft is configured: the plan, if what has been read is the draft's ``config.json``.
+#: While the head is configured: the plan, if what has been read is the head's ``config.json``.
 plan_for_file: ContextVar[Callable[[dict[str, Any]], Plan | None]] = ContextVar(
     "plan_for_file", default=lambda written: None
 )
@@ -39,7 +36,7 @@ def _read_file(call: Call[type]) -> object:
             raise
         written = fallbacks[0](*call.args)
     if plan := plan_for_file.get()(written):
-        for step in DRAFT_FILE_READ.steps(plan.patches):
+        for step in HEAD_FILE_READ.steps(plan.patches):
             step(plan, written)
     return written
 
@@ -55,23 +52,23 @@ def _configure_engine(call: Call[VllmConfig]) -> object:
     return result
 
 
-_DRAFT = Seam(Wrap("vllm.config:SpeculativeConfig.__post_init__", _configure_draft))
+_HEAD = Seam(Wrap("vllm.config:SpeculativeConfig.__post_init__", _configure_head))
 _FILE = Seam(
     Wrap("transformers.configuration_utils:PretrainedConfig._dict_from_json_file", _read_file)
 )
 _ENGINE = Seam(Wrap("vllm.config:VllmConfig.__post_init__", _configure_engine))
 
 #: Encloses vLLM's own work, for any method. There is no plan yet: the launch check makes it here.
-CONFIGURING_DRAFT: Event[Callable[[SpeculativeConfig], Scope]] = Event(_DRAFT)
+CONFIGURING_HEAD: Event[Callable[[SpeculativeConfig], Scope]] = Event(_HEAD)
 #: Transformers cannot decode a ``config.json``. The step is given its path, and returns its values.
 FILE_UNREADABLE: Event[Callable[[str], dict[str, Any]]] = Event(_FILE)
 #: A step changes the values in place, before Transformers and vLLM make anything of them.
-DRAFT_FILE_READ: Event[Callable[[Plan, dict[str, Any]], None]] = Event(_FILE)
-DRAFT_CONFIGURED: Event[Callable[[Plan, SpeculativeConfig], None]] = Event(_DRAFT)
+HEAD_FILE_READ: Event[Callable[[Plan, dict[str, Any]], None]] = Event(_FILE)
+HEAD_CONFIGURED: Event[Callable[[Plan, SpeculativeConfig], None]] = Event(_HEAD)
 CONFIGURING_ENGINE: Event[Callable[[Plan, VllmConfig], None]] = Event(_ENGINE)
 ENGINE_CONFIGURED: Event[Callable[[Plan, VllmConfig], None]] = Event(_ENGINE)
 
 
 def layer_settings(written: dict[str, Any]) -> dict[str, Any]:
-    """The part of a draft's ``config.json`` that describes its decoder."""
+    """The part of a head's ``config.json`` that describes its decoder."""
     return written.get("transformer_layer_config") or written

@@ -4,11 +4,8 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from typing import Any, Generic, TypeVar
 
-from eagle_patch.launch import manifest
-from eagle_patch.launch.plan import Plan
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.hooks import Hook, Wrap
-from eagle_patch.patching.seam import Event, Seam
+from eagle_patch.core import Call, Event, Part, Seam, Wrap
+from eagle_patch.launch import Plan, manifest
 
 _Instance = TypeVar("_Instance")
 Scope = AbstractContextManager[object]
@@ -47,7 +44,7 @@ def around(
     *,
     parameters: tuple[str, ...] = (),
     find_plan: PlanFinder = in_instance,
-) -> Hook:
+) -> Part:
     """For a function that one patch needs. ``step`` is called in its place if the plan says so."""
 
     def dispatch(call: Call[Any]) -> object:
@@ -58,15 +55,26 @@ def around(
     return event.on(step)
 
 
+def after_building(cls: str) -> Event[Callable[[Plan, Any], None]]:
+    """Its steps get each new instance of a class that is given the engine's config."""
+
+    def build(call: Call[Any]) -> None:
+        call.proceed()
+        if plan := in_argument(call):
+            for step in event.steps(plan.patches):
+                step(plan, call.instance)
+
+    event: Event[Callable[[Plan, Any], None]] = Event(
+        Seam(Wrap(f"{cls}.__init__", build, parameters=("vllm_config",)))
+    )
+    return event
+
+
 def around_any_launch(
-    where: str,
-    step: Callable[[Plan | None, Call[Any]], object],
-    *,
-    parameters: tuple[str, ...] = (),
-    find_plan: PlanFinder = in_instance,
+    where: str, step: Callable[[Plan | None, Call[Any]], object], parameters: tuple[str, ...] = ()
 ) -> Wrap:
-    """The same, whatever the plan lists, and for methods such as MTP, which have none."""
-    return Wrap(where, lambda call: step(find_plan(call), call), parameters=parameters)
+    """For a draft backend, which a worker may choose after the plan is made, or with MTP."""
+    return Wrap(where, lambda call: step(in_instance(call), call), parameters=parameters)
 
 
 class SharedMethod(Generic[_Instance]):

@@ -1,12 +1,35 @@
-"""The model runners set up attention and graphs."""
+"""vLLM's two model runners, and how to tell which one a launch has."""
 
+from typing import Literal
+
+from eagle_patch.core import Defines, Install
+from eagle_patch.launch import Plan
 from eagle_patch.seams.planned import SharedMethod
-from eagle_patch.seams.views import Runner
+from eagle_patch.seams.views import Runner, VllmConfig
 
 V1_RUNNER = "vllm.v1.worker.gpu_model_runner:GPUModelRunner"
 V2_RUNNER = "vllm.v1.worker.gpu.model_runner:GPUModelRunner"
+V2_PACKAGE = "vllm.v1.worker.gpu."
+HAS_V1 = Defines(V1_RUNNER)
+#: The classes that are the V1 runner, by name. A platform adds its copy, if that has another.
+V1_NAMES = {"GPUModelRunner"}
+Kind = Literal["v1", "v2", "own"]
 
 V1_CHOOSING_GRAPHS: SharedMethod[Runner] = SharedMethod(
     f"{V1_RUNNER}._check_and_update_cudagraph_mode"
 )
 V2_SETTING_UP_CACHE: SharedMethod[Runner] = SharedMethod(f"{V2_RUNNER}.initialize_kv_cache")
+
+
+def kind_of(runner: object) -> Kind:
+    bases = type(runner).__mro__
+    if any(base.__module__.startswith(V2_PACKAGE) for base in bases):
+        return "v2"
+    return "v1" if any(base.__name__ in V1_NAMES for base in bases) else "own"
+
+
+def is_on_v2(plan: Plan, config: VllmConfig) -> bool:
+    """For the processes that have no runner."""
+    if not Install.find().code.has_module(V1_RUNNER.partition(":")[0]):
+        return True
+    return bool(getattr(config, "use_v2_model_runner", plan.launch.requests_v2_runner))

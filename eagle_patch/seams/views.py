@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
-if TYPE_CHECKING:
-    from torch import Tensor
+#: torch's, which is not imported until a step runs.
+Tensor = Any
 
 
 class Module(Protocol):
@@ -92,13 +92,13 @@ class AttentionBatch(Protocol):
 
     num_reqs: int
     max_seq_len: int
-    query_start_loc: "Tensor"
-    query_start_loc_cpu: "Tensor"
-    seq_lens: "Tensor"
-    seq_lens_cpu: "Tensor"
-    num_computed_tokens_cpu: "Tensor"
-    block_table_tensor: "Tensor"
-    slot_mapping: "Tensor"
+    query_start_loc: Tensor
+    query_start_loc_cpu: Tensor
+    seq_lens: Tensor
+    seq_lens_cpu: Tensor
+    num_computed_tokens_cpu: Tensor
+    block_table_tensor: Tensor
+    slot_mapping: Tensor
 
 
 class CacheSpec(Protocol):
@@ -128,10 +128,10 @@ class InputBatch(Protocol):
     logitsprocs: object
     #: Before 0.12.0: by request, those whose prompt is still to be scored.
     num_prompt_logprobs: dict[str, int]
-    allowed_token_ids_mask_cpu_tensor: "Tensor | None"
-    sampled_token_ids_cpu: "Tensor | None"
+    allowed_token_ids_mask_cpu_tensor: Tensor | None
+    sampled_token_ids_cpu: Tensor | None
 
-    def set_async_sampled_token_ids(self, tokens: "Tensor", copied: object) -> None: ...
+    def set_async_sampled_token_ids(self, tokens: Tensor, copied: object) -> None: ...
     def update_async_output_token_ids(self) -> None: ...
 
 
@@ -148,17 +148,12 @@ class RequestState(Protocol):
     mm_features: Sequence[Feature]
 
 
-class CachedRequests(Protocol):
-    req_ids: list[str]
-    num_computed_tokens: list[int]
-
-
 class Buffer(Protocol):
     """``CpuGpuBuffer``."""
 
     np: Any
 
-    def copy_to_gpu(self) -> "Tensor": ...
+    def copy_to_gpu(self) -> Tensor: ...
 
 
 class Drafter(Configured, Protocol):
@@ -184,9 +179,9 @@ class DraftTokenIds(Protocol):
 class SamplingMetadata(Protocol):
     all_greedy: bool
     all_random: bool
-    temperature: "Tensor"
+    temperature: Tensor
     max_num_logprobs: int | None
-    allowed_token_ids_mask: "Tensor | None"
+    allowed_token_ids_mask: Tensor | None
     output_token_ids: list[list[int]]
     bad_words_token_ids: dict[int, list[list[int]]]
 

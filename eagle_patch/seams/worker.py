@@ -1,44 +1,49 @@
 """A worker has made its model runner, whoever's classes the two are. No weights are loaded yet."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
-from eagle_patch.launch.plan import Plan
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.hooks import Wrap
-from eagle_patch.patching.probes import Defines
-from eagle_patch.patching.seam import Event, Seam
+from eagle_patch.core import Call, Defines, Event, OnInstance, Part, Seam, Wrap, moved
+from eagle_patch.core.seam import Subscription
+from eagle_patch.launch import Plan
 from eagle_patch.seams.planned import in_instance
+from eagle_patch.seams.runners import V1_RUNNER, V2_RUNNER, kind_of
 from eagle_patch.seams.views import Runner
 
-
-class WorkerStart:
-    """Every executor starts its workers through one class, which has moved between modules."""
-
-    def __init__(self, module: str) -> None:
-        method = f"{module}:WorkerWrapperBase.init_device"
-        seam = Seam(Wrap(method, self._start))
-        self.is_there = Defines(method)
-        #: Its steps get the worker, and may apply further patches.
-        self.checking: Event[Callable[[Plan, Any], None]] = Event(seam)
-        self.started: Event[Callable[[Plan, Any], None]] = Event(seam)
-        #: Only for the V1 runner. A step changes the instance, and so reaches a vendor's subclass.
-        self.v1_runner: Event[Callable[[Plan, Runner], None]] = Event(seam)
-
-    def _start(self, call: Call[Any]) -> object:
-        result = call.proceed()
-        if plan := in_instance(call):
-            worker = call.instance.worker
-            for check in self.checking.steps(plan.patches):
-                check(plan, worker)
-            for on_start in self.started.steps(plan.patches):
-                on_start(plan, worker)
-            runner = getattr(worker, "model_runner", None)
-            if runner and hasattr(runner, "input_batch") and not hasattr(runner, "speculator"):
-                for step in self.v1_runner.steps(plan.patches):
-                    step(plan, runner)
-        return result
+WORKER = "vllm.v1.worker.gpu_worker:Worker"
+#: Every executor starts its workers through this class.
+_OLD, _NEW = (f"vllm.{x}.worker_base:WorkerWrapperBase" for x in ("worker", "v1.worker"))
+_Step = TypeVar("_Step")
 
 
-WORKER_UP_TO_0_11 = WorkerStart("vllm.worker.worker_base")
-WORKER = WorkerStart("vllm.v1.worker.worker_base")
+def _start(call: Call[Any]) -> object:
+    result = call.proceed()
+    if plan := in_instance(call):
+        worker = call.instance.worker
+        for step in (*CHECKING_WORKER.steps(plan.patches), *WORKER_STARTED.steps(plan.patches)):
+            step(plan, worker)
+        runner: Any = getattr(worker, "model_runner", None)
+        if built := {"v1": V1_RUNNER_BUILT, "v2": V2_RUNNER_BUILT}.get(kind_of(runner)):
+            for step in built.steps(plan.patches):
+                step(plan, runner)
+    return result
+
+
+_OLD_START, _START = (Seam(Wrap(f"{cls}.init_device", _start)) for cls in (_OLD, _NEW))
+
+
+class _Start(Event[_Step]):
+    def _subscribe(self, step: _Step) -> Part:
+        places = (Subscription.to(self, seam, step) for seam in (_OLD_START, _START))
+        return moved("0.11.1", Defines(_NEW), *places)
+
+
+CHECKING_WORKER: Event[Callable[[Plan, Any], None]] = _Start(_START)
+WORKER_STARTED: Event[Callable[[Plan, Any], None]] = _Start(_START)
+#: A step of these two changes the instance, and so reaches a vendor's subclass.
+V1_RUNNER_BUILT: Event[Callable[[Plan, Runner], None]] = _Start(
+    _START, OnInstance(f"{V1_RUNNER}.__init__")
+)
+V2_RUNNER_BUILT: Event[Callable[[Plan, Any], None]] = _Start(
+    _START, OnInstance(f"{V2_RUNNER}.__init__")
+)

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from eagle_patch.drafts.aux_layers import default_ids
+from eagle_patch.checkpoints.aux_layers import default_ids
 from eagle_patch.targets.capture import capture
 from eagle_patch.targets.families import Family
 from eagle_patch.targets.model_parts import layers_of

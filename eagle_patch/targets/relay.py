@@ -1,4 +1,4 @@
-"""Takes aux states from the pipeline stage that captured them to the last one, where the draft is.
+"""Takes aux states from the pipeline stage that captured them to the last one, where the head is.
 
 They travel as extra entries of the ``IntermediateTensors`` that stages send each other.
 """

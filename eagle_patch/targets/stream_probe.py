@@ -4,7 +4,6 @@ A rule fits if the model does not notice when all else that a layer returns is t
 layer is given what the rule keeps of the unchanged run, so rounding does not add up over layers.
 """
 
-import logging
 import math
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -15,8 +14,7 @@ from typing import Any, get_args
 from eagle_patch.targets.families import Stream
 from eagle_patch.targets.streams import as_tuple, floating_arguments
 from eagle_patch.targets.trial import Trial
-
-logger = logging.getLogger("vllm.eagle_patch")
+from eagle_patch.text import logger
 
 #: The relative change that rounding may cause, in float32 and in half precision.
 _TOLERANCE, _HALF_TOLERANCE = 1e-3, 0.1

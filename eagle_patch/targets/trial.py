@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from eagle_patch.patching.wrapping import swapped
+from eagle_patch.core import swapped
 
 _TOKENS = 8
 #: As the run that measures memory does, where the runner takes them.

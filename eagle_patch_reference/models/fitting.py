@@ -5,7 +5,6 @@ accepted counts of a draft that depends on its input show that the input was rig
 """
 
 from collections.abc import Callable
-from importlib.metadata import version
 
 import torch
 from torch import Tensor
@@ -13,6 +12,7 @@ from torch.nn.functional import cross_entropy
 
 from eagle_patch_reference.models.heads import Eagle3Head, Head
 from eagle_patch_reference.models.targets import Trace
+from eagle_patch_reference.release import is_before
 
 _MAX_STEPS = 2000
 #: How far a keyed head's guess leads: enough for half precision.
@@ -122,7 +122,7 @@ def counts_of(is_right: Tensor, trace: Trace) -> tuple[int, list[int]]:
     """The same, from whether each guess is right: ``[steps, prompts, tokens]``."""
     runs, steps = is_right.cumprod(0).sum(0), len(is_right)
     # These releases' scheduler tests no draft token that would take a request past `max_tokens`.
-    trims_last_draft = version("vllm").startswith(("0.11.1", "0.11.2"))
+    trims_last_draft = is_before("0.12.0") and not is_before("0.11.1")
     drafts, accepted = 0, [0] * steps
     for row, prompt_length in zip(runs.tolist(), trace.prompt_lengths, strict=True):
         generated = 1

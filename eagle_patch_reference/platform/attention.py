@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import torch
-import vllm
 from torch import Tensor
 
 from eagle_patch_reference.platform import paged, upstream
+from eagle_patch_reference.release import is_before
 
 _MODULES = (
     "vllm.v1.attention.backend",
@@ -27,7 +27,7 @@ _Builder = upstream.find("AttentionMetadataBuilder", *reversed(_MODULES))
 
 def _full_graphs() -> Any:
     """As FlashAttention 2 has them: for batches whose queries are all of one length."""
-    if vllm.__version_tuple__ < (0, 10, 1):
+    if is_before("0.10.1"):
         return None
     return upstream.find("AttentionCGSupport", *_MODULES).UNIFORM_BATCH
 
@@ -203,7 +203,7 @@ class DenseBackend(_Backend):  # type: ignore[misc,valid-type]
     def get_name() -> str:
         # The first V2 runners refuse every other name.
         on_v2 = os.environ.get("VLLM_USE_V2_MODEL_RUNNER") == "1"
-        return "FLASH_ATTN" if on_v2 and vllm.__version_tuple__ < (0, 15) else "CUSTOM"
+        return "FLASH_ATTN" if on_v2 and is_before("0.15.0") else "CUSTOM"
 
     @staticmethod
     def get_impl_cls() -> type:

@@ -14,12 +14,13 @@ from vllm.v1.sample.ops import topk_topp_sampler
 
 from eagle_patch_reference.platform import gpu, moe, paged, triton_launches, triton_speed, upstream
 from eagle_patch_reference.platform.inert_device import WithoutCuda
+from eagle_patch_reference.release import is_before
 
 _MLA_BACKENDS = "vllm.v1.attention.backends.mla"
 
 
 def install() -> None:
-    if vllm.__version_tuple__ < (0, 10, 1):  # which looks up CUDA's ops as it imports its passes
+    if is_before("0.10.1"):  # which looks up CUDA's ops as it imports its passes
         with mock.patch.object(torch.ops, "_C", mock.Mock(), create=True):
             importlib.import_module("vllm.compilation.backends")
     moe.install()
@@ -123,7 +124,7 @@ def install_for_v2() -> None:
         lambda x: x
     )
 
-    if vllm.__version_tuple__ < (0, 21) and (upload := names.get("async_tensor_h2d")):
+    if is_before("0.21.0") and (upload := names.get("async_tensor_h2d")):
         names["async_tensor_h2d"] = lambda *args, pin_memory: upload(*args, pin_memory=False)
 
     def init_unpinned(*args: Any, **kwargs: Any) -> None:

@@ -13,6 +13,7 @@ from vllm.platforms.interface import DeviceCapability, Platform, PlatformEnum
 from eagle_patch_reference import ENVIRONMENT
 from eagle_patch_reference.platform import gpu
 from eagle_patch_reference.platform.inert_device import make_inert
+from eagle_patch_reference.release import is_before
 
 _HERE = __name__.rpartition(".")[0]
 
@@ -50,7 +51,7 @@ class ReferencePlatform(Platform):
         if vllm_config.model_config is not None:
             vllm_config.model_config.disable_cascade_attn = True
         _compile_without_cuda(vllm_config.compilation_config)
-        if vllm.__version_tuple__ < (0, 11):
+        if is_before("0.11.0"):
             _choose_graphs_as_for_cuda(vllm_config)
 
     @classmethod

@@ -58,7 +58,7 @@ def test_it_counts_and_finds_the_ids_that_the_head_was_trained_on(pair):
 
 def test_a_sweep_takes_two_launches_and_is_drawn(pair, tmp_path):
     script = (
-        "from eagle_patch.evaluation.sweep import _Launches as x; run = x._run; import sys;"
+        "from eagle_patch.cli.bench.sweep import _Launches as x; run = x._run; import sys;"
         "x._run = lambda *a: print('launch', file=sys.stderr) or run(*a);"
         "from eagle_patch.cli import main; sys.exit(main())"
     )

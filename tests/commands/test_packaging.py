@@ -10,7 +10,6 @@ from pathlib import Path
 
 import pytest
 
-import eagle_patch
 from eagle_patch import code_digest
 from support.interpreter import run
 from support.marks import slow
@@ -66,7 +65,8 @@ def test_install_verify_and_uninstall(sources, environment, kind):
     python, command = environment / "bin/python", environment / "bin/eagle-patch"
     before = files(environment)
     log = run("-m", "pip", "install", *sources[kind], python=python).stdout
-    assert f"Successfully installed eagle-patch-{eagle_patch.__version__}\n" in log
+    # The clone has one commit.
+    [version] = re.findall(r"Successfully installed eagle-patch-(0\.3\.1\+g\w{7})\n", log)
     assert "Uninstalling" not in log and before < files(environment)
 
     only = "--only", "eagle1-qwen2", "next-token-op"
@@ -74,12 +74,12 @@ def test_install_verify_and_uninstall(sources, environment, kind):
         run("verify", *only, "--json", python=command, env={"PYTHONPATH": ""}).stdout
     )
     assert [check["result"] for check in report["checks"]] == ["pass", "pass"]
-    assert report["tested"] and report["kernel"] == "compiled"
+    assert report["eagle_patch"] == version and report["tested"] and report["kernel"] == "compiled"
     where = run("-c", "import eagle_patch; print(eagle_patch.__file__)", python=python).stdout
     assert where.startswith(str(environment))
     digest = "from eagle_patch import code_digest; print(code_digest.current())"
     assert run("-c", digest, python=python).stdout.strip() == code_digest.current()
-    assert [*environment.glob("lib/*/site-packages/eagle_patch/evaluation/published_heads.yaml")]
+    assert [*environment.glob("lib/*/site-packages/eagle_patch/cli/check/published_heads.yaml")]
 
     run("-m", "pip", "uninstall", "--yes", "eagle-patch", python=python)
     assert files(environment) == before

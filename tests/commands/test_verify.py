@@ -3,8 +3,8 @@
 import json
 
 from eagle_patch.backends import register_backend
-from eagle_patch.evaluation import tiny_pairs
-from eagle_patch.evaluation.checks import CHECKS
+from eagle_patch.cli.verify import tiny_pairs
+from eagle_patch.cli.verify.checks import CHECKS
 from eagle_patch_reference.engine import launch
 from support import release
 from support.backend_scenarios import Vandal

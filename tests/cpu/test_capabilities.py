@@ -25,7 +25,7 @@ def with_patches(case, workshop):
             reason = f"It fails even without a head: {gist(found)}."
             return Cell("not applicable", reason=reason), alone
     assert_right(outcome, pair)
-    assert "bypasses" not in outcome.log
+    assert "of its own" not in outcome.log and "has its own code" not in outcome.log
     return Cell("patched"), outcome
 
 

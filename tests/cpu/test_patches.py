@@ -10,9 +10,10 @@ from support.capabilities import assert_right, fault
 from support.cpu_build import CASES, IS_REAL, SPAWNED
 from support.marks import needs, slow
 from support.parallel_cases import STAGE_IDS
+from support.records import by_the_record
 from support.target_cases import attentive
 
-IN_RANGE = {patch.name for patch in PATCHES if not patch.out_of_range(release.INSTALL.release)}
+IN_RANGE = {patch.name for patch in PATCHES if by_the_record(patch).state == "acts"}
 real_kernels = pytest.mark.skipif(not IS_REAL, reason="it is about the real kernels")
 
 
@@ -110,7 +111,7 @@ def test_a_launch_without_a_head_is_not_changed(workshop):
 
 
 def _at_every_length(arguments, prompts):
-    from eagle_patch.evaluation.timing import draft_with
+    from eagle_patch.cli.bench.timing import draft_with
 
     llm, found = engine.start(arguments), []
     for length in range(4):

@@ -15,7 +15,6 @@ from support.capabilities import assert_right, fault
 from support.cases import CAPABILITIES
 from support.draft_cases import qwen2_eagle
 from support.marks import every_release, slow
-from support.pairs import supported
 from support.target_cases import EDGE_IDS, attentive, keyed
 
 EXAMPLE = Path(__file__).parents[2] / "examples/backend"
@@ -23,7 +22,6 @@ IN_PROCESS = {"EAGLE_PATCH": "1", "VLLM_ENABLE_V1_MULTIPROCESSING": "0"}
 #: The first V2 runners can speculate only with asynchronous scheduling.
 OPTIONS = {"v1": {}, "v2": {"async_scheduling": True}}
 each_runner = pytest.mark.parametrize("runner", release.RUNNERS)
-with_deepseek = pytest.mark.skipif(not supported("deepseek_v3"), reason="refused on this release")
 
 
 def pair_for(workshop, runner):
@@ -94,7 +92,6 @@ def test_what_cannot_be_a_backend():
         register_backend(Local())
 
 
-@with_deepseek
 def test_a_dense_draft_has_its_own_builder_and_page_size(workshop):
     options = arguments(keyed(workshop, "deepseek_v3"), block_size=16)
     outcome = in_child(backend_scenarios.latent_look_ups, options, env=IN_PROCESS)
@@ -102,7 +99,6 @@ def test_a_dense_draft_has_its_own_builder_and_page_size(workshop):
     assert outcome.value == ([True, False], ["LatentBuilder", "DenseBuilder"], pages), outcome.log
 
 
-@with_deepseek
 @pytest.mark.parametrize("vendor", [vendors.deepseek_subclass, vendors.deepseek_unrelated_class])
 def test_a_vendors_class_under_upstreams_name_gets_capture(workshop, vendor):
     pair = keyed(workshop, "deepseek_v3", EDGE_IDS)

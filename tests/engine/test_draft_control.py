@@ -88,7 +88,7 @@ def test_a_fixed_length_below_the_launchs(workshop):
 
 def make_drafts_dear():
     """By the policy's clock, each draft token costs as much as two plain steps."""
-    from eagle_patch.policies.length import LengthPolicy
+    from eagle_patch.draft_control.length import LengthPolicy
 
     observe = LengthPolicy.observe
 

@@ -8,7 +8,7 @@ import pkgutil
 
 import pytest
 
-from eagle_patch.patches import catalogue
+from eagle_patch.patches import heads, pipeline, targets
 from eagle_patch.runtime.process import PATCHES
 from eagle_patch_reference.engine import with_graphs
 from support import release
@@ -20,23 +20,23 @@ from support.records import EXPECTED
 from support.switching_off import switch_off_in_children
 
 NEEDED_HERE = [
-    name
-    for name, evidence in EVIDENCE.items()
+    (name, evidence.tests)
+    for name, found in EVIDENCE.items()
+    for evidence in found
     if EXPECTED[name] == "applied" and release.within(evidence.since, evidence.until)
 ]
-OF_MODELS = {patch.name for patch in (*catalogue.TARGETS, *catalogue.HEADS, *catalogue.PIPELINE)}
+OF_MODELS = {patch.name for patch in (*targets.PATCHES, *heads.PATCHES, *pipeline.PATCHES)}
 #: Those that the class's interface serves are among the matrix's own cases with graphs.
 WITH_GRAPHS = {
     test
-    for name in OF_MODELS.intersection(NEEDED_HERE)
-    for test in EVIDENCE[name].tests[:1]
-    if isinstance(test, str) and not test.startswith("graphs-")
+    for name, (test, *_) in NEEDED_HERE
+    if name in OF_MODELS and isinstance(test, str) and not test.startswith("graphs-")
 }
 
 
 def test_every_patch_names_its_tests():
     assert EVIDENCE.keys() == {patch.name for patch in PATCHES}
-    for test in (test for evidence in EVIDENCE.values() for test in evidence.tests):
+    for test in (test for found in EVIDENCE.values() for x in found for test in x.tests):
         assert test in CAPABILITIES if isinstance(test, str) else pkgutil.resolve_name(test[0])
 
 
@@ -53,9 +53,8 @@ def passes(test, workshop):
 
 
 @slow
-@pytest.mark.parametrize("name", NEEDED_HERE)
-def test_a_test_fails_without_the_patch(workshop, monkeypatch, name):
-    tests = EVIDENCE[name].tests
+@pytest.mark.parametrize(("name", "tests"), NEEDED_HERE, ids=[name for name, _ in NEEDED_HERE])
+def test_a_test_fails_without_the_patch(workshop, monkeypatch, name, tests):
     for test in tests:
         pkgutil.resolve_name("engine.test_capabilities" if isinstance(test, str) else test[0])
     switch_off_in_children(name, monkeypatch)

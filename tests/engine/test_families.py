@@ -6,7 +6,6 @@ from support.cases import CAPABILITIES
 from support.compiling import DYNAMO, assert_compiled_right, compiled
 from support.family_cases import MODELS
 from support.marks import slow
-from support.pairs import supported
 from support.target_cases import EDGE_IDS
 
 #: A residual that is added already, and parts under other names.
@@ -26,7 +25,6 @@ def test_compiled_with_edge_ids_and_the_targets_embedding(workshop, tmp_path, na
 
 
 @slow
-@pytest.mark.skipif(not supported("deepseek_v3"), reason="refused on this release")
 def test_float16_compiled(workshop, tmp_path):
     pair = CAPABILITIES["deepseek-float16"].build(workshop)
     outcome = compiled(pair, tmp_path, compilation_config=DYNAMO, dtype="float16")

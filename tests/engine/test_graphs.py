@@ -9,7 +9,6 @@ from support import release
 from support.capabilities import assert_right, fault
 from support.compiling import assert_compiled_right
 from support.marks import every_release, needs, slow
-from support.pairs import hardest_family
 from support.parallel_cases import weaken_the_drafts_graph_support
 from support.target_cases import attentive, keyed
 
@@ -58,7 +57,7 @@ def embed_outside_the_graph():
 
 @needs("0.11.1")
 def test_an_unsafe_capture_is_caught(workshop):
-    pair = keyed(workshop, hardest_family())
+    pair = keyed(workshop, "deepseek_v3")
     eager = launch(pair, patched=True, prepare=embed_outside_the_graph)
     assert fault(eager, pair) is None
     # Inside a full graph, the copy would be replayed too.

@@ -5,7 +5,7 @@ from unittest import mock
 
 import torch
 
-from eagle_patch.patching.overlay import Overlay
+from eagle_patch.core.overlay import Overlay
 from eagle_patch_reference import engine
 from eagle_patch_reference.engine import arguments, launch
 from eagle_patch_reference.process import in_child

@@ -19,13 +19,14 @@ def generate_with_a_report(arguments, pair):
     """No option is held back on every release, so this adds a rule of its own."""
     import vllm.v1.core.sched.scheduler  # noqa: F401
 
-    from eagle_patch.patching.hooks import Owner
-    from eagle_patch.seams.scheduling import ALWAYS, HOLDING_DRAFTS
+    from eagle_patch.core.hooks import Owner
+    from eagle_patch.seams.holds import ALWAYS, Rule
+    from eagle_patch.seams.scheduling import HOLDING_DRAFTS
 
     def hold_the_extra_one(scheduler, request):
         return ALWAYS if request.num_prompt_tokens == 3 else None
 
-    HOLDING_DRAFTS.on(hold_the_extra_one).attach(Owner(0, "launch-check"))
+    HOLDING_DRAFTS.on(Rule("extra", hold_the_extra_one)).hooks[0].attach(Owner(0, "launch-check"))
     llm = engine.start(arguments)
     engine.complete(llm, [[1, 2, 3]], 4)
     engine.complete(llm, pair.prompts, len(pair.completions[0]))
@@ -50,7 +51,7 @@ def test_a_fixed_length(workshop):
         ("accepted_tokens", "head"): sum(accepted),
         ("drafted_tokens", "lookup"): 0,
         ("accepted_tokens", "lookup"): 0,
-        ("undrafted_requests", "launch-check"): 1,
+        ("undrafted_requests", "extra"): 1,
     }
     # Some releases shorten a request's last draft.
     assert 3 * (drafts - len(pair.prompts)) <= metrics["drafted_tokens", "head"] <= 3 * drafts

@@ -16,6 +16,7 @@ from support.checkpoint_changes import CONTENTS, ENDINGS, LFS_POINTER
 from support.checkpoints import DROP, read, with_draft, with_target
 from support.interpreter import cli
 from support.marks import slow
+from support.target_cases import keyed
 
 
 @pytest.fixture(scope="module")
@@ -41,6 +42,44 @@ def test_a_changed_checkpoint(good, seed):
     else:
         assert not ours.began_loading, ours.log
         assert launch(pair, patched=False).error, ours.error
+
+
+def assert_runs_and_check_agrees(pair):
+    assert_right(launch(pair, patched=True), pair)
+    assert main(["check", str(pair.target), str(pair.draft)]) == 0
+
+
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [
+        ("hidden_size", 128.0),
+        ("sliding_window", "none"),
+        pytest.param("max_position_embeddings", 256.0, marks=slow),
+        pytest.param("norm_output", "", marks=slow),
+    ],
+)
+def test_a_config_with_odd_values(workshop, key, value):
+    pair = keyed(workshop, "llama")
+    assert_runs_and_check_agrees(with_draft(pair, config={key: value}))
+
+
+def test_a_head_whose_tensors_are_named_as_a_whole_models(workshop):
+    pair = keyed(workshop, "llama")
+    own = {k: v for k, v in read(pair.draft)[1].items() if "." in k and "lm_head" not in k}
+    renamed = dict.fromkeys(own, DROP) | {f"model.{k}": v.clone() for k, v in own.items()}
+    assert_runs_and_check_agrees(with_draft(pair, tensors=renamed))
+
+
+def test_a_head_for_the_first_tokens(workshop):
+    pair = keyed(workshop, "llama", draft_vocab_size=512)
+    rows = read(pair.draft)[1]["lm_head.weight"][:256].clone()
+    changes = {"d2t": DROP, "t2d": DROP, "lm_head.weight": rows}
+    outcome = launch(
+        with_draft(pair, config={"draft_vocab_size": 256}, tensors=changes), patched=True
+    )
+    assert outcome.error is None, outcome.log
+    assert outcome.value.completions == pair.completions and "has no d2t" in outcome.log
+    assert 0 < outcome.value.counts[1][0] < outcome.value.counts[0]
 
 
 def test_a_head_that_lacks_a_tensor_is_refused_although_stock_vllm_starts(good):

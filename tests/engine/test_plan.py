@@ -103,6 +103,7 @@ def launch_problems(options, folder):
 
 
 HEAD = "model_executor/models/llama_eagle3.py"
+RUNNER = "v1/worker/gpu_model_runner.py"
 RETURN = "return hidden_states, hidden_prenorm"
 
 
@@ -140,12 +141,26 @@ class TestForks:
         assert states["head-norm-output"] == "native"
         assert "so eagle-patch skips: head-norm-output" in outcome.log
 
-    def test_code_that_is_neither_stops_the_launch_and_check_says_the_same(self, pair, tmp_path):
+    def test_code_that_is_neither_costs_drafts_and_check_says_the_same(self, pair, tmp_path):
         changed = fork.edited(tmp_path, HEAD, RETURN, "return self.finish(hidden_states)")
+        report, states, outcome = self.judged(pair, changed)
+        [warning] = (x for x in report["warnings"] if "'head-norm-output'" in x)
+        assert report["fits"] and "head-norm-output" not in report["patches"]
+        assert outcome.value == "eagle3" and outcome.log.count(warning) == 1
+        assert states["head-norm-output"] == "drifted"
+
+    def test_a_lost_patch_for_the_answers_stops_the_launch_and_check_too(self, pair, tmp_path):
+        changed = fork.edited(tmp_path, RUNNER, "def _may_reorder_batch(", "def _reorder(")
         report, states, outcome = self.judged(pair, changed)
         assert (report["fits"], report["codes"]) == (False, ["patch-failed"])
         assert outcome.problems == {"patch-failed": report["problems"][0]}
-        assert states["head-norm-output"] == "drifted"
+        assert states["allowed-token-masks"] == "drifted"
+
+    def test_a_lost_patch_for_insight_is_not_mentioned(self, pair, tmp_path):
+        changed = fork.edited(tmp_path, "v1/metrics/loggers.py", "def record(", "def note(")
+        report, states, outcome = self.judged(pair, changed)
+        assert report["fits"] and states["metrics"] == "drifted"
+        assert outcome.value == "eagle3" and "'metrics'" not in outcome.log
 
 
 def break_the_registry():
@@ -162,3 +177,10 @@ def test_a_fault_of_ours_leaves_a_launch_without_eagle_alone(workshop):
     outcome = launch(pair, patched=True, prepare=break_the_registry, speculative_config=None)
     assert_right(outcome, pair)
     assert outcome.log.count("eagle-patch cannot start") == 1
+
+
+@pytest.mark.parametrize("method", [{}, {"method": "ngram", "model": None, "prompt_lookup_max": 2}])
+def test_a_fault_of_ours_stops_a_launch_that_speculates(workshop, method):
+    pair = keyed(workshop, "llama")
+    outcome = launch(pair, patched=True, prepare=break_the_registry, speculative_config=method)
+    assert "switched on but cannot start" in outcome.error and not outcome.began_loading

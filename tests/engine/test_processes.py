@@ -14,7 +14,6 @@ from support import interpreter
 from support.capabilities import assert_right
 from support.cases import CAPABILITIES
 from support.marks import slow
-from support.pairs import hardest_family
 from support.release import INSTALL
 from support.target_cases import EDGE_IDS, keyed
 
@@ -26,7 +25,7 @@ SPAWN = {"VLLM_WORKER_MULTIPROC_METHOD": "spawn"}
 @pytest.fixture(scope="module")
 def pair(workshop):
     """Stock vLLM fails on this one in every release."""
-    return keyed(workshop, hardest_family(), EDGE_IDS)
+    return keyed(workshop, "deepseek_v3", EDGE_IDS)
 
 
 def run_script(pair, worker_setting, **options):

@@ -15,9 +15,9 @@ from support.target_cases import keyed
 def said(outcome):
     """The patches in effect, and those that are lost."""
     [active] = re.findall(r"is active for this launch: (.*)\.", outcome.log)
-    warnings = re.findall("bypasses (.*)", outcome.log)
-    assert len(warnings) <= 1
-    return set(active.split(", ")), set(re.findall("the patch '(.*?)'", "".join(warnings)))
+    lost = re.findall("needs the patch '(.*?)'", outcome.log)
+    assert len(lost) == len(set(lost))
+    return set(active.split(", ")), set(lost)
 
 
 def launch_with(workshop, habit):
@@ -30,7 +30,7 @@ def launch_with(workshop, habit):
 @needs("0", "0.34.0")
 def test_a_drafter_that_calls_up_loses_nothing(workshop):
     active, lost = said(launch_with(workshop, "calls up"))
-    assert len([name for name in active if name.startswith("backends-")]) == 1 and not lost
+    assert "backends" in active and not lost
 
 
 @every_release
@@ -39,7 +39,7 @@ def test_a_drafter_with_its_own_loop_is_warned_of_once(workshop):
     outcome = launch_with(workshop, "has its own")
     assert "is active for this launch" in outcome.log
     active, lost = said(outcome)
-    assert "backends-v1" in lost and not active & lost
+    assert lost == {"backends"} and not active & lost
 
 
 @needs("0.11.1", "0.30.0")
@@ -48,7 +48,7 @@ def test_a_launch_stops_if_its_output_could_be_wrong(workshop):
     outcome = launch(
         pair, patched=True, prepare=prepare, pipeline_parallel_size=2, env=release.STAGED_RUNNER
     )
-    assert "'pipeline-v1-runner'" in outcome.error and "could be wrong" in outcome.error
+    assert "'pipeline-v1'" in outcome.error and "wrong answers" in outcome.error
 
 
 @needs("0.10.1")

@@ -9,15 +9,12 @@ from eagle_patch_reference.engine import launch
 from eagle_patch_reference.process import in_child
 from support.capabilities import assert_right
 from support.checkpoints import with_draft
-from support.pairs import hardest_family, supported
 from support.target_cases import EDGE_IDS, FAMILIES, attentive, keyed
 
 KEY = "eagle_aux_hidden_state_layer_ids"
-#: The capability test holds the others to their refusal.
-SUPPORTED = [family for family in FAMILIES.values() if supported(family)]
 
 
-@pytest.mark.parametrize("family", SUPPORTED)
+@pytest.mark.parametrize("family", FAMILIES.values())
 def test_a_draft_keyed_to_other_layers_is_never_accepted(workshop, family):
     right = keyed(workshop, family)
     assert right.counts == (16, [16])
@@ -27,7 +24,7 @@ def test_a_draft_keyed_to_other_layers_is_never_accepted(workshop, family):
     assert outcome.value.counts == (32, [0])
 
 
-@pytest.mark.parametrize("family", SUPPORTED)
+@pytest.mark.parametrize("family", FAMILIES.values())
 def test_three_tokens_with_chunked_prefill_and_prefix_caching(workshop, family):
     pair = attentive(workshop, family)
     chunked = {"enable_chunked_prefill": True, "max_num_batched_tokens": 24, "block_size": 8}
@@ -52,11 +49,11 @@ def test_bad_ids_stop_the_launch_before_weights_load(workshop, ids):
 
 
 def test_a_launch_without_speculation(workshop):
-    pair = replace(keyed(workshop, hardest_family(), EDGE_IDS), counts=(0, []))
+    pair = replace(keyed(workshop, "deepseek_v3", EDGE_IDS), counts=(0, []))
     assert_right(launch(pair, patched=True, speculative_config=None), pair)
 
 
 def test_capture_holds_one_tensor_for_each_aux_layer_and_none_between_steps(workshop):
-    pair = keyed(workshop, hardest_family(), EDGE_IDS)
+    pair = keyed(workshop, "deepseek_v3", EDGE_IDS)
     outcome = in_child(cost.tensors_held, pair, env=cost.IN_PROCESS)
     assert outcome.value == (len(EDGE_IDS), 0), outcome.log

@@ -6,7 +6,8 @@ from functools import partial
 
 import pytest
 
-from eagle_patch_reference.engine import arguments, launch
+from eagle_patch_reference import release as reference
+from eagle_patch_reference.engine import arguments, launch, with_graphs
 from eagle_patch_reference.process import Outcome
 from support import fork, interpreter, release
 from support.capabilities import assert_right
@@ -63,6 +64,21 @@ def test_an_older_release(pair):
     outcome = launch(pair, patched=True, prepare=partial(call_it, "0.9.2"))
     assert_right(outcome, pair)
     assert outcome.log.count(f"{UNTESTED} vLLM 0.9.2") == 1
+
+
+def without_tags():
+    import vllm
+
+    vllm.__version__, vllm.__version_tuple__ = "0.1.dev1+g1234567", (0, 1, "dev1")
+    call_it(vllm.__version__)
+
+
+def test_the_reference_platform_takes_a_clone_without_tags_for_what_it_is(pair):
+    for version in reference._NEW_FILES:
+        assert reference.is_before(version) == release.before(version)
+    outcome = launch(pair, patched=True, prepare=without_tags, **with_graphs())
+    assert_right(outcome, pair)
+    assert outcome.replayed == release.REPLAYED
 
 
 def test_the_v0_engine(pair):

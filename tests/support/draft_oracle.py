@@ -44,7 +44,7 @@ def build(workshop, family="qwen2"):
 
 
 def follow_the_script():
-    from eagle_patch.policies.length import LengthPolicy
+    from eagle_patch.draft_control.length import LengthPolicy
 
     script = itertools.cycle(_SCRIPT)
     LengthPolicy.choose = lambda policy, *_, **__: min(next(script), policy._lengths[-1])
@@ -53,7 +53,7 @@ def follow_the_script():
 
 def remember(pair):
     """As if each request began with all that the target says when it is given no options."""
-    from eagle_patch.policies.suffix import SuffixMatcher
+    from eagle_patch.draft_control.suffix import SuffixMatcher
 
     rows = zip(pair.prompts, pair.completions, strict=True)
     earlier = "".join(chr(token) for prompt, answer in rows for token in prompt + answer)
@@ -69,25 +69,25 @@ def remember(pair):
 
 def _watch(log):
     """The engine's process and its workers inherit all this when they are forked."""
-    from eagle_patch.patches.tuning.drafter import Follower
-    from eagle_patch.patches.tuning.scheduler import DraftControl
+    from eagle_patch.draft_control.drafter import Follower
+    from eagle_patch.draft_control.scheduler import DraftControl
 
     def write(**entry):
         with log.open("a") as file:
             print(json.dumps(entry), file=file)
 
     follow_the_script()
-    schedule, update, draft = DraftControl.schedule, DraftControl.update_from_output, Follower.draft
+    schedule, update = DraftControl.after_schedule, DraftControl.before_update
+    draft = Follower.draft
 
-    def watched_schedule(control, call):
-        scheduled, requests = schedule(control, call), call.instance.requests
+    def watched_schedule(control, scheduled):
+        schedule(control, scheduled)
+        requests = control._scheduler.requests
         scheduled.known = {x: requests[x].num_tokens for x in scheduled.num_scheduled_tokens}
-        return scheduled
 
-    def watched_update(control, call):
-        scheduled, output = call.args
+    def watched_update(control, scheduled, output):
         for name, tokens in zip(output.req_ids, output.sampled_token_ids, strict=False):
-            request = call.instance.requests.get(name)
+            request = control._scheduler.requests.get(name)
             if request and len(tokens) and not request.is_finished():
                 write(
                     prompt=request.num_prompt_tokens,
@@ -96,7 +96,7 @@ def _watch(log):
                     tested=len(scheduled.scheduled_spec_decode_tokens.get(name, ())),
                     generated=len(tokens),
                 )
-        return update(control, call)
+        update(control, scheduled, output)
 
     def watched_draft(follower, call, *rest):
         model, order, calls = call.instance.model, follower._order, Counter()
@@ -110,7 +110,7 @@ def _watch(log):
         write(work=(order.length, calls["passes"], calls["logits"]))
         return drafts
 
-    DraftControl.schedule, DraftControl.update_from_output = watched_schedule, watched_update
+    DraftControl.after_schedule, DraftControl.before_update = watched_schedule, watched_update
     Follower.draft = watched_draft
 
 
@@ -126,7 +126,7 @@ def ours(llm):
 
 def _generate(arguments, pair, folder):
     """Without lookup, and then with it."""
-    from eagle_patch.evaluation.timing import draft_with
+    from eagle_patch.cli.bench.timing import draft_with
 
     log = Path(folder, "log")
     _watch(log)

@@ -13,7 +13,8 @@ class Evidence:
 
 
 def by(*tests, **releases):
-    return Evidence(tests, **releases)
+    """Add these up for a patch whose variants have tests of their own."""
+    return (Evidence(tests, **releases),)
 
 
 def _head(name):
@@ -31,7 +32,7 @@ _GRAPH_MODES = (
 )
 _ORDER = ("engine.test_parallel:test_stages_order_a_mixed_batch_alike",)
 _BACKEND = "engine.test_backends:test_the_example_backend_needs_its_swap"
-_REACH = ("engine.test_reach:test_a_drafter_with_its_own_loop_is_warned_of_once",)
+_AS_SAVED = "engine.test_never_stricter:test_"
 _MULTIMODAL = "engine.test_multimodal:test_"
 _ATTENTION = "engine.test_attention:test_"
 _CONTROL, _METRICS = "engine.test_draft_control:test_", "engine.test_metrics:test_"
@@ -43,7 +44,6 @@ EVIDENCE = {
     "eagle3-qwen2": by(_PROTOCOL),
     "eagle3-qwen2-moe": by(_PROTOCOL),
     "eagle3-families": by("eagle3-mixtral", "eagle3-internlm2"),
-    "target-probe-0.10": by("eagle3-mixtral"),
     "target-probe": by("eagle3-mixtral", "eagle3-internlm2"),
     "image-token": by(
         (f"{_MULTIMODAL}text", "qwen3-vl-moe", "plain", False), since="0.11.1", until="0.14.0"
@@ -59,26 +59,17 @@ EVIDENCE = {
     "deepseek-float16": by("deepseek-float16", since="0.18.0"),
     "deepseek-v32-sum": by("deepseek-v32-cuda-classes", since="0.29.0"),
     "aux-ids": by("layout-angelslim", until="0.11.1"),
-    "no-aux-states": by("layout-modelopt-no-aux"),
-    "no-aux-states-v2": by(("engine.test_drafts:test_a_head_without_aux_states_on_v2",)),
+    "no-aux-states": by("layout-modelopt-no-aux", until="0.12.0")
+    + by(("engine.test_drafts:test_a_head_without_aux_states_on_v2",), since="0.17.0"),
     "microbatch-states": by(("engine.test_loading:test_microbatch_threads_keep_their_own_states",)),
     "pipeline-scheduling": by(
         ("engine.test_parallel:test_the_scheduling_that_would_hang_is_refused",), since="0.11.1"
     ),
     "pipeline-draft": by(_STAGES, until="0.30.0"),
-    "pipeline-relay-0.30": by(_STAGES),
-    "pipeline-relay-0.35": by(_STAGES),
-    "pipeline-v1-config": by(_STAGES),
-    "pipeline-v1-runner-0.10": by("pipeline-deepseek"),
-    "pipeline-v1-engine": by(
-        ("engine.test_parallel:test_the_engine_does_not_wait_for_the_last_stages_drafts",)
-    ),
-    "pipeline-v1-runner": by(_STAGES),
-    "pipeline-v1-scheduler": by(_STAGES),
-    "pipeline-batch-order": by(_ORDER),
-    "pipeline-batch-order-0.10": by(_ORDER, since="0.10.2"),
-    "pipeline-graphs-v1": by(_GRAPH_MODES),
-    "pipeline-graphs-v2": by(_GRAPH_MODES),
+    "pipeline-relay": by(_STAGES),
+    "pipeline-v1": by("pipeline-deepseek"),
+    "pipeline-batch-order": by(_ORDER, since="0.10.2"),
+    "pipeline-graphs": by(_GRAPH_MODES),
     "eagle-qwen2": by("eagle1-qwen2"),
     "eagle3-alias": by("layout-specforge"),
     "eagle3-deepspec": by("layout-deepspec"),
@@ -97,23 +88,20 @@ EVIDENCE = {
     "yarn-scale": by(_head("yarn_with_mscale"), _head("yarn_with_attention_factor")),
     "yarn-truncate": by(("engine.test_heads:test_a_key_that_cannot_be_honoured_is_named",)),
     "latent-head-rotary": by(_head("latent_without_yarn")),
-    "yarn-table-config": by(_head("yarn_shorter_than_the_prompt"), since="0.11.0", until="0.34.0"),
-    "yarn-table-model": by(_head("yarn_shorter_than_the_prompt")),
-    "yarn-table-limit": by(_head("yarn_shorter_than_the_prompt")),
+    "yarn-table": by(_head("yarn_shorter_than_the_prompt")),
     "head-norm-before-residual": by("layout-speculators"),
     "head-layers": by("two-layer-head"),
-    "qwen3-head-config": by("layout-speculators-qwen3", "layout-deepspec"),
-    "qwen3-head-model": by("layout-speculators-qwen3"),
-    "latent-head-config": by("layout-torchspec-mla"),
-    "latent-head-model": by("layout-torchspec-mla"),
+    "qwen3-head": by("layout-speculators-qwen3", "layout-deepspec"),
+    "latent-head": by("layout-torchspec-mla"),
     "latent-head-query": by(_head("latent_without_a_query_rank")),
     "head-spare-tensors": by(_head("spare_tensors")),
-    "head-fc-bias-config": by(("engine.test_heads:test_a_bias_on_fc_puts_none_on_attention",)),
-    "head-fc-bias-model": by(_head("llama_eagle1_with_a_bias_on_fc")),
+    "head-fc-bias": by(_head("llama_eagle1_with_a_bias_on_fc")),
+    "head-tensor-prefix": by((f"{_AS_SAVED}a_head_whose_tensors_are_named_as_a_whole_models",)),
+    "config-values": by((f"{_AS_SAVED}a_config_with_odd_values", "hidden_size", 128.0)),
     "mixed-window-head": by(_head("one_sliding_and_one_full_layer")),
     "draft-side-cache": by("eagle3-deepseek-v3"),
-    "own-weights": by("own-embedding-and-head"),
-    "own-weights-v2": by(("engine.test_drafts:test_a_heads_own_weights_on_v2",)),
+    "own-weights": by("own-embedding-and-head", until="0.11.1")
+    + by(("engine.test_drafts:test_a_heads_own_weights_on_v2",), since="0.12.0"),
     "text-only-draft": by("eagle3-multimodal"),
     "one-cache-group": by("sliding-window-target", since="0.10.2"),
     "dense-draft-cache": by("eagle3-deepseek-v3"),
@@ -136,8 +124,7 @@ EVIDENCE = {
     "later-draft-steps": by("three-draft-tokens"),
     "in-process-drafts": by("in-process-engine"),
     "next-token": by(("ops.test_proposer:test_same_results", False)),
-    "backends-v1": by((_BACKEND, "v1")),
-    **{f"backends-v2-0.{minor}": by((_BACKEND, "v2")) for minor in (12, 17, 21, 23)},
+    "backends": by((_BACKEND, "v1"), until="0.34.0") + by((_BACKEND, "v2"), since="0.12.0"),
     "undrafted-options": by(_requests("repetition-penalty")),
     "undrafted-min-tokens": by(_requests("min-tokens")),
     "undrafted-logit-bias": by(_requests("logit-bias")),
@@ -146,9 +133,10 @@ EVIDENCE = {
     "undrafted-on-v2": by(_requests("logprobs", launch="options-v2-async")),
     "undrafted-thinking-budget": by(_requests("thinking-budget")),
     "undrafted-chosen-logprobs": by(_requests("chosen-logprobs")),
-    "accept-options-0.11": by(_requests("frequency-penalty", launch="options-v1-async")),
-    "accept-options-0.12": by(_requests("frequency-penalty", "min-p", launch="options-v1-async")),
-    "accept-options-0.17": by(_requests("logit-bias")),
+    "accept-options": by(
+        _requests("frequency-penalty", "min-p", launch="options-v1-async"), until="0.17.0"
+    )
+    + by(_requests("logit-bias"), since="0.17.0"),
     "greedy-beside-sampled": by(_requests("sampled")),
     "allowed-tokens": by(_requests("allowed-tokens")),
     "bad-words": by(_requests("bad-words")),
@@ -164,37 +152,20 @@ EVIDENCE = {
     "async-only-v2": by(
         ("engine.test_requests:test_the_scheduling_that_would_end_the_engine_is_refused",)
     ),
-    "stop-strings-offline": by(_requests("stop-strings")),
-    "stop-strings-server": by(("engine.test_served_requests:test_nothing_follows_a_stop_string",)),
-    "picture-at-chunk-end-0.10": by(_requests(launch="pictures-v1-sync")),
+    "stop-strings": by(_requests("stop-strings")),
     "picture-at-chunk-end": by(_requests(launch="pictures-v1-sync")),
-    "long-neighbour-config": by(_requests(launch="draft_limit-v1-sync")),
-    "long-neighbour-scheduler": by(_requests(launch="draft_limit-v1-sync")),
-    "long-neighbour-proposer": by(
-        ("engine.test_requests:test_no_builder_is_told_of_a_length_beyond_the_limit",)
-    ),
-    "allowed-token-masks-0.10": by(_requests("allowed-tokens", "mix-0", "mix-1", "mix-2", "mix-3")),
+    "long-neighbour": by(_requests(launch="draft_limit-v1-sync")),
     "allowed-token-masks": by(_requests("allowed-tokens", "mix-0", "mix-1", "mix-2", "mix-3")),
-    **dict.fromkeys(
-        ("prompt-logprobs-once-0.10", "prompt-logprobs-once"),
-        by(("engine.test_requests:test_a_prompts_logprobs_come_once_after_a_pre_emption",)),
+    "prompt-logprobs-once": by(
+        ("engine.test_requests:test_a_prompts_logprobs_come_once_after_a_pre_emption",)
     ),
-    "lora-logits": by(_requests(launch="lora-v1-sync")),
-    "lora-logits-v2": by(_requests(launch="lora-v2-sync"), since="0.17.0"),
-    "lora-v1": by(_requests(launch="lora-v1-sync")),
-    "lora-v2": by(_requests(launch="lora-v2-sync")),
-    **{
-        f"draft-control-{part}": by((f"{_CONTROL}every_draft", "v1-sync"), until="0.34.0")
-        for part in ("scheduler", "runner-0.10", "runner", "proposer")
-    },
-    "draft-control-graphs": by((f"{_CONTROL}each_length_has_a_full_graph",)),
+    "lora-logits": by(_requests(launch="lora-v1-sync"), until="0.11.1")
+    + by(_requests(launch="lora-v2-sync"), since="0.17.0"),
+    "lora-wrappers": by(_requests(launch="lora-v1-sync")),
+    "draft-control": by((f"{_CONTROL}every_draft", "v1-sync"), until="0.34.0")
+    + by((f"{_CONTROL}each_length_has_a_full_graph",), since="0.34.0"),
     "never-accepted": by((f"{_METRICS}a_head_that_is_never_accepted_gets_one_warning",)),
-    **{
-        f"metrics-{part}": by((f"{_METRICS}a_fixed_length",))
-        for part in ("scheduler", "client", "logger")
-    },
+    "metrics": by((f"{_METRICS}a_fixed_length",)),
     "load-order": by(("engine.test_unlisted:test_a_launch_stops_if_it_cannot_be_checked",)),
-    "reach-check-0.10": by(_REACH),
-    "reach-check": by(("engine.test_reach:test_a_plugins_loader_gets_the_patches", False)),
     "worker-check": by(("engine.test_drafts:test_a_draft_without_weights_stops_the_worker",)),
 }

@@ -15,12 +15,18 @@ def states():
     return {patch.name: patch.state for patch in eagle_patch.status()}
 
 
-def import_targets():
+def _hooks(names=None):
+    """Those that this release is to get, each with its patch."""
+    from eagle_patch.core import gate
     from eagle_patch.runtime.process import PATCHES, REGISTRY
 
-    for module in {module for patch in PATCHES for module in patch.modules}:
-        if REGISTRY.install.has_module(module):
-            importlib.import_module(module)
+    patches = (patch for patch in PATCHES if names is None or patch.name in names)
+    return [(x, hook) for x in patches for hook in gate.decide(x, REGISTRY.install).hooks]
+
+
+def import_targets():
+    for _, hook in _hooks():
+        importlib.import_module(hook.module)
 
 
 def _stock():
@@ -35,15 +41,13 @@ def _snapshot():
     """What stands under every hook's name, in its owner's own namespace."""
     from vllm import ModelRegistry
 
-    from eagle_patch.runtime.process import PATCHES
+    from eagle_patch.core.wrapping import definer_of
 
     found = {"registered": set(ModelRegistry.get_supported_archs())}
-    for hook in (hook for patch in PATCHES for hook in patch.hooks):
+    for _, hook in _hooks():
         *owners, name = hook.path.split(".")
-        owner = functools.reduce(
-            lambda x, n: getattr(x, n, None), owners, sys.modules.get(hook.module)
-        )
-        found[hook.where] = id(vars(owner).get(name)) if owner else None
+        owner = functools.reduce(getattr, owners, sys.modules[hook.module])
+        found[hook.where] = id(vars(definer_of(owner, name)).get(name))
     return found
 
 
@@ -66,6 +70,7 @@ def run_without_adapter(function, args):
 
     eagle_patch.deactivate()
     REGISTRY.patches = PATCHES
+    REGISTRY.install = replace(REGISTRY.install, plugin="", bypassed=())
     eagle_patch.activate()
     return function(*args)
 
@@ -94,13 +99,12 @@ def activate_as(version):
 
 def without_each_target():
     """The patches that do not fail when something that they attach to has been taken away."""
-    from eagle_patch.patching.hooks import resolve
-    from eagle_patch.runtime.process import PATCHES
+    from eagle_patch.core.hooks import resolve
 
     eagle_patch = _stock()
     applied = [name for name, state in activate_late().items() if state == "applied"]
     unmoved = []
-    for patch, hook in ((p, hook) for p in PATCHES if p.name in applied for hook in p.hooks):
+    for patch, hook in _hooks(applied):
         eagle_patch.deactivate()
         *path, name = hook.required.partition(":")[2].split(".")
         owner = resolve(f"{hook.module}:{'.'.join(path)}")
@@ -135,17 +139,15 @@ def cycle():
 
 
 def _wrapped_places():
-    from eagle_patch.patching.hooks import Wrap
-    from eagle_patch.patching.seam import Subscription
-    from eagle_patch.runtime.process import PATCHES
+    from eagle_patch.core.hooks import Wrap
+    from eagle_patch.core.seam import Subscription
 
-    now = states()
-    hooks = (hook for patch in PATCHES if now[patch.name] == "applied" for hook in patch.hooks)
-    return {(hook.module, hook.path) for hook in hooks if type(hook) in (Wrap, Subscription)}
+    hooks = _hooks([name for name, state in states().items() if state == "applied"])
+    return {(hook.module, hook.path) for _, hook in hooks if type(hook) in (Wrap, Subscription)}
 
 
 def _ours(place):
-    from eagle_patch.patching.wrapping import chain
+    from eagle_patch.core.wrapping import chain
 
     links = chain(wrapt.resolve_path(*place)[2])
     return [x for x in links if "proxy.<locals>" in repr(getattr(x, "_self_wrapper", None))]

@@ -27,8 +27,8 @@ def _two_microbatches(runner, barrier, tokens):
 
 def _plan_for_microbatches():
     """The option is on only while we plan, since vLLM would refuse it here."""
+    from eagle_patch.core import swapped
     from eagle_patch.launch import builders
-    from eagle_patch.patching.wrapping import swapped
 
     from_config = builders.from_config
 

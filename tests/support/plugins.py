@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import re
 
 _V1_RUNNER = "vllm.v1.worker.gpu_model_runner"
 
@@ -27,7 +28,29 @@ def drafter(habit):
         def propose(self, *args, **kwargs):
             return upstreams["loop"](self, *args, **kwargs)
 
-    runner.EagleProposer = {"calls up": CallsUp, "has its own": HasItsOwn}[habit]
+    if habit == "has two bases":
+        runner.EagleProposer = _with_a_second_base(base)
+    else:
+        runner.EagleProposer = {"calls up": CallsUp, "has its own": HasItsOwn}[habit]
+
+
+def _with_a_second_base(proposer):
+    """As vllm-ascend's from 0.19.1rc1: its overrides come between vLLM's class and its base."""
+
+    class Overrides(proposer.__base__):
+        def dummy_run(self, *args, **kwargs):
+            print("The override of dummy_run runs.", flush=True)
+            return super().dummy_run(*args, **kwargs)
+
+        def prepare_next_token_ids_padded(self, *args, **kwargs):
+            print("The override of prepare_next_token_ids_padded runs.", flush=True)
+            return super().prepare_next_token_ids_padded(*args, **kwargs)
+
+    return type("VendorsProposer", (proposer, Overrides), {})
+
+
+def overrides_in(log):
+    return set(re.findall(r"The override of (\w+) runs", log))
 
 
 def runner_that_loads_by_itself():

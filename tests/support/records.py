@@ -2,15 +2,15 @@
 
 from eagle_patch.runtime.process import PATCHES
 from eagle_patch_reference.process import in_child
+from scripts.records import on_release
 from support.release import INSTALL
 
 
-def _expected_state(patch):
-    state, _ = patch.out_of_range(INSTALL.release) or ("applied", "")
-    return state
+def by_the_record(patch, release=INSTALL.release):
+    return on_release(patch, release)
 
 
-EXPECTED = {patch.name: _expected_state(patch) for patch in PATCHES}
+EXPECTED = {patch.name: by_the_record(patch).state.replace("acts", "applied") for patch in PATCHES}
 
 
 def after_vllm(scenario, *arguments):

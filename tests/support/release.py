@@ -3,7 +3,7 @@
 from packaging.version import Version
 
 from eagle_patch import matrix
-from eagle_patch.patching.install import Install
+from eagle_patch.core.install import Install
 
 INSTALL = Install.find()
 

@@ -12,7 +12,7 @@ import pytest
 
 from eagle_patch import matrix
 from eagle_patch.launch.drafting import LENGTH, LOOKUP
-from eagle_patch.matrix import REQUEST_RESULTS
+from scripts.matrix_file import REQUEST_RESULTS, request_results
 from support import draft_oracle, release, request_inputs, vendor
 from support.differential import answers, difference, with_tokenizer
 
@@ -113,7 +113,7 @@ def results(workshop, name, only=None):
 
 def assert_as_recorded(workshop, name, only=None):
     row = matrix.load_all()[vendor.KEY if vendor.NAME else release.row_name()]
-    recorded, found = row.request_results(name.partition("-")[2]), results(workshop, name, only)
+    recorded, found = request_results(row, name.partition("-")[2]), results(workshop, name, only)
     assert found and found == {feature: recorded.get(feature) for feature in found}
 
 

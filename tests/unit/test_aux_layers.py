@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from eagle_patch.drafts.aux_layers import AuxLayersError, resolve
+from eagle_patch.checkpoints.aux_layers import AuxLayersError, resolve
 
 KEY = "eagle_aux_hidden_state_layer_ids"
 #: Each way of writing ids, and how far below the boundaries it counts.

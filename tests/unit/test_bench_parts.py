@@ -5,8 +5,8 @@ import json
 import pytest
 
 from eagle_patch import EaglePatchError
-from eagle_patch.evaluation import advice, prompts
-from eagle_patch.evaluation.timing import AUTO, AUTO_WITH_LOOKUP, Run, Setting
+from eagle_patch.cli.bench import advice, prompts
+from eagle_patch.cli.bench.timing import AUTO, AUTO_WITH_LOOKUP, Run, Setting
 from eagle_patch.launch.drafting import LENGTH, LOOKUP
 from support.interpreter import run
 

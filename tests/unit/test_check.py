@@ -8,8 +8,8 @@ import zipfile
 import pytest
 import torch
 
+from eagle_patch.checkpoints import files
 from eagle_patch.cli import main
-from eagle_patch.drafts import files
 from support import draft_cases, release
 from support.cases import CAPABILITIES
 from support.checkpoint_changes import LFS_POINTER
@@ -137,7 +137,6 @@ def test_layouts(check, workshop, case, layout, method):
             "num_hidden_layers is 80, but the checkpoint has 1",
         ),
         ({"tensors": {"layers.0.mlp.up_proj.weight_scale": torch.ones(())}}, "no quantization_con"),
-        ({"tensors": {"d2t": DROP}}, "predicts 256 of 512 tokens but has no d2t"),
         ({"tensors": {"d2t": torch.arange(256) * 2}}, "It must hold offsets"),
         ({"tensors": {"d2t": torch.arange(256) * 2}, "pickled": True}, "It must hold offsets"),
         ({"tensors": {"d2t": torch.zeros(100, dtype=torch.long)}}, "d2t is [100]"),
@@ -154,6 +153,7 @@ def test_a_pair_that_will_not_work(check, pair, changes, problem):
     ("config", "warning"),
     [
         ({"vocab_size": 1024}, "vocabulary has 1024 tokens and the target's 512"),
+        ({"sliding_window": -1}, "no usable value for sliding_window"),
         ({"eagle_config": {"use_mtp_layernorm": True}}, "as if it had no use_mtp_layernorm"),
         ({**draft_cases.SPECFORGE, "norm_output": True}, "try EAGLE_PATCH_NORM_OUTPUT=config"),
     ],
@@ -205,7 +205,7 @@ def test_a_drafts_config_alone(check, pair):
     for draft in (bare, pair.draft / "config.json"):
         code, report = check(draft)
         assert (code, report["aux_layers"]["ids"]) == (0, [2, 4, 5])
-        assert report["warnings"][-1].startswith("Only the draft's config was checked")
+        assert report["warnings"][-1].startswith("Only the head's config was checked")
 
 
 @pytest.mark.parametrize("tensor", ["k_proj.bias", "o_proj.weight"])

@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from eagle_patch.cli import main
-from eagle_patch.evaluation import published_heads
+from eagle_patch.cli.check import published_heads
 from support.checkpoints import read
 from support.marks import needs
 
@@ -101,7 +101,7 @@ def test_a_model_that_is_known_to_be_refused(saved, check):
 
 def test_a_head_is_not_a_model(saved, check):
     code, text = check(saved("head", HEAD))
-    assert code == 2 and "is a draft head" in text
+    assert code == 2 and "is a head, and not" in text
 
 
 def test_the_list_is_well_formed():
@@ -148,5 +148,5 @@ def test_its_share_of_other_caches(saved, check, target, share):
 )
 def test_signs_of_another_target(saved, check, name, config, sign):
     code, report = check(saved("Qwen3-8B", QWEN3), saved(name, HEAD | config), "--json")
-    found = [x for x in report["warnings"] if "Only the draft's config" not in x]
+    found = [x for x in report["warnings"] if "Only the head's config" not in x]
     assert code == 0 and [sign in x for x in found] == [True] * bool(sign)

@@ -3,14 +3,15 @@
 import json
 import tarfile
 import zipfile
+from pathlib import Path
 
 import pytest
 
-from eagle_patch.patching.drift import examine
-from eagle_patch.patching.hooks import Hook, Provide
-from eagle_patch.patching.install import Install
-from eagle_patch.patching.patch import Patch
-from eagle_patch.patching.sources import Sources
+from eagle_patch.core import gate
+from eagle_patch.core.hooks import Hook, Provide
+from eagle_patch.core.install import Install
+from eagle_patch.core.patch import Gap, Harm, Patch
+from eagle_patch.core.sources import Sources
 from support import fork
 from support.interpreter import cli
 from support.records import EXPECTED
@@ -23,9 +24,9 @@ CLASS = "class A:\n  def run(self, x): ..."
 def finding(hook, a, b="", version="0.13.0", **record):
     files = {"vllm/__init__.py": "", "vllm/a.py": a, "vllm/b/__init__.py": b}
     sources = Sources({name: text.encode() for name, text in files.items()})
-    patch = Patch(name="p", gives="", hooks=(hook,), needed_by=bool, upstream="", **record)
-    (found,) = examine([patch], Install(None, version, sources))
-    return found.state, found.reason
+    patch = Patch(name="p", gives="", without_it=Harm.CRASH, hooks=(hook,), **record)
+    state, reason, _ = gate.decide(patch, Install(Path(), version, sources))
+    return ("intact", "") if state == "acts" else (state.replace("failed", "drifted"), reason)
 
 
 @pytest.mark.parametrize(
@@ -77,7 +78,7 @@ def test_what_a_patch_adds_need_not_be_there():
     [("0.10.2", "not needed"), ("0.12.0+cpu", "drifted"), ("0.14.0", "native"), ("", "absent")],
 )
 def test_only_a_patch_that_the_release_needs_can_drift(version, state):
-    assert finding(RUN, "", version=version, since="0.11.0", until="0.14.0")[0] == state
+    assert finding(RUN, "", version=version, gap=Gap(">=0.11.0,<0.14.0"))[0] == state
 
 
 def test_wheels_archives_and_folders_read_alike(tmp_path):

@@ -5,7 +5,7 @@ from collections import Counter, deque
 
 import pytest
 
-from eagle_patch.policies.length import LengthPolicy
+from eagle_patch.draft_control.length import LengthPolicy
 
 LONGEST = 5
 #: By length, the seconds of a step. The longest alone has a full graph in the last.

@@ -3,13 +3,14 @@ import json
 from dataclasses import replace
 
 import pytest
-from packaging.version import Version
 
 from eagle_patch import EaglePatchError, code_digest, matrix
+from eagle_patch.core import published
 from eagle_patch.platforms.catalogue import MODULES
 from eagle_patch.runtime.process import PATCHES
 from support.cases import CAPABILITIES
 from support.interpreter import cli, run
+from support.records import by_the_record
 from support.release import INSTALL
 
 #: Capabilities that are patched exactly where one of these patches' records says that it is needed.
@@ -19,7 +20,7 @@ CAUSES = {
     "eagle3-qwen2-moe": {"eagle3-qwen2-moe"},
     "eagle1-qwen2": {"eagle-qwen2"},
     "deepseek-float16": {"deepseek-float16"},
-    "pipeline-deepseek": {"pipeline-v1-config", "pipeline-relay-0.30", "pipeline-relay-0.35"},
+    "pipeline-deepseek": {"pipeline-v1", "pipeline-relay"},
     "three-draft-tokens": {"later-draft-steps", "rejected-tokens"},
     "in-process-engine": {"in-process-drafts"},
     "quantised-target": {"draft-quantisation"},
@@ -43,7 +44,7 @@ def test_the_results_agree_with_the_patch_records(capability):
     patches = [patch for patch in PATCHES if patch.name in CAUSES[capability]]
     assert len(patches) == len(CAUSES[capability])
     for version, release in matrix.load().items():
-        is_needed = not all(patch.out_of_range(Version(version)) for patch in patches)
+        is_needed = any(by_the_record(patch, version).state == "acts" for patch in patches)
         allowed = ("patched", "refused") if is_needed else ("native", "refused")
         assert release.result(capability) in allowed, version
 
@@ -106,6 +107,24 @@ def test_the_digest_follows_the_code_and_not_its_prose(tmp_path):
     assert digest("def f():\n    return 2\n") != plain
 
 
+def test_moving_code_leaves_the_digest(tmp_path):
+    one, other = "@cache\ndef f():\n    import a\n    return 1\n", "X = 2\n"
+    for name, text in {
+        "a": f"import b\n{one}{other}",
+        "b": other,
+        "c": one.replace("t a", "t c"),
+    }.items():
+        (tmp_path / name).write_text(text)
+    assert code_digest.of([tmp_path / "a"]) == code_digest.of([tmp_path / "b", tmp_path / "c"])
+
+
+def test_a_launch_knows_the_tested_releases_without_the_matrix():
+    assert list(published.listed()["digests"]) == list(matrix.load())
+    assert INSTALL.is_as_published and INSTALL.was_tested()
+    code = "import eagle_patch, sys; eagle_patch.status(); print('yaml' in sys.modules)"
+    assert run("-c", code).stdout.strip() == "False"
+
+
 def test_format_1(tmp_path):
     (tmp_path / "m").write_text(HEAD + "{result: patched, stock: boom}")
     assert matrix.load(tmp_path / "m")["0.13.0"].capabilities == {
@@ -131,14 +150,17 @@ def test_a_malformed_file_names_the_entry(tmp_path, text, entry):
 
 
 def test_every_adapter_has_a_measured_row():
+    rows = matrix.load_vendors()
     for package, module in MODULES.items():
         for adapter in importlib.import_module(module).ADAPTERS:
-            row = matrix.load_vendors()[matrix.vendor_key(package, adapter.versions.lstrip("="))]
+            row = rows[package[len("vllm-") :] + adapter.versions.replace("==", "-")]
             assert row.result("eagle3-deepseek-v3") in ("patched", "native")
 
 
-def test_every_cpu_build_speculates():
-    for name, row in matrix.load_cpu_builds().items():
+def test_every_measured_cpu_build_speculates():
+    measured = {name: row for name, row in matrix.load_cpu_builds().items() if row.capabilities}
+    assert {"cpu-0.11.0", "cpu-0.13.0", "cpu-0.16.0"} <= measured.keys()
+    for name, row in measured.items():
         for case in ("eagle3-qwen2", "eagle1-three-tokens", "three-draft-tokens", "compiled"):
             assert row.result(case) in ("patched", "native"), (name, case)
 
@@ -153,9 +175,9 @@ def test_the_command_says_whether_a_cpu_builds_kernels_were_real():
 
 def test_a_vendors_own_vllm_counts_as_tested_only_beside_it():
     install = replace(INSTALL, version="0.17.0")
-    assert matrix.was_tested(install, ("vllm-ascend", "0.17.0rc1"))
-    assert not matrix.was_tested(install, ("vllm-ascend", "0.18.0"))
-    assert not matrix.was_tested(install)
+    assert install.was_tested("vllm-ascend 0.17.0rc1")
+    assert not install.was_tested("vllm-ascend 0.18.0")
+    assert not install.was_tested()
 
 
 def test_the_command_for_one_vendor():

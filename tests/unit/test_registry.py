@@ -4,20 +4,21 @@ import functools
 import importlib
 import itertools
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import wrapt
 
 import _eagle_patch_boot
-from eagle_patch.patching.hooks import Hook, Provide, Wrap
-from eagle_patch.patching.install import Install
-from eagle_patch.patching.patch import Patch
-from eagle_patch.patching.probes import Contains, Probe
-from eagle_patch.patching.registry import Registry
-from eagle_patch.patching.seam import Event, Seam
-from eagle_patch.patching.sources import Sources
-from eagle_patch.patching.wrapping import chain, intercepted
+from eagle_patch.core.hooks import Hook, OnInstance, Provide, Wrap
+from eagle_patch.core.install import Install
+from eagle_patch.core.patch import Gap, Harm, Patch, Variant
+from eagle_patch.core.registry import Registry
+from eagle_patch.core.seam import Event, Seam
+from eagle_patch.core.signs import Contains
+from eagle_patch.core.sources import Sources
+from eagle_patch.core.wrapping import chain
 
 SOURCE = """
 def double(x):
@@ -49,7 +50,7 @@ def add_one(call):
 
 
 def record(*hooks, name="p", **fields):
-    return Patch(name=name, gives="", hooks=hooks, needed_by=bool, upstream="", **fields)
+    return Patch(name=name, gives="", without_it=Harm.CRASH, hooks=hooks, **fields)
 
 
 def registry_of(*patches, version="0.13.0", root=Path(sys.prefix), code=""):
@@ -134,7 +135,7 @@ def test_all_or_nothing(module, second, reason):
     assert importlib.import_module(module).double(2) == 4
     assert verdict(registry)[0] == "failed"
     assert reason in verdict(registry)[1]
-    assert reason in registry.failure(*registry.patches)
+    assert reason in registry.failures()[registry.patches[0]]
 
 
 @pytest.mark.parametrize("kind", ["wrapt", "closure"])
@@ -176,9 +177,8 @@ def test_a_seam_has_one_wrapper_and_runs_steps_in_the_catalogues_order(module, t
     (tmp_path / f"{late}.py").write_text("x = 1")
     subject = importlib.import_module(module)
     event = Event(Seam(Wrap(f"{module}:double", lambda call: event.steps(call["x"]))))
-    registry = registry_of(
-        record(event.on("first"), Hook(f"{late}:x"), name="a"), record(event.on("second"), name="b")
-    )
+    first = replace(event.on("first"), where=f"{late}:x")  # so that it is attached last
+    registry = registry_of(record(first, name="a"), record(event.on("second"), name="b"))
     assert subject.double("ab") == ["second"]
     importlib.import_module(late)
     assert (subject.double("ab"), subject.double("a")) == (["first", "second"], ["first"])
@@ -189,8 +189,8 @@ def test_a_seam_has_one_wrapper_and_runs_steps_in_the_catalogues_order(module, t
 
 def test_a_swap_is_on_one_instance_and_for_its_block(module):
     cls = importlib.import_module(module).Base
-    one, other = cls(), cls()
-    with pytest.raises(OSError), intercepted(one, "name", lambda call: call.proceed().upper()):
+    one, other, name = cls(), cls(), OnInstance(f"{module}:Base.name")
+    with pytest.raises(OSError), name.wrapped(one, lambda call: call.proceed().upper()):
         assert (one.name(), other.name()) == ("BASE", "base")
         raise OSError
     assert vars(one) == {}
@@ -226,10 +226,50 @@ PROBLEM, FIX = "total = a", "total = a - b"
 )
 def test_version_and_code_gate(module, version, code, state):
     subject = importlib.import_module(module)
-    probe = Probe(problem=Contains("vllm", PROBLEM), fix=Contains("vllm", "total = a - ..."))
-    patch = record(Wrap(f"{module}:double", add_one), since="0.11.0", until="0.14.0", probe=probe)
+    gap = Gap(">=0.11.0,<0.14.0", Contains("vllm", PROBLEM), Contains("vllm", "total = a - ..."))
+    patch = record(Wrap(f"{module}:double", add_one), gap=gap)
     assert verdict(registry_of(patch, version=version, code=code))[0] == state
     assert subject.double(2) == (5 if state == "applied" else 4)
+
+
+@pytest.mark.parametrize("version", ["0.13.0", "0.13.0+company", "0.13.0.post1", "0.1.dev1"])
+def test_code_that_has_changed_is_not_corrected_again(module, version):
+    subject = importlib.import_module(module)
+    patch = record(Wrap(f"{module}:double", add_one), gap=Gap("<0.14.0", Contains("vllm", PROBLEM)))
+    assert verdict(registry_of(patch, version=version, code=FIX))[0] in ("native", "not needed")
+    assert subject.double(2) == 4
+
+
+@pytest.mark.parametrize(("code", "result"), [("old", 5), ("new", 8)])
+def test_the_code_chooses_the_variant(module, code, result):
+    subject, where = importlib.import_module(module), f"{module}:double"
+    old = Variant(Gap("<0.14.0", Contains("vllm", "old")), Wrap(where, add_one))
+    new = Variant(Gap(">=0.14.0", Contains("vllm", "new")), Wrap(where, lambda x: 2 * x.proceed()))
+    assert verdict(registry_of(record(old, new), version="0.14.0rc1", code=code))[0] == "applied"
+    assert subject.double(2) == result
+
+
+def test_a_later_module_that_does_not_fit_undoes_the_rest(module, tmp_path):
+    (tmp_path / f"{module}_late.py").write_text("")
+    subject = importlib.import_module(module)
+    registry = activated(Wrap(f"{module}:double", add_one), Hook(f"{module}_late:gone"))
+    assert (subject.double(2), verdict(registry)[0]) == (5, "waiting")
+    importlib.import_module(f"{module}_late")
+    assert (subject.double(2), verdict(registry)[0]) == (4, "failed")
+
+
+def test_a_wrapper_hides_no_override_from_another_base(module):
+    subject = importlib.import_module(module)
+    activated(Wrap(f"{module}:Child.name", lambda call: f"patched {call.proceed()}"))
+
+    class Vendors(subject.Base):
+        def name(self, greeting):
+            return f"{greeting} {super().name()}"
+
+    class Both(subject.Child, Vendors):
+        pass
+
+    assert (Both().name("hello"), Vendors().name("hello")) == ("hello patched base", "hello base")
 
 
 def test_without_vllm(module):

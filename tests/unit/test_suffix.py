@@ -1,6 +1,6 @@
 import random
 
-from eagle_patch.policies.suffix import SuffixMatcher
+from eagle_patch.draft_control.suffix import SuffixMatcher
 
 
 def searched(tokens):

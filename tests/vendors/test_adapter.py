@@ -56,7 +56,7 @@ def test_a_pair_fails_without_its_patch(workshop, patch):
     assert_right(outcome, pair)
     [active] = re.findall("is active for this launch: (.*)", outcome.log)
     assert patch in active and active.endswith(f"is vllm-{vendor.NAME} {vendor.VERSION}.")
-    assert "bypasses" not in outcome.log
+    assert "needs the patch" not in outcome.log
     assert expected in fault(launch_without(patch, pair), pair)
 
 
@@ -127,7 +127,7 @@ def test_status_names_the_package_and_lists_only_what_it_reaches():
     states = {patch["name"]: patch["state"] for patch in report["patches"]}
     assert {states[name] for name in PATCHES} == {"applied"}
     assert states["next-token"] != "applied" and "failed" not in states.values()
-    assert (states["backends-v1"] == "applied") == (vendor.NAME == "kunlun")
+    assert states["mrope-positions"] == "applied" or vendor.NAME == "ascend"
 
 
 def use_an_older_kernel():
@@ -159,7 +159,7 @@ if vendor.is_ascend("0.13", "0.34"):
         refused = launch(pair, patched=True, pipeline_parallel_size=2)
         assert "Use one stage" in refused.problems["unsupported"]
         stopped = launch_without("ascend-limits", pair, pipeline_parallel_size=2)
-        assert "bypasses the patch 'pipeline-v1-runner'" in stopped.log
+        assert "needs the patch 'pipeline-v1'" in stopped.log
         assert stopped.error and not stopped.began_loading
 
     def test_without_an_adapter_the_worker_finds_what_is_lost(workshop):
@@ -167,9 +167,9 @@ if vendor.is_ascend("0.13", "0.34"):
         work = engine.arguments(pair), pair.prompts, 2, 1, plugins.register_a_backend
         env = {"EAGLE_PATCH": "1"}
         outcome = in_child(lifecycle.run_without_adapter, engine.generate, work, env=env)
-        [warning] = re.findall("vllm-ascend .* bypasses (.*)", outcome.log)
+        [warning] = re.findall("needs the patch (.*) vllm-ascend .* of its own", outcome.log)
         [active] = re.findall("is active for this launch: (.*)", outcome.log)
-        assert "'backends-v1'" in warning and "backends-v1" not in active
+        assert "'backends'" in warning and "backends" not in active
 
 
 if vendor.ON_V2:  # the others refuse every EAGLE-3 head with latent attention

@@ -40,7 +40,7 @@ def with_patches(case, workshop):
             reason = f"It fails even without a draft: {gist(found)}."
             return Cell("not applicable", reason=reason), alone
     assert_right(outcome, pair)
-    assert "bypasses" not in outcome.log
+    assert "needs the patch" not in outcome.log
     if case.options.get("enforce_eager") is False:
         assert outcome.replayed == release.REPLAYED
     return Cell("patched"), outcome

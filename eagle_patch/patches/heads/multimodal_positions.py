@@ -4,13 +4,10 @@ The V1 proposer gives them to a head that takes one, and works out from them whe
 """
 
 from contextlib import nullcontext
-from typing import TYPE_CHECKING
 
-from eagle_patch.launch.plan import Patch, Plan
-from eagle_patch.patches.upstream import UNREPORTED
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.hooks import Hook
-from eagle_patch.patching.probes import Defines
+from eagle_patch.backends.builder_methods import OF_PROPOSER
+from eagle_patch.core import Call, Defines, Gap, Harm, Hook
+from eagle_patch.launch import Patch, Plan
 from eagle_patch.seams.drafting import (
     DRAFTER_LOADED,
     DRAFTING,
@@ -20,10 +17,7 @@ from eagle_patch.seams.drafting import (
     intercepted_builds,
 )
 from eagle_patch.seams.planned import Scope
-from eagle_patch.seams.views import AttentionBatch, Module, Proposer
-
-if TYPE_CHECKING:
-    from torch import Tensor
+from eagle_patch.seams.views import AttentionBatch, Module, Proposer, Tensor
 
 #: Set on a proposer that went by the target's config, and so does not pick one of the three itself.
 _TAKES_ONE = "_eagle_patch_takes_one_position"
@@ -31,7 +25,7 @@ _NO_SLOT = -1
 
 
 def _follow_the_head(plan: Plan, proposer: Proposer, target: Module) -> None:
-    if getattr(proposer, "uses_mrope", False) and not plan.launch.draft.has_mrope:
+    if getattr(proposer, "uses_mrope", False) and not plan.launch.head.has_mrope:
         positions = vars(proposer).pop("mrope_positions")[0, :-1].clone()
         vars(proposer).update({"uses_mrope": False, "positions": positions, _TAKES_ONE: True})
 
@@ -52,7 +46,7 @@ def _go_by_token_indices(plan: Plan, call: Call[Proposer]) -> Scope:
     return intercepted_builds(proposer, with_right_slots)
 
 
-def _token_indices(batch: AttentionBatch, count: int) -> "Tensor":
+def _token_indices(batch: AttentionBatch, count: int) -> Tensor:
     """Each token's place in its request."""
     import torch
 
@@ -73,13 +67,13 @@ def _correct_slots(batch: AttentionBatch, proposer: Proposer) -> None:
 PATCH = Patch(
     name="mrope-positions",
     gives="plain-rotary heads for Qwen's vision models, and keys in their places after a picture",
+    without_it=Harm.WRONG_ANSWERS,
+    needed_by=lambda launch: launch.target.has_mrope,
+    gap=Gap("<0.34.0", Defines(PROPOSER)),
     hooks=(
         Hook(DRAFTING.where, parameters=("target_positions", "common_attn_metadata")),
         DRAFTER_LOADED.on(_follow_the_head),
         DRAFTING.planned.on(_go_by_token_indices),
+        OF_PROPOSER,
     ),
-    needed_by=lambda launch: launch.target.has_mrope,
-    until="0.34.0",
-    fits=Defines(PROPOSER),
-    upstream=UNREPORTED,
 )

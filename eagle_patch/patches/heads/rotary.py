@@ -5,25 +5,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from eagle_patch.drafts.rotary import Rotary
-from eagle_patch.launch.facts import Launch
-from eagle_patch.launch.plan import Patch, Plan
+from eagle_patch.checkpoints.rotary import Rotary
+from eagle_patch.core import Contains, Defines, Gap, Harm, Hook, OnInstance, Variant, swapped
+from eagle_patch.launch import Launch, Patch, Plan
 from eagle_patch.patches.upstream import fixed_file, issue
-from eagle_patch.patching.hooks import Hook
-from eagle_patch.patching.probes import Contains, Defines, Probe
-from eagle_patch.patching.wrapping import swapped
-from eagle_patch.seams.config import DRAFT_CONFIGURED, DRAFT_FILE_READ, layer_settings
-from eagle_patch.seams.loading import DRAFT_BUILT, MODELS
+from eagle_patch.seams.config import HEAD_CONFIGURED, HEAD_FILE_READ, layer_settings
+from eagle_patch.seams.loading import HEAD_BUILT, MODELS
 from eagle_patch.seams.planned import around, in_engine_config
 from eagle_patch.seams.views import Module, SpeculativeConfig
 
 _CONFIG = "vllm.config:SpeculativeConfig"
 _YARN = "vllm.model_executor.layers.rotary_embedding:YaRNScalingRotaryEmbedding"
+_FREQUENCIES = OnInstance(f"{_YARN}._compute_inv_freq")
 
 
 def _is_misread(launch: Launch) -> bool:
     """Transformers 4 knows only the older keys."""
-    older = {k: v for k, v in launch.draft.config.items() if k != "rope_parameters"}
+    older = {k: v for k, v in launch.head.config.items() if k != "rope_parameters"}
     scaling = older.get("rope_scaling") or {}
     is_incomplete = launch.readings.rotary.scaling.keys() - scaling.keys() - {"rope_type"}
     has_moved_base = scaling.get("rope_theta", older.get("rope_theta")) != older.get("rope_theta")
@@ -33,10 +31,11 @@ def _is_misread(launch: Launch) -> bool:
 SETTINGS = Patch(
     name="rotary-settings",
     gives="the rotary base and scaling that the head was trained with, in whichever keys",
+    without_it=Harm.FEWER_DRAFTS,
+    needed_by=lambda x: _is_misread(x) or x.readings.rotary != Rotary.read(x.head.config),
     hooks=(
-        DRAFT_FILE_READ.on(lambda plan, x: plan.launch.readings.rotary.write(layer_settings(x))),
+        HEAD_FILE_READ.on(lambda plan, x: plan.launch.readings.rotary.write(layer_settings(x))),
     ),
-    needed_by=lambda x: _is_misread(x) or x.readings.rotary != Rotary.read(x.draft.config),
     upstream="It depends on the trainer and on the version of Transformers, and not on vLLM.",
 )
 
@@ -58,20 +57,20 @@ def _ignored_keys(launch: Launch) -> Iterator[str]:
 YARN_SCALE = Patch(
     name="yarn-scale",
     gives="YaRN's mscale, mscale_all_dim and attention_factor, as DeepSeek's dense heads have",
-    hooks=(DRAFT_FILE_READ.on(_correct_yarn),),
-    needed_by=lambda x: not x.draft.is_latent and x.readings.rotary.yarn_correction != 1,
-    until="0.30.0",
-    probe=Probe(problem=Contains(_YARN, "attn_factor"), fix=Contains(_YARN, "mscale_all_dim")),
+    without_it=Harm.FEWER_DRAFTS,
+    needed_by=lambda x: not x.head.is_latent and x.readings.rotary.yarn_correction != 1,
+    gap=Gap("<0.30.0", Contains(_YARN, "attn_factor"), fix=Contains(_YARN, "mscale_all_dim")),
+    hooks=(HEAD_FILE_READ.on(_correct_yarn),),
     upstream=fixed_file("0.30.0", "model_executor/layers/rotary_embedding/yarn_scaling_rope.py"),
 )
 YARN_TRUNCATE = Patch(
     name="yarn-truncate",
     gives="a warning that YaRN's truncate: false is not honoured",
-    hooks=(Hook(_YARN),),
+    without_it=Harm.FEWER_DRAFTS,
     needed_by=lambda launch: any(_ignored_keys(launch)),
+    gap=Gap("<0.12.0", Defines(_YARN), fix=Contains(_YARN, "self.truncate")),
+    hooks=(Hook(_YARN),),
     warnings=_ignored_keys,
-    until="0.12.0",
-    probe=Probe(problem=Defines(_YARN), fix=Contains(_YARN, "self.truncate")),
     upstream=fixed_file("0.12.0", "model_executor/layers/rotary_embedding/yarn_scaling_rope.py"),
 )
 
@@ -89,13 +88,10 @@ _FORCES_YARN = Contains(_LATENT_LAYER, "rope_params['rope_type'] = 'deepseek_yar
 LATENT_PLAIN = Patch(
     name="latent-head-rotary",
     gives="heads with latent attention and no YaRN",
-    hooks=(DRAFT_FILE_READ.on(_give_neutral_yarn),),
-    needed_by=lambda x: (
-        x.method == "eagle3" and x.draft.is_latent and not x.readings.rotary.scaling
-    ),
-    since="0.18.0",
-    until="0.28.0",
-    fits=_FORCES_YARN,
+    without_it=Harm.FEWER_DRAFTS,
+    needed_by=lambda x: bool(x.aux) and x.head.is_latent and not x.readings.rotary.scaling,
+    gap=Gap(">=0.18.0,<0.28.0", _FORCES_YARN),
+    hooks=(HEAD_FILE_READ.on(_give_neutral_yarn),),
     upstream=issue(51092),
 )
 
@@ -103,7 +99,7 @@ LATENT_PLAIN = Patch(
 def _has_short_table(launch: Launch) -> bool:
     # For the other kinds the length also sets the frequencies, or does not size the table.
     only_a_size = launch.readings.rotary.kind in ("default", "linear", "llama3")
-    length = launch.draft.config.get("max_position_embeddings") or 0
+    length = launch.head.config.get("max_position_embeddings") or 0
     return only_a_size and length < launch.max_model_len
 
 
@@ -120,13 +116,14 @@ def _lengthen_table(plan: Plan, config: SpeculativeConfig) -> None:
 TABLE = Patch(
     name="rotary-table",
     gives="drafts for prompts longer than the head's max_position_embeddings",
-    hooks=(DRAFT_CONFIGURED.on(_lengthen_table),),
+    without_it=Harm.CRASH,
     needed_by=_has_short_table,
-    until="0.27.0",
-    probe=Probe(
-        problem=Defines(f"{_CONFIG}._maybe_override_draft_max_model_len"),
+    gap=Gap(
+        "<0.27.0",
+        Defines(f"{_CONFIG}._maybe_override_draft_max_model_len"),
         fix=Contains(_CONFIG, "(...).max_position_embeddings = ..."),
     ),
+    hooks=(HEAD_CONFIGURED.on(_lengthen_table),),
     upstream=issue(48894),
 )
 
@@ -139,7 +136,7 @@ def _continue_yarn_tables(plan: Plan, head: Module) -> None:
             with old.device:
                 frequencies = rotary._compute_inv_freq(rotary.scaling_factor)
                 with (
-                    swapped(rotary, "_compute_inv_freq", lambda factor, x=frequencies: x),
+                    _FREQUENCIES.wrapped(rotary, lambda call, x=frequencies: x),  # type: ignore[misc]
                     swapped(
                         rotary, "max_position_embeddings", math.ceil(length / rotary.scaling_factor)
                     ),
@@ -149,39 +146,26 @@ def _continue_yarn_tables(plan: Plan, head: Module) -> None:
 
 def _has_short_yarn(launch: Launch) -> bool:
     rotary = launch.readings.rotary
-    positions = launch.draft.config.get("max_position_embeddings") or math.inf
+    positions = launch.head.config.get("max_position_embeddings") or math.inf
     return rotary.kind == "yarn" and min(rotary.yarn_length, positions) < launch.max_model_len
 
 
-def _yarn_table(name: str, gives: str, hook: Hook) -> Patch:
-    """Each kind of process gets its own record, since a patch waits for all its modules."""
-    return Patch(
-        name=f"yarn-table-{name}",
-        gives=f"drafts for prompts longer than a YaRN head's length: {gives}",
-        hooks=(hook,),
-        needed_by=_has_short_yarn,
-        upstream=issue(58080),
-    )
-
-
 _LOWERS_THE_LIMIT = "vllm.config:VllmConfig._limit_max_model_len_to_draft"
-YARN_LIMIT = replace(
-    _yarn_table(
-        "limit",
-        "a max_model_len that is not lowered to it",
-        around(_LOWERS_THE_LIMIT, lambda plan, call: None, find_plan=in_engine_config),
-    ),
-    since="0.33.0",
-    fits=Defines(_LOWERS_THE_LIMIT),
-)
 
-PATCHES = (
-    SETTINGS,
-    YARN_SCALE,
-    YARN_TRUNCATE,
-    LATENT_PLAIN,
-    TABLE,
-    _yarn_table("config", "a runner that goes on drafting", DRAFT_CONFIGURED.on(_draft_to_the_end)),
-    _yarn_table("model", "a longer rotary table", DRAFT_BUILT.on(_continue_yarn_tables)),
-    YARN_LIMIT,
+YARN_TABLE = Patch(
+    name="yarn-table",
+    gives="drafts for prompts longer than a YaRN head's length, and max_model_len as it was given",
+    without_it=Harm.CRASH,
+    needed_by=_has_short_yarn,
+    hooks=(
+        HEAD_CONFIGURED.on(_draft_to_the_end),
+        HEAD_BUILT.on(_continue_yarn_tables),
+        _FREQUENCIES,
+        Variant(
+            Gap(">=0.33.0", Defines(_LOWERS_THE_LIMIT)),
+            around(_LOWERS_THE_LIMIT, lambda plan, call: None, find_plan=in_engine_config),
+        ),
+    ),
+    upstream=issue(58080),
 )
+PATCHES = SETTINGS, YARN_SCALE, YARN_TRUNCATE, LATENT_PLAIN, TABLE, YARN_TABLE

@@ -3,12 +3,17 @@
 A trained one is thrown away, or a missing one is left uninitialised. The checkpoint knows.
 """
 
-from eagle_patch.launch.facts import Launch, always
-from eagle_patch.launch.plan import Patch, Plan
-from eagle_patch.patches.upstream import fixed_file, pull
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.probes import Contains, Defines, Probe
-from eagle_patch.seams.drafting import DRAFTER_LOADED, PROPOSER, PROPOSER_MODULE
+from eagle_patch.core import Call, Contains, Defines, Gap, Harm, Shape, Variant
+from eagle_patch.launch import Launch, Patch, Plan
+from eagle_patch.patches.upstream import pull
+from eagle_patch.seams.drafting import (
+    DRAFTER_LOADED,
+    EARLY_SPECULATOR,
+    PROPOSER,
+    PROPOSER_MODULE,
+    SPECULATOR_PACKAGE,
+    after_loading,
+)
 from eagle_patch.seams.planned import around, in_argument
 from eagle_patch.seams.views import Drafter, Module
 
@@ -38,9 +43,9 @@ def share_only_what_is_missing(plan: Plan, drafter: Drafter, target: Module) -> 
 
 
 def _has_own(launch: Launch, head: Module, name: str) -> bool | None:
-    if launch.draft.shapes is None:
+    if launch.head.shapes is None:
         return getattr(head, f"has_own_{name}", None)
-    return any(tensor.startswith(f"{name}.") for tensor in launch.draft.shapes)
+    return any(tensor.startswith(f"{name}.") for tensor in launch.head.shapes)
 
 
 def _equal(own: Module, targets: Module) -> bool:
@@ -48,45 +53,34 @@ def _equal(own: Module, targets: Module) -> bool:
     return hasattr(own, "weight") and bool(own.weight.cpu().equal(targets.weight.cpu()))
 
 
-def _load_on_v2(plan: Plan, call: Call[Drafter]) -> None:
-    call.proceed()
-    share_only_what_is_missing(plan, call.instance, call["target_model"])
-
-
-V1 = Patch(
-    name="own-weights",
-    gives="a head's own embedding and lm_head kept, and missing ones taken from the target",
-    hooks=(
-        around(f"{PROPOSER_MODULE}:get_model", remember_own, find_plan=in_argument),
-        DRAFTER_LOADED.on(share_only_what_is_missing),
-    ),
-    needed_by=always,
-    until="0.11.1",
-    probe=Probe(
-        problem=Contains(f"{PROPOSER}.load_model", "self.model.model.embed_tokens.weight.shape"),
-        fix=Contains(f"{PROPOSER}.load_model", "self.model.has_own_lm_head")
-        | Defines(f"{PROPOSER}._maybe_share_lm_head"),
-    ),
-    upstream=pull(28549),
+_V1_LOAD, _V2_LOAD = f"{PROPOSER}.load_model", f"{EARLY_SPECULATOR}.load_model"
+_ON_V1 = Gap(
+    "<0.11.1",
+    Contains(_V1_LOAD, "self.model.model.embed_tokens.weight.shape"),
+    fix=Contains(_V1_LOAD, "self.model.has_own_lm_head")
+    | Defines(f"{PROPOSER}._maybe_share_lm_head"),
+)
+_ON_V2 = Gap(
+    ">=0.12.0,<0.17.0",
+    Shape(Defines(_V2_LOAD)) & Contains(_V2_LOAD, "share_lm_head = True"),
+    fix=Contains(_V2_LOAD, "'has_own_lm_head'"),
 )
 
-_V2_MODULE = "vllm.v1.worker.gpu.spec_decode.eagle"
-_V2_LOAD = f"{_V2_MODULE}:EagleSpeculator.load_model"
-
-V2 = Patch(
-    name="own-weights-v2",
-    gives="a head's own embedding and lm_head kept, on the V2 runner",
+PATCH = Patch(
+    name="own-weights",
+    gives="a head's own embedding and lm_head kept, and missing ones taken from the target",
+    without_it=Harm.FEWER_DRAFTS,
     hooks=(
-        around(f"{_V2_MODULE}:get_model", remember_own, find_plan=in_argument),
-        around(_V2_LOAD, _load_on_v2, parameters=("target_model",)),
+        Variant(
+            _ON_V1,
+            around(f"{PROPOSER_MODULE}:get_model", remember_own, find_plan=in_argument),
+            DRAFTER_LOADED.on(share_only_what_is_missing),
+        ),
+        Variant(
+            _ON_V2,
+            around(f"{SPECULATOR_PACKAGE}:get_model", remember_own, find_plan=in_argument),
+            after_loading(EARLY_SPECULATOR).on(share_only_what_is_missing),
+        ),
     ),
-    needed_by=lambda launch: launch.requests_v2_runner,
-    since="0.12.0",
-    until="0.17.0",
-    probe=Probe(
-        problem=Contains(_V2_LOAD, "share_lm_head = True"),
-        fix=Contains(_V2_LOAD, "'has_own_lm_head'"),
-    ),
-    fits=Defines(_V2_LOAD),
-    upstream=fixed_file("0.17.1", "v1/worker/gpu/spec_decode/eagle/utils.py"),
+    upstream=pull(28549),
 )

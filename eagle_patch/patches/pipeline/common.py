@@ -1,16 +1,14 @@
 """What pipeline stages need on both runners."""
 
 from eagle_patch import EaglePatchError
+from eagle_patch.core import Defines, Gap, Harm, Install, OnInstance
+from eagle_patch.launch import Patch, Plan
 from eagle_patch.launch.facts import has_stages
-from eagle_patch.launch.plan import Patch, Plan
 from eagle_patch.patches.upstream import pull
-from eagle_patch.patching.install import Install
-from eagle_patch.patching.probes import Defines
-from eagle_patch.patching.wrapping import swapped
 from eagle_patch.seams.config import CONFIGURING_ENGINE, ENGINE_CONFIGURED
-from eagle_patch.seams.loading import LOADING_DRAFT, MODELS, TARGET_BUILT
+from eagle_patch.seams.loading import LOADING_HEAD, MODELS, TARGET_BUILT
 from eagle_patch.seams.planned import Scope
-from eagle_patch.seams.runners import V1_RUNNER
+from eagle_patch.seams.runners import HAS_V1, V1_RUNNER, is_on_v2
 from eagle_patch.seams.views import Loader, Module, VllmConfig
 from eagle_patch.targets import relay
 from eagle_patch.targets.model_parts import runs_on_transformers
@@ -20,17 +18,12 @@ MIXIN = f"{MODELS}.interfaces:EagleModelMixin"
 V2_RELAYS_FROM, V2_RELAY_CHANGE = "0.30.0", pull(50514)
 V2_RELAYS = Defines(f"{MIXIN}.pack_local_aux_hidden_states")
 V1_SAMPLES_APART = Defines(f"{V1_RUNNER}.sample_tokens")
-V1_TAKES_STAGES = Defines(V1_RUNNER) & ~V2_RELAYS
+V1_TAKES_STAGES = Gap(f"<{V2_RELAYS_FROM}", HAS_V1 & ~V2_RELAYS)
+_COUNT_LAYERS = OnInstance("vllm.config:ModelConfig.get_num_layers")
 
 
 def _needs_v2() -> bool:
     return V2_RELAYS.is_in(Install.find().code)
-
-
-def _is_on_v2(config: VllmConfig, plan: Plan) -> bool:
-    if not Install.find().has_module("vllm.v1.worker.gpu_model_runner"):
-        return True
-    return bool(getattr(config, "use_v2_model_runner", plan.launch.requests_v2_runner))
 
 
 def _refusal(plan: Plan, way_out: str) -> EaglePatchError:
@@ -49,7 +42,7 @@ def _keep_v1_synchronous(plan: Plan, config: VllmConfig) -> None:
 
 def _refuse_what_would_hang(plan: Plan, config: VllmConfig) -> None:
     needs_v2 = _needs_v2()
-    if _is_on_v2(config, plan) != needs_v2:
+    if is_on_v2(plan, config) != needs_v2:
         runner, value = ("V2", 1) if needs_v2 else ("V1", 0)
         raise _refusal(plan, f"the {runner} model runner. Set VLLM_USE_V2_MODEL_RUNNER={value}")
     if needs_v2 and not config.scheduler_config.async_scheduling:
@@ -59,11 +52,12 @@ def _refuse_what_would_hang(plan: Plan, config: VllmConfig) -> None:
 SCHEDULING = Patch(
     name="pipeline-scheduling",
     gives="a clear error for pipeline stages on a runner or scheduler that would hang",
+    without_it=Harm.CRASH,
+    needed_by=has_stages,
     hooks=(
         CONFIGURING_ENGINE.on(_keep_v1_synchronous),
         ENGINE_CONFIGURED.on(_refuse_what_would_hang),
     ),
-    needed_by=has_stages,
     upstream="It states which combination eagle-patch's pipeline support works with.",
 )
 
@@ -72,21 +66,26 @@ def _embed_on_last_stage(plan: Plan, model: Module, config: VllmConfig) -> None:
     from vllm.distributed import get_pp_group
 
     launch = plan.launch
-    wanted = get_pp_group().is_last_rank and not launch.draft.has("embed_tokens.weight")
+    wanted = get_pp_group().is_last_rank and not launch.head.has("embed_tokens.weight")
     if wanted and (family := launch.family_in(model)) and not runs_on_transformers(model):
         relay.provide_embedding(model, family, config)
 
 
 def _number_after_all_stages(plan: Plan, loader: Loader, config: VllmConfig) -> Scope:
-    """Older drafts number their layers on from this stage's count, into the target's numbers."""
+    """Older heads number their layers on from this stage's count, into the target's numbers."""
     total = plan.launch.target.num_layers
-    return swapped(config.model_config, "get_num_layers", lambda parallel_config: total)
+    return _COUNT_LAYERS.wrapped(config.model_config, lambda call: total)
 
 
-DRAFT = Patch(
+HEAD = Patch(
     name="pipeline-draft",
-    gives="an embedding, and layer numbers of its own, for the draft on the last stage",
-    hooks=(TARGET_BUILT.on(_embed_on_last_stage), LOADING_DRAFT.on(_number_after_all_stages)),
+    gives="an embedding, and layer numbers of its own, for the head on the last stage",
+    without_it=Harm.CRASH,
     needed_by=has_stages,
+    hooks=(
+        TARGET_BUILT.on(_embed_on_last_stage),
+        LOADING_HEAD.on(_number_after_all_stages),
+        _COUNT_LAYERS,
+    ),
     upstream=V2_RELAY_CHANGE,
 )

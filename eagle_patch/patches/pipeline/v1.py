@@ -5,29 +5,23 @@ once a draft is accepted. Its engine hands drafts to the scheduler while their b
 """
 
 from contextvars import ContextVar
-from dataclasses import replace
+from typing import Any
 
+from eagle_patch.core import Call, Defines, Gap, Harm, OnInstance, Variant, Wrap, moved, resolve
+from eagle_patch.launch import Patch, Plan
 from eagle_patch.launch.facts import has_stages
-from eagle_patch.launch.plan import Patch, Plan
-from eagle_patch.patches.pipeline.common import (
-    V1_SAMPLES_APART,
-    V1_TAKES_STAGES,
-    V2_RELAY_CHANGE,
-    V2_RELAYS_FROM,
-)
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.hooks import Hook, Wrap, resolve
-from eagle_patch.patching.probes import Defines
-from eagle_patch.seams.config import DRAFT_CONFIGURED
+from eagle_patch.patches.pipeline.common import V1_SAMPLES_APART, V1_TAKES_STAGES, V2_RELAY_CHANGE
+from eagle_patch.seams.config import HEAD_CONFIGURED
+from eagle_patch.seams.listener import Listener
 from eagle_patch.seams.loading import TARGET_BUILT
 from eagle_patch.seams.planned import around
 from eagle_patch.seams.runners import V1_RUNNER
-from eagle_patch.seams.scheduling import SCHEDULER
+from eagle_patch.seams.scheduling import SCHEDULER_STARTED
 from eagle_patch.seams.views import (
-    CachedRequests,
     EngineCore,
     Module,
     Runner,
+    Scheduled,
     Scheduler,
     SpeculativeConfig,
     VllmConfig,
@@ -42,7 +36,7 @@ _IS_STAGED = "_eagle_patch_stages"
 _loading: ContextVar[bool] = ContextVar("loading", default=False)
 
 
-def _draft_on_one_stage(plan: Plan, config: SpeculativeConfig) -> None:
+def _put_head_on_one_stage(plan: Plan, config: SpeculativeConfig) -> None:
     config.draft_parallel_config.pipeline_parallel_size = 1
 
 
@@ -59,7 +53,7 @@ def _load_stage(plan: Plan, call: Call[Runner]) -> object:
         return result
     head = runner.drafter.model
     has_own = getattr(head, "has_own_embed_tokens", False)
-    if not (has_own or launch.draft.has("embed_tokens.weight")):
+    if not (has_own or launch.head.has("embed_tokens.weight")):
         head.model.embed_tokens = part(runner.get_model(), Family.embedding)
     return result
 
@@ -97,7 +91,7 @@ def _keep_track_of_drafts(call: Call[Runner]) -> object:
     return result
 
 
-def _record_accepted(runner: Runner, cached: CachedRequests) -> None:
+def _record_accepted(runner: Runner, cached: Any) -> None:
     """An earlier stage is sent only the newest token. Those before it were its last draft's."""
     for request_id, computed in zip(cached.req_ids, cached.num_computed_tokens, strict=True):
         request = runner.requests[request_id]
@@ -121,28 +115,29 @@ def _send_drafts_with_tokens(call: Call[Runner]) -> object:
     return output
 
 
-def _take_drafts_from_output(call: Call[Scheduler]) -> object:
-    scheduler, result, output = call.instance, call.proceed(), call["model_runner_output"]
-    if hasattr(output, "drafts"):
-        setattr(scheduler, _IS_STAGED, True)
-    if hasattr(output, "drafts") and hasattr(scheduler, "update_draft_token_ids"):
-        # Not for a request in the middle of its prompt, or one that was pre-empted meanwhile.
-        running = {request.request_id for request in scheduler.running}
-        sampled = zip(output.req_ids, map(len, output.sampled_token_ids), strict=True)
-        ids = [request_id for request_id, count in sampled if count and request_id in running]
-        drafts = [output.drafts.get(request_id, []) for request_id in ids]
-        scheduler.update_draft_token_ids(resolve("vllm.v1.outputs:DraftTokenIds")(ids, drafts))
-    return result
+class _DraftsInFlight(Listener):
+    """Drafts are scheduled only once their batch has left the pipeline."""
 
+    def __init__(self, plan: Plan, scheduler: Scheduler) -> None:
+        self._scheduler = scheduler
 
-def _hold_requests_in_flight(call: Call[Scheduler]) -> object:
-    scheduler, scheduled = call.instance, call.proceed()
-    if hasattr(scheduler, _IS_STAGED):
+    def after_update(self, scheduled: Scheduled, output: Any) -> None:
+        scheduler = self._scheduler
+        if hasattr(output, "drafts"):
+            setattr(scheduler, _IS_STAGED, True)
+        if hasattr(output, "drafts") and hasattr(scheduler, "update_draft_token_ids"):
+            # Not for a request in the middle of its prompt, or one that was pre-empted meanwhile.
+            running = {request.request_id for request in scheduler.running}
+            sampled = zip(output.req_ids, map(len, output.sampled_token_ids), strict=True)
+            ids = [request_id for request_id, count in sampled if count and request_id in running]
+            drafts = [output.drafts.get(request_id, []) for request_id in ids]
+            scheduler.update_draft_token_ids(resolve("vllm.v1.outputs:DraftTokenIds")(ids, drafts))
+
+    def after_schedule(self, scheduled: Scheduled) -> None:
         # Holding just the draft that is in flight, a request has nothing left to schedule.
-        for request_id in scheduled.num_scheduled_tokens:
-            draft = scheduled.scheduled_spec_decode_tokens.get(request_id, ())
-            scheduler.requests[request_id].spec_token_ids = list(draft)
-    return scheduled
+        for name in scheduled.num_scheduled_tokens if hasattr(self._scheduler, _IS_STAGED) else ():
+            draft = scheduled.scheduled_spec_decode_tokens.get(name, ())
+            self._scheduler.requests[name].spec_token_ids = list(draft)
 
 
 def _ask_for_no_drafts(call: Call[EngineCore]) -> object:
@@ -150,60 +145,34 @@ def _ask_for_no_drafts(call: Call[EngineCore]) -> object:
     return None if hasattr(call.instance.scheduler, _IS_STAGED) else call.proceed()
 
 
-def _patch(name: str, gives: str, *hooks: Hook) -> Patch:
-    """Each kind of process gets its own record, since a patch waits for all its modules."""
-    return Patch(
-        name=f"pipeline-v1-{name}",
-        gives=f"pipeline stages on the V1 runner: {gives}",
-        hooks=hooks,
-        needed_by=has_stages,
-        guards_output=True,
-        until=V2_RELAYS_FROM,
-        fits=V1_TAKES_STAGES,
-        upstream=V2_RELAY_CHANGE,
-    )
+_POST_STEP = "vllm.v1.engine.core:EngineCore.post_step"
 
-
-def _in_the_runner(name: str, sampling_method: str) -> Patch:
-    return _patch(
-        name,
-        "earlier stages that relay states and test drafts",
+PATCH = Patch(
+    name="pipeline-v1",
+    gives="pipeline stages on the V1 runner, which relay states and test drafts",
+    without_it=Harm.WRONG_ANSWERS,
+    needed_by=has_stages,
+    gap=V1_TAKES_STAGES,
+    hooks=(
+        HEAD_CONFIGURED.on(_put_head_on_one_stage),
         around(f"{V1_RUNNER}.load_model", _load_stage),
         TARGET_BUILT.on(_attach_relay),
         Wrap(
             f"{V1_RUNNER}._update_states", _keep_track_of_drafts, parameters=("scheduler_output",)
         ),
-        Wrap(f"{V1_RUNNER}.{sampling_method}", _send_drafts_with_tokens),
-    )
-
-
-_POST_STEP = "vllm.v1.engine.core:EngineCore.post_step"
-
-PATCHES = (
-    _patch("config", "a draft that lives on one stage", DRAFT_CONFIGURED.on(_draft_on_one_stage)),
-    replace(
-        _in_the_runner("runner-0.10", "execute_model"),
-        until="0.11.1",
-        fits=V1_TAKES_STAGES & ~V1_SAMPLES_APART,
-    ),
-    replace(
-        _in_the_runner("runner", "sample_tokens"),
-        since="0.11.1",
-        fits=V1_TAKES_STAGES & V1_SAMPLES_APART,
-    ),
-    _patch(
-        "scheduler",
-        "drafts scheduled only once their batch has left the pipeline",
-        Wrap(
-            f"{SCHEDULER}.update_from_output",
-            _take_drafts_from_output,
-            parameters=("model_runner_output",),
+        moved(
+            "0.11.1",
+            V1_SAMPLES_APART,
+            Wrap(f"{V1_RUNNER}.execute_model", _send_drafts_with_tokens),
+            Wrap(f"{V1_RUNNER}.sample_tokens", _send_drafts_with_tokens),
         ),
-        Wrap(f"{SCHEDULER}.schedule", _hold_requests_in_flight),
+        SCHEDULER_STARTED.on(_DraftsInFlight),
+        Variant(
+            Gap(">=0.10.2", Defines(_POST_STEP)),
+            Wrap(_POST_STEP, _ask_for_no_drafts),
+            OnInstance(f"{V1_RUNNER}.take_draft_token_ids"),
+        ),
     ),
-    replace(
-        _patch("engine", "no wait for the last stage", Wrap(_POST_STEP, _ask_for_no_drafts)),
-        since="0.10.2",
-        fits=V1_TAKES_STAGES & Defines(_POST_STEP),
-    ),
+    is_feature=True,
+    upstream=V2_RELAY_CHANGE,
 )

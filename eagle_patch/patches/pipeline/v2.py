@@ -3,12 +3,10 @@
 import functools
 from types import SimpleNamespace
 
-from eagle_patch.launch.facts import Launch, has_stages
-from eagle_patch.launch.plan import Patch, Plan
+from eagle_patch.core import Call, Defines, Gap, Harm, Hook, Wrap, moved, resolve
+from eagle_patch.launch import Launch, Patch, Plan
+from eagle_patch.launch.facts import has_stages
 from eagle_patch.patches.pipeline.common import MIXIN, V2_RELAY_CHANGE, V2_RELAYS, V2_RELAYS_FROM
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.hooks import Hook, Wrap, resolve
-from eagle_patch.patching.probes import Defines
 from eagle_patch.seams.loading import MODELS, TARGET_BUILT
 from eagle_patch.seams.views import Module, VllmConfig
 from eagle_patch.targets import relay
@@ -54,28 +52,25 @@ def _find_stage(call: Call[None]) -> object:
     return relay.attached(call["model"]) or call.proceed()
 
 
-def _relay(finder: str, since: str, until: str | None) -> Patch:
-    """``finder`` is the function by which the runner gets from a model to its decoder."""
-    return Patch(
-        name=f"pipeline-relay-{since.removesuffix('.0')}",
-        gives="EAGLE-3 with pipeline stages for every family, on the V2 runner",
-        hooks=(
-            Hook(f"{MIXIN}.pack_local_aux_hidden_states"),
-            Hook(f"{MIXIN}.collect_remote_aux_hidden_states"),
-            Wrap(finder, _find_stage, parameters=("model",)),
-            TARGET_BUILT.on(_attach_stage),
+#: The function by which the runner gets from a model to its decoder.
+_OLD_FINDER = "vllm.v1.worker.gpu.spec_decode.eagle.eagle3_utils:_inner_decoder"
+_FINDER = f"{MODELS}.interfaces:_get_decoder_holder"
+
+PATCH = Patch(
+    name="pipeline-relay",
+    gives="EAGLE-3 with pipeline stages for every family, on the V2 runner",
+    without_it=Harm.CRASH,
+    needed_by=lambda launch: has_stages(launch) and bool(launch.aux_ids),
+    gap=Gap(f">={V2_RELAYS_FROM}", V2_RELAYS),
+    hooks=(
+        Hook(f"{MIXIN}.pack_local_aux_hidden_states"),
+        Hook(f"{MIXIN}.collect_remote_aux_hidden_states"),
+        moved(
+            "0.35.0",
+            Defines(_FINDER),
+            *(Wrap(x, _find_stage, parameters=("model",)) for x in (_OLD_FINDER, _FINDER)),
         ),
-        needed_by=lambda launch: has_stages(launch) and bool(launch.aux_ids),
-        since=since,
-        until=until,
-        fits=V2_RELAYS & Defines(finder),
-        upstream=V2_RELAY_CHANGE,
-    )
-
-
-RELAYS = (
-    _relay(
-        "vllm.v1.worker.gpu.spec_decode.eagle.eagle3_utils:_inner_decoder", V2_RELAYS_FROM, "0.35.0"
+        TARGET_BUILT.on(_attach_stage),
     ),
-    _relay(f"{MODELS}.interfaces:_get_decoder_holder", "0.35.0", None),
+    upstream=V2_RELAY_CHANGE,
 )

@@ -1,21 +1,19 @@
 """When the V1 runner moves a request to another row, its mask of allowed tokens may stay behind.
 
-It is so without a draft too, but drafts change when rows move, and so which requests it hits.
+It is so without a head too, but drafts change when rows move, and so which requests it hits.
 """
 
 from collections.abc import Sequence
 
-from eagle_patch.launch.facts import always
-from eagle_patch.launch.plan import Patch, Plan
+from eagle_patch.core import Call, Contains, Gap, Harm, OnInstance
+from eagle_patch.launch import Patch, Plan
+from eagle_patch.patches.requests.common import BATCH
 from eagle_patch.patches.upstream import fixed_file
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.probes import Contains, Sign
-from eagle_patch.patching.wrapping import intercept
+from eagle_patch.seams.runners import V1_RUNNER
 from eagle_patch.seams.views import Runner
-from eagle_patch.seams.worker import WORKER, WORKER_UP_TO_0_11, WorkerStart
+from eagle_patch.seams.worker import V1_RUNNER_BUILT
 
-_BATCH = "vllm.v1.worker.gpu_input_batch:InputBatch"
-_LOSES_MASKS: Sign = Contains(_BATCH, "self.allowed_token_ids_mask_cpu_tensor[i1]")
+_REORDER = OnInstance(f"{V1_RUNNER}._may_reorder_batch")
 
 
 def _keep_masks_with_their_requests(plan: Plan, runner: Runner) -> None:
@@ -34,23 +32,14 @@ def _keep_masks_with_their_requests(plan: Plan, runner: Runner) -> None:
             written = now
         return result
 
-    intercept(runner, "_may_reorder_batch", reorder)
+    _REORDER.wrap(runner, reorder)
 
 
-def _patch(name: str, start: WorkerStart, since: str | None, until: str) -> Patch:
-    return Patch(
-        name=name,
-        gives="allowed_token_ids that stay with their request as the batch changes",
-        hooks=(start.v1_runner.on(_keep_masks_with_their_requests),),
-        needed_by=always,
-        since=since,
-        until=until,
-        fits=start.is_there & _LOSES_MASKS,
-        upstream=fixed_file("0.31.0", "v1/worker/gpu_input_batch.py"),
-    )
-
-
-PATCHES = (
-    _patch("allowed-token-masks-0.10", WORKER_UP_TO_0_11, None, "0.11.1"),
-    _patch("allowed-token-masks", WORKER, "0.11.1", "0.31.0"),
+PATCH = Patch(
+    name="allowed-token-masks",
+    gives="allowed_token_ids that stay with their request as the batch changes",
+    without_it=Harm.WRONG_ANSWERS,
+    gap=Gap("<0.31.0", Contains(BATCH, "self.allowed_token_ids_mask_cpu_tensor[i1]")),
+    hooks=(V1_RUNNER_BUILT.on(_keep_masks_with_their_requests), _REORDER),
+    upstream=fixed_file("0.31.0", "v1/worker/gpu_input_batch.py"),
 )

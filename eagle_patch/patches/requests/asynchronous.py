@@ -1,47 +1,55 @@
 """With asynchronous scheduling, the scheduler has only placeholders (-1) for the drafts."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from eagle_patch import EaglePatchError
-from eagle_patch.launch.facts import always
-from eagle_patch.launch.plan import Patch, Plan
-from eagle_patch.patches.requests.upstream_code import APPLIES_OPTIONS, KNOWS_ASYNC_DRAFTS
+from eagle_patch.core import Call, Contains, Defines, Gap, Harm, OnInstance
+from eagle_patch.launch import Patch, Plan
+from eagle_patch.patches.requests.common import (
+    APPLIES_OPTIONS,
+    KNOWS_ASYNC_DRAFTS,
+    UPDATE_STATES,
+)
 from eagle_patch.patches.upstream import fixed_file, pull
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.probes import Contains, Defines
-from eagle_patch.patching.wrapping import intercept
 from eagle_patch.seams.config import ENGINE_CONFIGURED
+from eagle_patch.seams.listener import Listener
 from eagle_patch.seams.runners import V1_RUNNER, V2_RUNNER
-from eagle_patch.seams.scheduling import SCHEDULER_STARTED, is_on_v2
-from eagle_patch.seams.views import Runner, Scheduler, VllmConfig
-from eagle_patch.seams.worker import WORKER
+from eagle_patch.seams.scheduling import SCHEDULER_STARTED, runs_on_v2
+from eagle_patch.seams.views import Runner, Scheduled, Scheduler, VllmConfig
+from eagle_patch.seams.worker import V1_RUNNER_BUILT
+
+_SAMPLE = OnInstance(f"{V1_RUNNER}._sample")
 
 
-def drop_unfillable_placeholders(scheduler: Scheduler) -> None:
+class UnfillablePlaceholders(Listener):
     """The V1 runner fills them in only for the requests of the step before."""
-    before: dict[str, int] = {}
 
-    def schedule(call: Call[Scheduler]) -> object:
-        nonlocal before
-        scheduled = call.proceed()
-        for name in before.keys() - scheduled.num_scheduled_tokens.keys():
-            if request := scheduler.requests.get(name):
+    def __init__(self, scheduler: Scheduler) -> None:
+        self._requests = scheduler.requests
+        self._before: Mapping[str, int] = {}
+
+    def after_schedule(self, scheduled: Scheduled) -> None:
+        for name in self._before.keys() - scheduled.num_scheduled_tokens.keys():
+            if request := self._requests.get(name):
                 request.spec_token_ids = []
-        before = scheduled.num_scheduled_tokens
-        return scheduled
+        self._before = scheduled.num_scheduled_tokens
 
-    if scheduler.scheduler_config.async_scheduling and not is_on_v2(scheduler):
-        intercept(scheduler, "schedule", schedule)
+
+def _drop_placeholders(plan: Plan, scheduler: Scheduler) -> Listener | None:
+    has_them = scheduler.scheduler_config.async_scheduling and not runs_on_v2(scheduler)
+    return UnfillablePlaceholders(scheduler) if has_them else None
 
 
 PLACEHOLDERS = Patch(
     name="async-placeholders",
-    gives="a request that sits a step out, as at max_model_len, which ends the engine",
-    hooks=(SCHEDULER_STARTED.on(lambda plan, scheduler: drop_unfillable_placeholders(scheduler)),),
-    needed_by=always,
-    since="0.11.1",
-    until="0.25.0",
-    fits=APPLIES_OPTIONS & ~Contains(f"{V1_RUNNER}._preprocess", "(...).clamp_(min=0)"),
+    gives="a request that sits a step out, as at max_model_len",
+    without_it=Harm.CRASH,
+    gap=Gap(
+        ">=0.11.1,<0.25.0",
+        APPLIES_OPTIONS & ~Contains(f"{V1_RUNNER}._preprocess", "(...).clamp_(min=0)"),
+    ),
+    hooks=(SCHEDULER_STARTED.on(_drop_placeholders),),
     upstream=pull(46899),
 )
 
@@ -58,18 +66,16 @@ def _fill_in_past_tokens(plan: Plan, runner: Runner) -> None:
         return result
 
     if runner.vllm_config.scheduler_config.async_scheduling:
-        intercept(runner, "_update_states", update_states)
+        UPDATE_STATES.wrap(runner, update_states)
 
 
 PAST_TOKENS = Patch(
     name="async-past-tokens",
     gives="penalties and bad words that see a request's last token, with asynchronous scheduling",
-    hooks=(WORKER.v1_runner.on(_fill_in_past_tokens),),
-    needed_by=always,
-    fits=APPLIES_OPTIONS & ~KNOWS_ASYNC_DRAFTS,
+    without_it=Harm.WRONG_ANSWERS,
+    gap=Gap(">=0.11.1,<0.14.0", APPLIES_OPTIONS & ~KNOWS_ASYNC_DRAFTS),
+    hooks=(V1_RUNNER_BUILT.on(_fill_in_past_tokens), UPDATE_STATES),
     upstream=fixed_file("0.14.1", "v1/worker/gpu_input_batch.py"),
-    since="0.11.1",
-    until="0.14.0",
 )
 
 
@@ -81,18 +87,16 @@ def _forget_old_drafts(plan: Plan, runner: Runner) -> None:
         return result
 
     if runner.vllm_config.scheduler_config.async_scheduling:
-        intercept(runner, "_sample", sample)
+        _SAMPLE.wrap(runner, sample)
 
 
 OLD_DRAFTS = Patch(
     name="async-old-drafts",
-    gives="a request beyond the head's length, which ends an engine with asynchronous scheduling",
-    hooks=(WORKER.v1_runner.on(_forget_old_drafts),),
-    needed_by=always,
-    fits=APPLIES_OPTIONS & ~KNOWS_ASYNC_DRAFTS,
+    gives="a request beyond the head's length, with asynchronous scheduling",
+    without_it=Harm.CRASH,
+    gap=Gap(">=0.11.1,<0.14.0", APPLIES_OPTIONS & ~KNOWS_ASYNC_DRAFTS),
+    hooks=(V1_RUNNER_BUILT.on(_forget_old_drafts), _SAMPLE),
     upstream=fixed_file("0.14.1", "v1/worker/gpu_model_runner.py"),
-    since="0.11.1",
-    until="0.14.0",
 )
 
 
@@ -108,11 +112,10 @@ def _require_it_on_v2(plan: Plan, config: VllmConfig) -> None:
 ONLY_WAY_ON_V2 = Patch(
     name="async-only-v2",
     gives="a clear error for synchronous scheduling on V2, where the first request ends the engine",
-    hooks=(ENGINE_CONFIGURED.on(_require_it_on_v2),),
+    without_it=Harm.CRASH,
     needed_by=lambda launch: launch.requests_v2_runner,
-    since="0.12.0",
-    until="0.16.0",
-    fits=Defines(V2_RUNNER) & ~Defines(f"{V2_RUNNER}.take_draft_token_ids"),
+    gap=Gap(">=0.12.0,<0.16.0", Defines(V2_RUNNER) & ~Defines(f"{V2_RUNNER}.take_draft_token_ids")),
+    hooks=(ENGINE_CONFIGURED.on(_require_it_on_v2),),
     upstream=fixed_file("0.16.0", "v1/worker/gpu/model_runner.py"),
 )
 

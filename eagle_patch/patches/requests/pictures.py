@@ -1,27 +1,25 @@
-"""The draft reads one token ahead of the target, and so asks for a picture not yet encoded."""
+"""The head reads one token ahead of the target, and so asks for a picture not yet encoded."""
 
 from contextlib import ExitStack
 
-from eagle_patch.launch.plan import Patch
+from eagle_patch.core import Call, Contains, Gap, Harm, OnInstance, Part, Says, moved, swapped
+from eagle_patch.core.call import Wrapper
+from eagle_patch.launch import Patch
 from eagle_patch.patches.upstream import pull
-from eagle_patch.patching.call import Call, Wrapper
-from eagle_patch.patching.hooks import Hook
-from eagle_patch.patching.probes import Contains, Says
-from eagle_patch.patching.wrapping import intercept, swapped
 from eagle_patch.seams.runners import V1_RUNNER
 from eagle_patch.seams.views import Runner
-from eagle_patch.seams.worker import WORKER, WORKER_UP_TO_0_11, WorkerStart
+from eagle_patch.seams.worker import V1_RUNNER_BUILT
 
-_METHOD = "_gather_mm_embeddings"
-_GATHER = f"{V1_RUNNER}.{_METHOD}"
-_ASSERTS_THAT_IT_IS_ENCODED = Contains(_GATHER, "shift_computed_tokens") & (
-    Contains(_GATHER, "req_id in self.encoder_cache")
-    | Says(_GATHER, "Encoder cache miss") & Contains(_GATHER, "encoder_output is not None")
+_GATHER = OnInstance(f"{V1_RUNNER}._gather_mm_embeddings", parameters=("shift_computed_tokens",))
+_ASSERTS_THAT_IT_IS_ENCODED = Contains(_GATHER.where, "shift_computed_tokens") & (
+    Contains(_GATHER.where, "req_id in self.encoder_cache")
+    | Says(_GATHER.where, "Encoder cache miss")
+    & Contains(_GATHER.where, "encoder_output is not None")
 )
 
 
 def _gather_only_what_is_encoded(call: Call[Runner]) -> object:
-    """The draft then gets the placeholder token's own embedding, for that one position."""
+    """The head then gets the placeholder token's own embedding, for that one position."""
     runner = call.instance
     with ExitStack() as swaps:
         for name in runner.input_batch.req_id_to_index if call["shift_computed_tokens"] else ():
@@ -32,7 +30,7 @@ def _gather_only_what_is_encoded(call: Call[Runner]) -> object:
 
 
 def _gather_all_or_none(call: Call[Runner]) -> object:
-    """Up to 0.11.0 a draft takes an embedding for each placeholder of the step, or for none."""
+    """Up to 0.11.0 a head takes an embedding for each placeholder of the step, or for none."""
     try:
         return call.proceed()
     except AssertionError:
@@ -41,23 +39,23 @@ def _gather_all_or_none(call: Call[Runner]) -> object:
         return []
 
 
-def _patch(name: str, start: WorkerStart, wrapper: Wrapper, since: str, until: str) -> Patch:
-    return Patch(
-        name=name,
-        gives="a picture that begins where a chunk of the prompt ends, which ends the engine",
-        hooks=(
-            Hook(_GATHER, parameters=("shift_computed_tokens",)),
-            start.v1_runner.on(lambda plan, runner: intercept(runner, _METHOD, wrapper)),
+def _gathering_with(wrapper: Wrapper) -> Part:
+    return V1_RUNNER_BUILT.on(lambda plan, runner: _GATHER.wrap(runner, wrapper))
+
+
+PATCH = Patch(
+    name="picture-at-chunk-end",
+    gives="a picture that begins where a chunk of the prompt ends",
+    without_it=Harm.CRASH,
+    needed_by=lambda launch: launch.is_multimodal,
+    gap=Gap(">=0.10.1,<0.24.0", _ASSERTS_THAT_IT_IS_ENCODED),
+    hooks=(
+        _GATHER,
+        moved(
+            "0.11.1",
+            Contains(_GATHER.where, "is_mm_embed"),
+            *map(_gathering_with, (_gather_all_or_none, _gather_only_what_is_encoded)),
         ),
-        needed_by=lambda launch: launch.is_multimodal,
-        since=since,
-        until=until,
-        fits=start.is_there & _ASSERTS_THAT_IT_IS_ENCODED,
-        upstream=pull(46315),
-    )
-
-
-PATCHES = (
-    _patch("picture-at-chunk-end-0.10", WORKER_UP_TO_0_11, _gather_all_or_none, "0.10.1", "0.11.1"),
-    _patch("picture-at-chunk-end", WORKER, _gather_only_what_is_encoded, "0.11.1", "0.24.0"),
+    ),
+    upstream=pull(46315),
 )

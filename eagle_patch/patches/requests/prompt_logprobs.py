@@ -1,18 +1,14 @@
 """A request that is pre-empted reads its prompt again, and returns its prompt's logprobs twice.
 
-It is so without a draft too, but drafts take room in the cache, and so change which it hits.
+It is so without a head too, but drafts take room in the cache, and so change which it hits.
 """
 
-from eagle_patch.launch.facts import always
-from eagle_patch.launch.plan import Patch, Plan
+from eagle_patch.core import Call, Contains, Gap, Harm
+from eagle_patch.launch import Patch, Plan
+from eagle_patch.patches.requests.common import BATCH, UPDATE_STATES
 from eagle_patch.patches.upstream import fixed_file
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.probes import Contains
-from eagle_patch.patching.wrapping import intercept
 from eagle_patch.seams.views import Runner
-from eagle_patch.seams.worker import WORKER, WORKER_UP_TO_0_11, WorkerStart
-
-_ASKS_AGAIN = Contains("vllm.v1.worker.gpu_input_batch:InputBatch", "self.num_prompt_logprobs")
+from eagle_patch.seams.worker import V1_RUNNER_BUILT
 
 
 def _return_them_once(plan: Plan, runner: Runner) -> None:
@@ -22,23 +18,14 @@ def _return_them_once(plan: Plan, runner: Runner) -> None:
             del due[name]
         return result
 
-    intercept(runner, "_update_states", update_states)
+    UPDATE_STATES.wrap(runner, update_states)
 
 
-def _patch(name: str, start: WorkerStart, since: str | None, until: str) -> Patch:
-    return Patch(
-        name=name,
-        gives="prompt_logprobs that are not repeated after a pre-emption",
-        hooks=(start.v1_runner.on(_return_them_once),),
-        needed_by=always,
-        since=since,
-        until=until,
-        fits=start.is_there & _ASKS_AGAIN,
-        upstream=fixed_file("0.12.0", "v1/worker/gpu_model_runner.py"),
-    )
-
-
-PATCHES = (
-    _patch("prompt-logprobs-once-0.10", WORKER_UP_TO_0_11, None, "0.11.1"),
-    _patch("prompt-logprobs-once", WORKER, "0.11.1", "0.12.0"),
+PATCH = Patch(
+    name="prompt-logprobs-once",
+    gives="prompt_logprobs that are not repeated after a pre-emption",
+    without_it=Harm.WRONG_ANSWERS,
+    gap=Gap("<0.12.0", Contains(BATCH, "self.num_prompt_logprobs")),
+    hooks=(V1_RUNNER_BUILT.on(_return_them_once), UPDATE_STATES),
+    upstream=fixed_file("0.12.0", "v1/worker/gpu_model_runner.py"),
 )

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from eagle_patch.launch.facts import always
-from eagle_patch.launch.plan import Patch, Plan
+from eagle_patch.core import Call, Contains, Gap, Harm, OnInstance
+from eagle_patch.launch import Patch, Plan
 from eagle_patch.patches.upstream import fixed_file
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.probes import Contains
-from eagle_patch.patching.wrapping import intercept
-from eagle_patch.seams.worker import WORKER
+from eagle_patch.seams.worker import V2_RUNNER_BUILT
+
+_APPLY = OnInstance(
+    "vllm.v1.worker.gpu.sample.bad_words:BadWordsState.apply_bad_words", parameters=("input_ids",)
+)
 
 
 def _start_at_the_first_draft(call: Call[Any]) -> object:
@@ -18,21 +19,22 @@ def _start_at_the_first_draft(call: Call[Any]) -> object:
     return call.proceed()
 
 
-def _align_bad_words(plan: Plan, worker: Any) -> None:
-    if state := getattr(getattr(worker.model_runner, "sampler", None), "bad_words_state", None):
-        intercept(state, "apply_bad_words", _start_at_the_first_draft)
+def _align_bad_words(plan: Plan, runner: Any) -> None:
+    if state := getattr(getattr(runner, "sampler", None), "bad_words_state", None):
+        _APPLY.wrap(state, _start_at_the_first_draft)
 
 
 BAD_WORDS = Patch(
     name="bad-words-v2",
     gives="bad_words of several tokens that begin in a draft, on the V2 runner",
-    hooks=(WORKER.started.on(_align_bad_words),),
-    needed_by=always,
-    since="0.17.0",
-    until="0.28.0",
-    fits=Contains(
-        "vllm.v1.worker.gpu.sample.bad_words",
-        "tl.load(input_ids_ptr + cur_req_first_pos + spec_offset)",
+    without_it=Harm.WRONG_ANSWERS,
+    gap=Gap(
+        ">=0.17.0,<0.28.0",
+        Contains(
+            _APPLY.module,
+            "tl.load(input_ids_ptr + cur_req_first_pos + spec_offset)",
+        ),
     ),
+    hooks=(V2_RUNNER_BUILT.on(_align_bad_words), _APPLY),
     upstream=fixed_file("0.28.0", "v1/worker/gpu/sample/bad_words.py"),
 )

@@ -5,15 +5,16 @@ The front end then cuts the text, but still returns the later tokens and their l
 
 from typing import Any
 
-from eagle_patch.launch.facts import always
-from eagle_patch.launch.plan import Patch, Plan
+from eagle_patch.core import Call, Contains, Defines, Gap, Harm, OnInstance
+from eagle_patch.launch import Patch, Plan
 from eagle_patch.patches.upstream import fixed_file
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.probes import Contains, Defines, Probe
-from eagle_patch.patching.wrapping import intercept
-from eagle_patch.seams.planned import around, in_argument
+from eagle_patch.seams.planned import after_building
 
-_UPDATE = "vllm.v1.engine.detokenizer:BaseIncrementalDetokenizer.update"
+_WRAPPED = _ADD, _UPDATE, _ADD_LOGPROBS = (
+    OnInstance("vllm.v1.engine.output_processor:OutputProcessor.add_request"),
+    OnInstance("vllm.v1.engine.detokenizer:BaseIncrementalDetokenizer.update"),
+    OnInstance("vllm.v1.engine.logprobs:LogprobsProcessor._update_sample_logprobs"),
+)
 
 
 class _Trimmer:
@@ -42,31 +43,24 @@ def _add_request(call: Call[Any]) -> object:
     result, request = call.proceed(), call.args[0] if call.args else call["request"]
     if request.sampling_params and request.sampling_params.stop:
         state, trimmer = call.instance.request_states[request.request_id], _Trimmer()
-        intercept(state.detokenizer, "update", trimmer.detokenize)
-        intercept(state.logprobs_processor, "_update_sample_logprobs", trimmer.add_logprobs)
+        _UPDATE.wrap(state.detokenizer, trimmer.detokenize)
+        _ADD_LOGPROBS.wrap(state.logprobs_processor, trimmer.add_logprobs)
     return result
 
 
-def _start_front_end(plan: Plan, call: Call[Any]) -> None:
-    call.proceed()
-    intercept(call.instance.output_processor, "add_request", _add_request)
+def _start_front_end(plan: Plan, front_end: Any) -> None:
+    _ADD.wrap(front_end.output_processor, _add_request)
 
 
-def _patch(name: str, front_end: str, where: str) -> Patch:
-    return Patch(
-        name=f"stop-strings-{name}",
-        gives=f"no tokens or logprobs after a stop string, {where}",
-        hooks=(
-            around(f"vllm.v1.engine.{front_end}.__init__", _start_front_end, find_plan=in_argument),
-        ),
-        needed_by=always,
-        until="0.32.0",
-        probe=Probe(problem=Defines(_UPDATE), fix=Contains(_UPDATE, "token_offsets")),
-        upstream=fixed_file("0.32.0", "v1/engine/detokenizer.py"),
-    )
-
-
-PATCHES = (
-    _patch("offline", "llm_engine:LLMEngine", "from `vllm.LLM`"),
-    _patch("server", "async_llm:AsyncLLM", "from the server"),
+PATCH = Patch(
+    name="stop-strings",
+    gives="no tokens or logprobs after a stop string",
+    without_it=Harm.WRONG_ANSWERS,
+    gap=Gap("<0.32.0", Defines(_UPDATE.where), fix=Contains(_UPDATE.where, "token_offsets")),
+    hooks=(
+        after_building("vllm.v1.engine.llm_engine:LLMEngine").on(_start_front_end),
+        after_building("vllm.v1.engine.async_llm:AsyncLLM").on(_start_front_end),
+        *_WRAPPED,
+    ),
+    upstream=fixed_file("0.32.0", "v1/engine/detokenizer.py"),
 )

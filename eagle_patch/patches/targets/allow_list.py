@@ -1,10 +1,9 @@
 """vLLM refuses EAGLE-3 unless the target's ``model_type`` is on a list inside a validator."""
 
-from eagle_patch.launch.plan import Patch
+from eagle_patch.core import Call, Contains, Defines, Gap, Harm, Says
+from eagle_patch.core.hooks import WrapValidator
+from eagle_patch.launch import Patch
 from eagle_patch.patches.upstream import pull
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.hooks import WrapValidator
-from eagle_patch.patching.probes import Contains, Defines, Probe, Says
 from eagle_patch.seams.planned import in_speculative_config
 
 _NAME = "allow-list"
@@ -30,9 +29,9 @@ _READS_THE_TYPE = Contains(_VALIDATOR, "self.target_model_config.hf_text_config.
 PATCH = Patch(
     name=_NAME,
     gives="EAGLE-3 for targets that vLLM's list of model types leaves out",
-    hooks=(WrapValidator(_VALIDATOR, _pass_as_llama, containers=("VllmConfig",)),),
+    without_it=Harm.CRASH,
     needed_by=lambda launch: launch.aux is not None,
-    until="0.22.0",
-    probe=Probe(problem=_HAS_LIST, fix=Defines(_VALIDATOR) & ~_HAS_LIST & ~_READS_THE_TYPE),
+    gap=Gap("<0.22.0", _HAS_LIST, fix=Defines(_VALIDATOR) & ~_HAS_LIST & ~_READS_THE_TYPE),
+    hooks=(WrapValidator(_VALIDATOR, _pass_as_llama, containers=("VllmConfig",)),),
     upstream=pull(42536),
 )

@@ -1,10 +1,8 @@
 """Models that have no EAGLE-3 interface get one."""
 
-from eagle_patch.launch.facts import Launch, always
-from eagle_patch.launch.plan import Patch, Plan
+from eagle_patch.core import Defines, Gap, Harm, Hook, Provide
+from eagle_patch.launch import Launch, Patch, Plan
 from eagle_patch.patches.upstream import fixed_file, pull
-from eagle_patch.patching.hooks import Hook, Provide
-from eagle_patch.patching.probes import Defines, Probe
 from eagle_patch.seams.loading import MODELS, TARGET_BUILT, TARGET_LOADED
 from eagle_patch.seams.views import Module, VllmConfig
 from eagle_patch.targets.families import DEEPSEEK, QWEN2, QWEN2_MOE, Family, no_layers
@@ -25,15 +23,15 @@ def _interface(
     return Patch(
         name=name,
         gives=gives,
+        without_it=Harm.CRASH,
+        needed_by=lambda x: bool(
+            x.aux_ids and x.family and x.family.model_types == family.model_types
+        ),
+        gap=Gap(f"<{until}", Defines(model), fix=Defines(f"{model}.{SETTER}")),
         hooks=(
             Hook(layer, parameters=("positions", "hidden_states", "residual")),
             *(Provide(f"{model}.{member}", value) for member, value in members(family).items()),
         ),
-        needed_by=lambda x: bool(
-            x.aux_ids and x.family and x.family.model_types == family.model_types
-        ),
-        until=until,
-        probe=Probe(problem=Defines(model), fix=Defines(f"{model}.{SETTER}")),
         upstream=upstream,
     )
 
@@ -96,7 +94,8 @@ def _show_shared_weights(plan: Plan, model: Module) -> None:
 FAMILIES = Patch(
     name="eagle3-families",
     gives="the EAGLE-3 interface for every other target, multimodal ones and vendors' classes too",
+    without_it=Harm.CRASH,
     hooks=(TARGET_BUILT.on(_equip_if_lacking), TARGET_LOADED.on(_show_shared_weights)),
-    needed_by=always,
     upstream="vLLM adds the interface one model at a time, so there is no one change.",
 )
+PATCHES = DEEPSEEK_EAGLE3, QWEN2_EAGLE3, QWEN2_MOE_EAGLE3, FAMILIES

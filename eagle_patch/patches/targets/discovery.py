@@ -1,28 +1,26 @@
 """A target that nothing describes is probed once it has loaded, before anything is compiled."""
 
-import logging
 import time
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from eagle_patch.core import Call, Harm, OnInstance
+from eagle_patch.launch import Patch, Plan
 from eagle_patch.launch.facts import has_stages
-from eagle_patch.launch.plan import Patch, Plan
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.wrapping import intercept
 from eagle_patch.seams import compile_cache
 from eagle_patch.seams.views import Module, Runner
-from eagle_patch.seams.worker import WORKER, WORKER_UP_TO_0_11, WorkerStart
+from eagle_patch.seams.worker import WORKER, WORKER_STARTED
 from eagle_patch.targets.families import Family, unknown_target
 from eagle_patch.targets.interface import GETTERS, equip, is_equipped
 from eagle_patch.targets.model_parts import is_here, layers_of
 from eagle_patch.targets.stream_probe import NoRule, distance, find_stream
 from eagle_patch.targets.trial import Trial, run_trials
-
-logger = logging.getLogger("vllm.eagle_patch")
+from eagle_patch.text import logger
 
 #: How far vLLM's own states may be from the probe's. Two runs differ by rounding at most.
 _SAME = 0.05
+_LOAD = OnInstance(f"{WORKER}.load_model")
 
 
 def _probe_after_loading(plan: Plan, worker: Any) -> None:
@@ -31,7 +29,8 @@ def _probe_after_loading(plan: Plan, worker: Any) -> None:
         _probe(plan, worker.model_runner)
         return result
 
-    intercept(worker, "load_model", load_and_probe)
+    if hasattr(getattr(worker, "model_runner", None), "get_model"):  # else its models are its own
+        _LOAD.wrap(worker, load_and_probe)
 
 
 def _probe(plan: Plan, runner: Any) -> None:
@@ -97,20 +96,11 @@ def _reports_here() -> bool:
     return bool(get_pp_group().is_last_rank and get_tp_group().is_first_rank)
 
 
-def _patch(name: str, start: WorkerStart, since: str | None, until: str | None) -> Patch:
-    return Patch(
-        name=name,
-        gives="EAGLE-3 for any decoder, by finding its residual stream at start-up",
-        hooks=(start.started.on(_probe_after_loading),),
-        needed_by=lambda launch: bool(launch.aux_ids) and launch.family is None,
-        since=since,
-        until=until,
-        fits=start.is_there,
-        upstream="vLLM adds the interface one model at a time, so there is no one change.",
-    )
-
-
-PATCHES = (
-    _patch("target-probe-0.10", WORKER_UP_TO_0_11, None, "0.11.1"),
-    _patch("target-probe", WORKER, "0.11.1", None),
+PATCH = Patch(
+    name="target-probe",
+    gives="EAGLE-3 for any decoder, by finding its residual stream at start-up",
+    without_it=Harm.CRASH,
+    needed_by=lambda launch: bool(launch.aux_ids) and launch.family is None,
+    hooks=(WORKER_STARTED.on(_probe_after_loading), _LOAD),
+    upstream="vLLM adds the interface one model at a time, so there is no one change.",
 )

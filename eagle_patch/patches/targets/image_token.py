@@ -1,8 +1,7 @@
 """The V1 proposer reads ``image_token_index`` from a multimodal target that is not on its list."""
 
-from eagle_patch.launch.plan import Patch, Plan
-from eagle_patch.patches.upstream import UNREPORTED
-from eagle_patch.patching.probes import Defines
+from eagle_patch.core import Defines, Gap, Harm
+from eagle_patch.launch import Patch, Plan
 from eagle_patch.seams.drafting import PROPOSER
 from eagle_patch.seams.loading import TARGET_LOADED
 from eagle_patch.seams.views import Module
@@ -20,9 +19,8 @@ def _name_it(plan: Plan, model: Module) -> None:
 PATCH = Patch(
     name="image-token",
     gives="multimodal targets whose config has no image_token_index, such as Kimi-K2.5",
-    hooks=(TARGET_LOADED.on(_name_it),),
+    without_it=Harm.CRASH,
     needed_by=lambda launch: launch.is_multimodal,
-    until="0.34.0",
-    fits=Defines(PROPOSER),
-    upstream=UNREPORTED,
+    gap=Gap("<0.34.0", Defines(PROPOSER)),
+    hooks=(TARGET_LOADED.on(_name_it),),
 )

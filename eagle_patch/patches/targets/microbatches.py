@@ -3,8 +3,8 @@
 An EAGLE-3 target returns its aux states too. They are joined as further columns, and split again.
 """
 
-from eagle_patch.launch.plan import Patch, Plan
-from eagle_patch.patching.call import Call
+from eagle_patch.core import Call, Gap, Harm
+from eagle_patch.launch import Patch, Plan
 from eagle_patch.seams.planned import around
 from eagle_patch.seams.views import MicrobatchWrapper
 
@@ -32,12 +32,12 @@ def _run_as_one_tensor(plan: Plan, call: Call[MicrobatchWrapper]) -> object:
 PATCH = Patch(
     name="microbatch-states",
     gives="EAGLE-3 with --enable-dbo on the V1 runner",
+    without_it=Harm.CRASH,
+    needed_by=lambda launch: launch.has_microbatches and bool(launch.aux_ids),
+    gap=Gap(">=0.11.0,<0.34.0"),
     hooks=tuple(
         around(f"{_WRAPPER}.{method}", _run_as_one_tensor, parameters=("model",))
         for method in ("_run_ubatches", "_capture_ubatches")
     ),
-    needed_by=lambda launch: launch.has_microbatches and bool(launch.aux_ids),
-    since="0.11.0",
-    until="0.34.0",
     upstream="vLLM's change 40789 joins tuples, but not the list of states in one.",
 )

@@ -1,33 +1,26 @@
 """vllm-ascend has its own runner and drafter. Here is where each version's can be attached to."""
 
-import logging
 from typing import Any
 
-from eagle_patch.launch.plan import Patch, Plan
-from eagle_patch.patches.drafting.backend_dispatch import capture_v2
+from eagle_patch.backends.builder_methods import BUILD, declared
+from eagle_patch.core import Call, Hook, OnInstance, Wrap
+from eagle_patch.launch import Patch, Plan
+from eagle_patch.patches.attention.latent_target import give_dense_specs
 from eagle_patch.patches.heads.shared_weights import remember_own
-from eagle_patch.patches.kv_cache.latent_target import give_dense_specs
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.hooks import Hook, Wrap
+from eagle_patch.patches.proposer.backend_dispatch import capture_v2
 from eagle_patch.platforms.adapter import Adapter
-from eagle_patch.platforms.ascend import (
-    backend_steps,
-    caches,
-    orders,
-    proposer,
-    records,
-    speculator,
-)
 from eagle_patch.platforms.ascend.caches import RUNNER
 from eagle_patch.seams.config import CONFIGURING_ENGINE
 from eagle_patch.seams.drafting import PROPOSER
 from eagle_patch.seams.planned import SharedMethod, Step, around, around_any_launch, in_argument
-from eagle_patch.seams.runners import V1_RUNNER
+from eagle_patch.seams.runners import V1_NAMES, V1_RUNNER
 from eagle_patch.seams.views import Proposer, Runner, VllmConfig
+from eagle_patch.text import logger
 
-logger = logging.getLogger("vllm.eagle_patch")
+from . import backend_steps, caches, orders, proposer, records, speculator
 
-_MODULE = "vllm_ascend.spec_decode.eagle_proposer"
+# Up to 0.11.0 it is a copy of the V1 runner, and not a subclass.
+V1_NAMES.add(RUNNER.partition(":")[2])
 _IN_FULL_GRAPHS = (
     "on vllm-ascend with full graphs, the backend is not called for the capture. Later it is "
     "called for every step before any has run, and only the lengths in its metadata are read."
@@ -38,7 +31,7 @@ class _Proposer:
     """The seams of their V1 proposer, whose class has changed its name."""
 
     def __init__(self, name: str) -> None:
-        self.name = f"{_MODULE}:{name}"
+        self.name = f"{proposer.MODULE}:{name}"
         self.drafting: SharedMethod[Proposer] = SharedMethod(f"{self.name}._propose")
         self.dummy_run: SharedMethod[Proposer] = SharedMethod(f"{self.name}.dummy_run")
         self.own_weights = self.loading(proposer.load_head)
@@ -48,12 +41,15 @@ class _Proposer:
         self.orders = records.draft_control(self.drafting.innermost.on(orders.follow))
         self.dummy_round = self.dummy_run.any_launch.on(backend_steps.dummy_round)
         self.backends = records.backends(
-            self.drafting.any_launch.on(backend_steps.round_prepared_ahead), self.dummy_round
+            self.drafting.any_launch.on(backend_steps.round_prepared_ahead),
+            self.dummy_round,
+            OnInstance(f"{self.name}.{proposer.NEXT_STEP.name}"),
+            declared(BUILD),
         )
 
     def loading(self, step: Step) -> Patch:
         return records.own_weights(
-            around(f"{_MODULE}:get_model", remember_own, find_plan=in_argument),
+            around(f"{proposer.MODULE}:get_model", remember_own, find_plan=in_argument),
             around(f"{self.name}.load_model", step, parameters=("model",)),
         )
 
@@ -87,7 +83,7 @@ def _on_0_11() -> Adapter:
             records.no_aux_states(around(f"{RUNNER}.load_model", proposer.feed_final_state)),
             records.piecewise_graphs(CONFIGURING_ENGINE.on(_avoid_full_graphs)),
             records.cache_slots(caches.SLOTS),
-            records.dense_draft(
+            records.dense_head(
                 around(f"{RUNNER}.get_kv_cache_spec", give_dense_specs),
                 *caches.OWN_LAYOUT_IN_0_11,
                 caches.SHORT_PROMPTS,
@@ -97,6 +93,7 @@ def _on_0_11() -> Adapter:
             records.backends(
                 theirs.drafting.any_launch.on(backend_steps.round_edited_in_place),
                 theirs.dummy_round,
+                declared(BUILD),
             ),
             records.draft_control(theirs.drafting.innermost.on(orders.follow_in_0_11)),
         ),
@@ -107,7 +104,7 @@ def _on_0_11() -> Adapter:
 def _on_0_13() -> Adapter:
     theirs = _Proposer("EagleProposer")
     next_step = around(
-        f"{theirs.name}.{proposer.NEXT_STEP}",
+        f"{theirs.name}.{proposer.NEXT_STEP.name}",
         proposer.correct_the_metadata,
         parameters=("draft_step", "used_update_positions"),
     )
@@ -117,7 +114,7 @@ def _on_0_13() -> Adapter:
             records.limits(takes_layers=False),
             records.ROTARY_TABLE,
             theirs.own_weights,
-            records.dense_draft(
+            records.dense_head(
                 *caches.OWN_LAYOUT,
                 caches.SHORT_PROMPTS,
                 caches.TARGETS_GRAPHS,
@@ -136,11 +133,9 @@ def _on_0_13() -> Adapter:
 
 def _from_0_17(versions: str, *, is_before_0_18: bool) -> Adapter:
     theirs = _Proposer("SpecDecodeBaseProposer")
-    dense_draft = records.dense_draft(
-        *caches.OWN_LAYOUT, caches.SHORT_PROMPTS, *theirs.dense_runner
-    )
-    draft_graphs = records.draft_graphs(
-        theirs.drafting.planned.on(proposer.replay_only_uniform_batches)
+    dense_head = records.dense_head(*caches.OWN_LAYOUT, caches.SHORT_PROMPTS, *theirs.dense_runner)
+    head_graphs = records.head_graphs(
+        theirs.drafting.planned.on(proposer.replay_only_uniform_batches), proposer.CHOOSE_GRAPH
     )
     return Adapter(
         versions=versions,
@@ -148,10 +143,11 @@ def _from_0_17(versions: str, *, is_before_0_18: bool) -> Adapter:
             records.limits(takes_layers=True),
             records.ROTARY_TABLE,
             theirs.own_weights,
-            *((dense_draft, draft_graphs) if is_before_0_18 else ()),
+            *((dense_head, head_graphs) if is_before_0_18 else ()),
             records.rejected_tokens(
                 Hook(theirs.drafting.where, parameters=("num_rejected_tokens_gpu",)),
                 theirs.drafting.planned.on(proposer.correct_the_batch),
+                proposer.NEXT_STEP,
             ),
             theirs.backends,
             theirs.orders,
@@ -162,8 +158,7 @@ def _from_0_17(versions: str, *, is_before_0_18: bool) -> Adapter:
 
 
 def _on_0_35() -> Adapter:
-    module = "vllm_ascend.worker.v2.spec_decode.target_dependent_ar.speculator"
-    theirs = f"{module}:AscendTargetDependentARSpeculator"
+    module, theirs = speculator.MODULE, speculator.THEIRS
     later_steps = around(
         f"{theirs}._run_multi_step_decode",
         speculator.leave_out_rejected,
@@ -173,7 +168,7 @@ def _on_0_35() -> Adapter:
         versions="==0.35.0rc1",
         patches=(
             records.ROTARY_TABLE,
-            records.rejected_tokens(Hook(f"{theirs}._get_seq_lens_cpu"), later_steps),
+            records.rejected_tokens(speculator.HOST_LENGTHS, later_steps),
             records.backends(
                 *(
                     Wrap(f"{holder}:build_attn_metadata_wrapper", speculator.keep_our_swap_on_top)

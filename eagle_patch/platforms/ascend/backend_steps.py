@@ -7,12 +7,12 @@ from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from eagle_patch.backends import Phase, draft_layers, metadata_builder
+from eagle_patch.backends.builder_methods import BUILD
 from eagle_patch.backends.dispatch import outside_round, plain_build
 from eagle_patch.backends.round import Layers, Round
-from eagle_patch.launch.plan import Plan
-from eagle_patch.patches.drafting.backend_dispatch import dispatcher_of
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.wrapping import intercepted
+from eagle_patch.core import Call
+from eagle_patch.launch import Plan
+from eagle_patch.patches.proposer.backend_dispatch import dispatcher_of
 from eagle_patch.platforms.ascend.proposer import NEXT_STEP
 from eagle_patch.seams.planned import Scope
 
@@ -31,7 +31,7 @@ def round_prepared_ahead(plan: Plan | None, call: Call[Any]) -> Scope:
             current.queue(layers, batch, build)
             return given, metadata
 
-        return intercepted(call.instance, NEXT_STEP, next_step)
+        return NEXT_STEP.wrapped(call.instance, next_step)
 
     return _round(plan, call.instance, later_steps)
 
@@ -68,7 +68,7 @@ def _round(
     layers = draft_layers(proposer)
     # Up to 0.17.0rc1 the first pass has the runner's builder, and the later steps the proposer's.
     for owner in (proposer, proposer.runner):
-        dispatcher.watch(owner, "build")
+        dispatcher.watch(owner, BUILD)
     builder = metadata_builder(proposer, layers[0])
     with dispatcher.round(backend) as current, later_steps(current, layers, builder):
         yield

@@ -1,4 +1,4 @@
-"""Beside a latent-attention (MLA) target, their V1 runner takes a dense draft for latent too."""
+"""Beside a latent-attention (MLA) target, their V1 runner takes a dense head for latent too."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -6,11 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from eagle_patch.backends import attention_group, draft_layers
-from eagle_patch.launch.plan import Plan
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.hooks import Hook
-from eagle_patch.patching.overlay import Overlay
-from eagle_patch.patching.wrapping import swapped
+from eagle_patch.core import Call, Overlay, Part, swapped
+from eagle_patch.launch import Plan
 from eagle_patch.seams.planned import Scope, Step, around
 
 RUNNER = "vllm_ascend.worker.model_runner_v1:NPUModelRunner"
@@ -52,7 +49,7 @@ def _set_up_each_models_cache(plan: Plan, call: Call[Any]) -> dict[str, object]:
     return caches
 
 
-def _set_up_the_drafts_cache_too(plan: Plan, call: Call[Any]) -> dict[str, object]:
+def _set_up_the_heads_cache_too(plan: Plan, call: Call[Any]) -> dict[str, object]:
     """0.11.0 has a method for each kind of cache, and each insists on being the first."""
     runner, config = call.instance, call["kv_cache_config"]
     with _only(runner, config, draft=False) as call["kv_cache_config"]:
@@ -86,7 +83,7 @@ def _read_short_prompts_from_cache(plan: Plan, call: Call[Any]) -> object:
     return state
 
 
-def _without_the_drafts_groups(plan: Plan, call: Call[Any]) -> object:
+def _without_the_heads_groups(plan: Plan, call: Call[Any]) -> object:
     runner = call.instance
     drafts = set(draft_layers(runner))
     groups = [[x for x in row if drafts.isdisjoint(x.layer_names)] for row in runner.attn_groups]
@@ -114,7 +111,7 @@ def update_graphs_as_dense(plan: Plan, call: Call[Any]) -> object:
         return call.proceed()
 
 
-def _given_the_config(method: str, step: Step) -> Hook:
+def _given_the_config(method: str, step: Step) -> Part:
     return around(f"{RUNNER}.{method}", step, parameters=("kv_cache_config",))
 
 
@@ -123,13 +120,13 @@ OWN_LAYOUT = (
     _given_the_config("_reshape_kv_cache_tensors", _set_up_each_models_cache),
 )
 OWN_LAYOUT_IN_0_11 = (
-    _given_the_config("initialize_kv_cache_tensors_deepseek_mla", _set_up_the_drafts_cache_too),
+    _given_the_config("initialize_kv_cache_tensors_deepseek_mla", _set_up_the_heads_cache_too),
 )
 SLOTS = _given_the_config("may_reinitialize_input_batch", _show_plain_specs)
 #: On 0.13.0, a full graph's capture gives every layer the metadata of the last group.
-TARGETS_GRAPHS = around(f"{RUNNER}._build_dummy_attn_metadata", _without_the_drafts_groups)
-#: 0.11.0 wants all builders to ask for one order, but a dense draft's can do with any.
-TARGETS_ORDER = around(f"{RUNNER}.calculate_reorder_batch_threshold", _without_the_drafts_groups)
+TARGETS_GRAPHS = around(f"{RUNNER}._build_dummy_attn_metadata", _without_the_heads_groups)
+#: 0.11.0 wants all builders to ask for one order, but a dense head's can do with any.
+TARGETS_ORDER = around(f"{RUNNER}.calculate_reorder_batch_threshold", _without_the_heads_groups)
 SHORT_PROMPTS = around(
     f"{RUNNER}._build_attn_state",
     _read_short_prompts_from_cache,

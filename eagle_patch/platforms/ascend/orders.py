@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from eagle_patch.launch.plan import Plan
-from eagle_patch.patches.tuning.drafter import Newest, follower_of, newest_on_v1
-from eagle_patch.patching.call import Call
+from eagle_patch.core import Call
+from eagle_patch.draft_control.drafter import Newest, draft_as_ordered, newest_on_v1
+from eagle_patch.launch import Plan
 
 _LENGTH = "num_speculative_tokens"
 
@@ -13,12 +13,12 @@ def follow(plan: Plan, call: Call[Any]) -> object:
     """With graphs, all passes are in one, and it goes by the same attribute to choose that."""
     proposer = call.instance
     length_in = None if proposer.use_cuda_graph else (proposer, _LENGTH)
-    return follower_of(proposer).draft(call, newest_on_v1, length_in)
+    return draft_as_ordered(call, newest_on_v1, length_in)
 
 
 def follow_in_0_11(plan: Plan, call: Call[Any]) -> object:
     config = call.instance.vllm_config.speculative_config
-    return follower_of(call.instance).draft(call, _newest_in_0_11, (config, _LENGTH))
+    return draft_as_ordered(call, _newest_in_0_11, (config, _LENGTH))
 
 
 def _newest_in_0_11(call: Call[Any]) -> Newest:

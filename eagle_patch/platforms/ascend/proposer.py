@@ -4,15 +4,16 @@ import copy
 from contextlib import nullcontext
 from typing import Any
 
-from eagle_patch.launch.plan import Plan
+from eagle_patch.core import Call, OnInstance
+from eagle_patch.launch import Plan
 from eagle_patch.patches.heads.shared_weights import share_only_what_is_missing
 from eagle_patch.patches.requests.lora import unwrap_borrowed_layers
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.wrapping import intercepted
 from eagle_patch.seams.planned import Scope
 
+MODULE = "vllm_ascend.spec_decode.eagle_proposer"
 #: From 0.13.0 it makes each decode step's metadata, all before the first pass runs.
-NEXT_STEP = "attn_update_stack_num_spec_norm"
+NEXT_STEP = OnInstance(f"{MODULE}:SpecDecodeBaseProposer.attn_update_stack_num_spec_norm")
+CHOOSE_GRAPH = OnInstance("vllm.v1.cudagraph_dispatcher:CudagraphDispatcher.dispatch")
 
 
 def load_head(plan: Plan, call: Call[Any]) -> None:
@@ -45,7 +46,7 @@ def replay_only_uniform_batches(plan: Plan, call: Call[Any]) -> Scope:
         choice["uniform_decode"] = is_uniform
         return choice.proceed()
 
-    return intercepted(call.instance.runner.cudagraph_dispatcher, "dispatch", dispatch)
+    return CHOOSE_GRAPH.wrapped(call.instance.runner.cudagraph_dispatcher, dispatch)
 
 
 # Their kernels take lengths from the host, so both of these wait for the device once a round.
@@ -79,4 +80,4 @@ def correct_the_batch(plan: Plan, call: Call[Any]) -> Scope:
                 setattr(batch, name, lengths)
         return step.proceed()
 
-    return intercepted(proposer, NEXT_STEP, next_step)
+    return NEXT_STEP.wrapped(proposer, next_step)

@@ -2,22 +2,26 @@
 
 from collections.abc import Callable, Iterator
 
-from eagle_patch.drafts.rotary import Rotary
-from eagle_patch.launch.facts import Launch, always, drafts_several, has_stages
-from eagle_patch.launch.plan import Patch
-from eagle_patch.patches.tuning.control import is_controlled
-from eagle_patch.patching.hooks import Hook
+from eagle_patch.checkpoints.rotary import Rotary
+from eagle_patch.core import Harm, Part
+from eagle_patch.draft_control.record import is_controlled
+from eagle_patch.launch import Launch, Patch
+from eagle_patch.launch.facts import drafts_several, has_stages
+from eagle_patch.patches.targets.aux_ids import takes_no_aux
 
 _UNREPORTED = "It has not been reported to vllm-ascend."
 
 
-def _record(name: str, gives: str, needed_by: Callable[[Launch], bool]) -> Callable[..., Patch]:
-    def with_hooks(*hooks: Hook) -> Patch:
+def _record(
+    name: str, gives: str, without_it: Harm, needed_by: Callable[[Launch], bool] = bool
+) -> Callable[..., Patch]:
+    def with_hooks(*hooks: Part) -> Patch:
         return Patch(
             name=f"ascend-{name}",
             gives=f"{gives}, on Ascend",
-            hooks=hooks,
+            without_it=without_it,
             needed_by=needed_by,
+            hooks=hooks,
             upstream=_UNREPORTED,
         )
 
@@ -25,50 +29,56 @@ def _record(name: str, gives: str, needed_by: Callable[[Launch], bool]) -> Calla
 
 
 own_weights = _record(
-    "own-weights", "a head's own lm_head kept, and a missing one taken from the target", always
+    "own-weights",
+    "a head's own lm_head kept, and a missing one taken from the target",
+    Harm.FEWER_DRAFTS,
 )
 no_aux_states = _record(
-    "no-aux-states",
-    "EAGLE-3 heads with use_aux_hidden_state: false",
-    lambda launch: launch.aux is not None and not launch.aux.ids,
+    "no-aux-states", "heads with use_aux_hidden_state: false", Harm.FEWER_DRAFTS, takes_no_aux
 )
-dense_draft = _record(
+dense_head = _record(
     "dense-draft",
-    "a dense draft with its own cache layout and builder beside an MLA target",
+    "a dense head with its own cache layout and builder beside an MLA target",
+    Harm.CRASH,
     lambda launch: launch.mixes_attention,
 )
 cache_slots = _record(
     "cache-slots",
-    "right output beside a draft whose KV cache has another shape",
+    "right output beside a head whose KV cache has another shape",
+    Harm.WRONG_ANSWERS,
     lambda launch: launch.has_other_cache_shape,
 )
 piecewise_graphs = _record(
-    "piecewise-graphs", "right output where full graphs are asked for", always
+    "piecewise-graphs", "right output where full graphs are asked for", Harm.WRONG_ANSWERS
 )
-draft_graphs = _record(
-    "draft-graphs", "no full graph for a draft's batch that does not fit it", always
+head_graphs = _record(
+    "draft-graphs", "no full graph for a head's batch that does not fit it", Harm.CRASH
 )
 rejected_tokens = _record(
     "rejected-tokens",
     "second and later draft tokens that do not attend to rejected ones",
+    Harm.FEWER_DRAFTS,
     drafts_several,
 )
-past_tokens = _record("past-tokens", "penalties and bad words with asynchronous scheduling", always)
+past_tokens = _record(
+    "past-tokens", "penalties and bad words with asynchronous scheduling", Harm.WRONG_ANSWERS
+)
 backends = _record(
     "backends",
-    "a hardware backend's own attention metadata for the draft",
+    "a hardware backend's own attention metadata for the head",
+    Harm.FEWER_DRAFTS,
     lambda launch: launch.has_backend,
 )
 draft_control = _record(
-    "draft-control", "a draft length that follows the load, and lookup", is_controlled
+    "draft-control", "a draft length that follows the load", Harm.FEWER_DRAFTS, is_controlled
 )
 
 
 def limits(*, takes_layers: bool) -> Patch:
     def refusals(launch: Launch) -> Iterator[str]:
-        if launch.draft.num_layers > 1 and not takes_layers:
+        if launch.head.num_layers > 1 and not takes_layers:
             yield "This vllm-ascend takes only heads of one layer. Use another head."
-        if launch.draft.is_latent and launch.method == "eagle3":
+        if launch.head.is_latent and launch.method.takes_aux_states:
             yield "This vllm-ascend takes no EAGLE-3 head with latent attention. Use a dense one."
         if has_stages(launch):
             yield "This vllm-ascend cannot run EAGLE with pipeline stages. Use one stage."
@@ -76,8 +86,8 @@ def limits(*, takes_layers: bool) -> Patch:
     return Patch(
         name="ascend-limits",
         gives="a clear error, before weights load, for launches that Ascend's proposer cannot run",
+        without_it=Harm.CRASH,
         hooks=(),
-        needed_by=always,
         refusals=refusals,
         upstream=_UNREPORTED,
     )
@@ -87,7 +97,7 @@ def _other_rotary_table(launch: Launch) -> Iterator[str]:
     """All their latent layers read one table, and each layer with scaling replaces it."""
     tables = [
         (Rotary.read(model.config), model.config.get("qk_rope_head_dim"))
-        for model in (launch.draft, launch.target)
+        for model in (launch.head, launch.target)
     ]
     if tables[0] != tables[1] and tables[0][0].scaling:
         yield (
@@ -100,8 +110,9 @@ def _other_rotary_table(launch: Launch) -> Iterator[str]:
 ROTARY_TABLE = Patch(
     name="ascend-rotary-table",
     gives="a clear error for a head that would replace the target's rotary table, on Ascend",
+    without_it=Harm.WRONG_ANSWERS,
+    needed_by=lambda launch: launch.target.is_latent and launch.head.is_latent,
     hooks=(),
-    needed_by=lambda launch: launch.target.is_latent and launch.draft.is_latent,
     refusals=_other_rotary_table,
     upstream=_UNREPORTED,
 )

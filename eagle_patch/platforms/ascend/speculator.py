@@ -6,13 +6,14 @@ from typing import Any
 
 from eagle_patch.backends import selection
 from eagle_patch.backends.dispatch import current_round, outside_round
-from eagle_patch.launch.plan import Plan
-from eagle_patch.patches.drafting.backend_dispatch import call_swapped_function, dispatcher_of
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.hooks import resolve
-from eagle_patch.patching.overlay import Overlay
-from eagle_patch.patching.wrapping import intercepted, proxy, swapped
+from eagle_patch.core import Call, OnInstance, Overlay, resolve, swapped
+from eagle_patch.core.wrapping import proxy
+from eagle_patch.launch import Plan
+from eagle_patch.patches.proposer.backend_dispatch import call_swapped_function, dispatcher_of
 
+MODULE = "vllm_ascend.worker.v2.spec_decode.target_dependent_ar.speculator"
+THEIRS = f"{MODULE}:AscendTargetDependentARSpeculator"
+HOST_LENGTHS = OnInstance(f"{THEIRS}._get_seq_lens_cpu")
 _BUILDS_FOR_DRAFTS = "vllm.v1.worker.gpu.spec_decode.speculator:"
 
 
@@ -28,7 +29,7 @@ def leave_out_rejected(plan: Plan, call: Call[Any]) -> object:
 
     for_graphs = Overlay(batch, seq_lens_np=batch.seq_lens_np[:count] - rejected.numpy())
     with (
-        intercepted(speculator, "_get_seq_lens_cpu", corrected),
+        HOST_LENGTHS.wrapped(speculator, corrected),
         swapped(speculator, "input_batch", for_graphs),
     ):
         return call.proceed()

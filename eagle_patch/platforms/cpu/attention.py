@@ -1,22 +1,18 @@
 """The CPU's attention builders were written for one model, and for one new token a request."""
 
-from collections.abc import Callable
 from typing import Any
 
-from eagle_patch.launch.facts import on_cpu
-from eagle_patch.launch.plan import Patch, Plan
-from eagle_patch.patches.upstream import UNREPORTED, fixed_file
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.hooks import Wrap
-from eagle_patch.patching.probes import Contains, Defines, Probe
-from eagle_patch.patching.seam import Event, Seam
-from eagle_patch.patching.wrapping import intercept, swapped
+from eagle_patch.core import Call, Contains, Defines, Gap, Harm, OnInstance, Shape, swapped
+from eagle_patch.launch import Patch, Plan
+from eagle_patch.patches.upstream import fixed_file
 from eagle_patch.platforms.token_rows import one_row_a_token
-from eagle_patch.seams.planned import around, in_instance
+from eagle_patch.seams.planned import after_building, around
 
 _FILE = "v1/attention/backends/cpu_attn.py"
 _OLD_BUILDER = "vllm.v1.attention.backends.cpu_attn:TorchSDPAMetadataBuilderV1"
 _BUILDER = "vllm.v1.attention.backends.cpu_attn:CPUAttentionMetadataBuilder"
+_FOR_DRAFTING = OnInstance(f"{_BUILDER}.build_for_drafting")
+BUILDER_STARTED = after_building(_BUILDER)
 
 
 def _attend_to_cached_tokens(plan: Plan, call: Call[Any]) -> object:
@@ -43,27 +39,14 @@ def _attend_to_cached_tokens(plan: Plan, call: Call[Any]) -> object:
 SEVERAL_TOKENS = Patch(
     name="cpu-several-tokens",
     gives="drafts tested by a CPU attention that decodes one token a request",
+    without_it=Harm.WRONG_ANSWERS,
+    gap=Gap("<0.11.1", Defines(_OLD_BUILDER)),
     hooks=(
         around(
             f"{_OLD_BUILDER}.build", _attend_to_cached_tokens, parameters=("common_attn_metadata",)
         ),
     ),
-    needed_by=on_cpu,
-    until="0.11.1",
-    fits=Defines(_OLD_BUILDER),
     upstream=fixed_file("0.11.2", _FILE),
-)
-
-
-def _start_builder(call: Call[Any]) -> None:
-    call.proceed()
-    if plan := in_instance(call):
-        for step in BUILDER_STARTED.steps(plan.patches):
-            step(plan, call.instance)
-
-
-BUILDER_STARTED: Event[Callable[[Plan, Any], None]] = Event(
-    Seam(Wrap(f"{_BUILDER}.__init__", _start_builder))
 )
 
 
@@ -77,19 +60,15 @@ _PREFILLS_APART = Contains(f"{_BUILDER}.__init__", "self.use_sdpa_prefill = True
 MIXED_BATCHES = Patch(
     name="cpu-mixed-batches",
     gives="right output on POWER and the other processors whose attention treats prompts apart",
+    without_it=Harm.WRONG_ANSWERS,
+    gap=Gap(">=0.11.1,<0.24.0", _PREFILLS_APART),
     hooks=(BUILDER_STARTED.on(_always_read_the_cache),),
-    needed_by=on_cpu,
-    since="0.11.1",
-    until="0.24.0",
-    fits=_PREFILLS_APART,
-    serves_any_draft=True,
-    upstream=UNREPORTED,
 )
 
 
 def _plan_for_the_heads_shape(plan: Plan, builder: Any) -> None:
     """It divides the kernel's work, and sizes its memory, by the target's attention heads."""
-    head, ranks = plan.launch.draft, plan.launch.tensor_parallel_size
+    head, ranks = plan.launch.head, plan.launch.tensor_parallel_size
 
     def build(call: Call[Any]) -> object:
         with (
@@ -98,7 +77,7 @@ def _plan_for_the_heads_shape(plan: Plan, builder: Any) -> None:
         ):
             return call.proceed()
 
-    intercept(builder, "build_for_drafting", build)
+    _FOR_DRAFTING.wrap(builder, build)
 
 
 _ASKS_THE_TARGET = Contains(
@@ -108,15 +87,9 @@ _ASKS_THE_TARGET = Contains(
 HEAD_SHAPE = Patch(
     name="cpu-head-shape",
     gives="a head with other numbers of attention heads than its target",
-    hooks=(BUILDER_STARTED.on(_plan_for_the_heads_shape),),
-    needed_by=lambda x: (
-        x.is_on_cpu and (x.draft.heads, x.draft.kv_heads) != (x.target.heads, x.target.kv_heads)
-    ),
-    since="0.11.1",
-    until="0.28.0",
-    probe=Probe(problem=_ASKS_THE_TARGET, fix=~_ASKS_THE_TARGET),
-    fits=Defines(_BUILDER),
+    without_it=Harm.CRASH,
+    needed_by=lambda x: (x.head.heads, x.head.kv_heads) != (x.target.heads, x.target.kv_heads),
+    gap=Gap(">=0.11.1,<0.28.0", Shape(Defines(_BUILDER)) & _ASKS_THE_TARGET),
+    hooks=(BUILDER_STARTED.on(_plan_for_the_heads_shape), _FOR_DRAFTING),
     upstream=fixed_file("0.28.0", _FILE),
 )
-
-PATCHES = (SEVERAL_TOKENS, MIXED_BATCHES, HEAD_SHAPE)

@@ -1,21 +1,16 @@
 """Short cuts to the best token. On a CPU, each pass over a vocabulary shows in a step's time."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from eagle_patch.launch.facts import on_cpu
-from eagle_patch.launch.plan import Patch, Plan
-from eagle_patch.patches.requests.upstream_code import APPLIES_OPTIONS, SAMPLER
-from eagle_patch.patches.upstream import UNREPORTED
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.hooks import Hook, resolve
-from eagle_patch.patching.wrapping import intercept
+from eagle_patch.core import Call, Gap, Harm, Hook, OnInstance, resolve
+from eagle_patch.launch import Patch, Plan
+from eagle_patch.patches.requests.common import APPLIES_OPTIONS, SAMPLER
 from eagle_patch.platforms.cpu.runner import REFUSES, RUNNER_BUILT, SPECULATES_FROM
 from eagle_patch.seams.drafting import DRAFTER_LOADED
-from eagle_patch.seams.views import Module, Proposer, RejectionSampler, Runner
+from eagle_patch.seams.loading import COMPUTE_LOGITS
+from eagle_patch.seams.views import Module, Proposer, RejectionSampler, Runner, Tensor
 
-if TYPE_CHECKING:
-    from torch import Tensor
-
+_TEST_DRAFTS = OnInstance(f"{SAMPLER}.forward", parameters=("logits", "sampling_metadata"))
 _OUTPUT = "vllm.v1.outputs:SamplerOutput"
 #: By class, where vLLM's own processors keep the requests that they act on.
 _REQUESTS_OF = {"MinTokensLogitsProcessor": "min_toks", "LogitBiasLogitsProcessor": "biases"}
@@ -55,31 +50,28 @@ def _test_by_the_logits(call: Call[RejectionSampler]) -> object:
 
 def _shorten_greedy_sampling(plan: Plan, runner: Runner) -> None:
     if sampler := getattr(runner, "rejection_sampler", None):  # only the last stage has one
-        intercept(sampler, "forward", _test_by_the_logits)
+        _TEST_DRAFTS.wrap(sampler, _test_by_the_logits)
 
 
 SAMPLING = Patch(
     name="cpu-greedy-sampling",
     gives="greedy drafts tested without copies of the logits and a softmax",
+    without_it=Harm.SLOWER,
+    gap=Gap(f">=0.11.1,<{SPECULATES_FROM}", REFUSES & APPLIES_OPTIONS),
     hooks=(
-        Hook(f"{SAMPLER}.forward", parameters=("logits", "sampling_metadata")),
+        _TEST_DRAFTS,
         Hook(_OUTPUT),
         RUNNER_BUILT.on(_shorten_greedy_sampling),
     ),
-    needed_by=on_cpu,
-    since="0.11.1",
-    until=SPECULATES_FROM,
-    fits=REFUSES & APPLIES_OPTIONS,
-    upstream=UNREPORTED,
 )
 
 
 class _Picked(NamedTuple):
     """Stands for the head's logits, of which these releases' proposers take only the argmax."""
 
-    tokens: "Tensor"
+    tokens: Tensor
 
-    def argmax(self, dim: int) -> "Tensor":
+    def argmax(self, dim: int) -> Tensor:
         return self.tokens
 
 
@@ -95,17 +87,15 @@ def _pick_from_own_vocabulary(plan: Plan, proposer: Proposer, target: Module) ->
         tokens = steps.pick_tokens(head.logits_processor(head.lm_head, call.args[0]), None)
         return _Picked(tokens + offsets[tokens])
 
-    intercept(head, "compute_logits", pick)
+    COMPUTE_LOGITS.wrap(head, pick)
 
 
 DRAFTING = Patch(
     name="cpu-greedy-drafting",
     gives="the head's token picked from its own, smaller vocabulary",
-    hooks=(DRAFTER_LOADED.on(_pick_from_own_vocabulary),),
-    needed_by=on_cpu,
-    until=SPECULATES_FROM,
-    fits=REFUSES,
-    upstream=UNREPORTED,
+    without_it=Harm.SLOWER,
+    gap=Gap(f"<{SPECULATES_FROM}", REFUSES),
+    hooks=(DRAFTER_LOADED.on(_pick_from_own_vocabulary), COMPUTE_LOGITS),
 )
 
 PATCHES = (SAMPLING, DRAFTING)

@@ -9,19 +9,14 @@ import inspect
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from eagle_patch.launch.facts import on_cpu
-from eagle_patch.launch.plan import Patch, Plan
-from eagle_patch.patches.requests.upstream_code import SAMPLER_MODULE
-from eagle_patch.patching.hooks import Hook, resolve
-from eagle_patch.patching.probes import Defines
+from eagle_patch.core import Defines, Gap, Harm, Hook, resolve
+from eagle_patch.launch import Patch, Plan
+from eagle_patch.patches.requests.common import SAMPLER_MODULE
 from eagle_patch.platforms.cpu.runner import ITS_SPECULATION, REFUSES, RUNNER_BUILT, SPECULATES_FROM
 from eagle_patch.seams.drafting import PROPOSER_MODULE
-from eagle_patch.seams.views import Runner
-
-if TYPE_CHECKING:
-    from torch import Tensor
+from eagle_patch.seams.views import Runner, Tensor
 
 _SAMPLE = f"{SAMPLER_MODULE}:rejection_sample"
 _DRAW = f"{SAMPLER_MODULE}:generate_uniform_probs"
@@ -38,17 +33,17 @@ class _Launchable:
 
 
 def _accept(
-    drafts: "Tensor",
+    drafts: Tensor,
     counts: list[int],
     longest: int,
-    ends: "Tensor",
+    ends: Tensor,
     draft_probabilities: None,
-    scores: "Tensor",
-    bonus: "Tensor",
+    scores: Tensor,
+    bonus: Tensor,
     sampling: Any,
     *,
     takes_logits: bool,
-) -> "Tensor":
+) -> Tensor:
     from eagle_patch_ops import steps
 
     assert draft_probabilities is None, "these releases' heads draft greedily"
@@ -62,19 +57,17 @@ def _accept(
     )
 
 
-def _for_each_token(values: "Tensor", ends: "Tensor") -> "Tensor":
+def _for_each_token(values: Tensor, ends: Tensor) -> Tensor:
     return values.repeat_interleave(ends.diff(prepend=ends.new_zeros(1)))
 
 
 @_Launchable
-def _expand(
-    output: "Tensor", values: "Tensor", ends: "Tensor", old: int, new: int, **_: int
-) -> None:
+def _expand(output: Tensor, values: Tensor, ends: Tensor, old: int, new: int, **_: int) -> None:
     output.copy_(_for_each_token(values.masked_fill(values == old, new), ends))
 
 
 @_Launchable
-def _find_last_accepted(ends: "Tensor", counts: "Tensor", starts: "Tensor", *rest: Any) -> None:
+def _find_last_accepted(ends: Tensor, counts: Tensor, starts: Tensor, *rest: Any) -> None:
     from eagle_patch_ops import steps
 
     *outputs, requests = rest  # before 0.14 there is only the first output
@@ -85,12 +78,12 @@ def _find_last_accepted(ends: "Tensor", counts: "Tensor", starts: "Tensor", *res
 
 @_Launchable
 def _advance(
-    positions: "Tensor",
-    table: "Tensor",
+    positions: Tensor,
+    table: Tensor,
     table_stride: int,
-    lengths: "Tensor",
-    new_positions: "Tensor",
-    slots: "Tensor",
+    lengths: Tensor,
+    new_positions: Tensor,
+    slots: Tensor,
     **sizes: int,
 ) -> None:
     from eagle_patch_ops import steps
@@ -119,18 +112,17 @@ _EXPAND = f"{SAMPLER_MODULE}:expand_kernel"
 ACCEPT = Patch(
     name="cpu-accept-drafts",
     gives="greedy and sampled drafts tested without Triton",
+    without_it=Harm.CRASH,
+    gap=Gap(f"<{SPECULATES_FROM}", REFUSES),
     hooks=(Hook(_SAMPLE), Hook(_DRAW), Hook(_EXPAND), RUNNER_BUILT.on(_use_our_sampler)),
-    needed_by=on_cpu,
-    until=SPECULATES_FROM,
-    fits=REFUSES,
     upstream=ITS_SPECULATION,
 )
 
 
 def _kernel(name: str, gives: str, where: str, ours: _Launchable, since: str) -> Patch:
     hooks = Hook(where), RUNNER_BUILT.on(lambda plan, runner: _put(where, ours))
-    fits = REFUSES & Defines(where)
-    return replace(ACCEPT, name=name, gives=gives, hooks=hooks, since=since, fits=fits)
+    gap = Gap(f">={since},<{SPECULATES_FROM}", REFUSES & Defines(where))
+    return replace(ACCEPT, name=name, gives=gives, gap=gap, hooks=hooks)
 
 
 PATCHES = (

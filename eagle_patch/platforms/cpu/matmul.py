@@ -1,15 +1,9 @@
 """With torch's matmul, testing n tokens takes most CPUs nearly n times as long as one."""
 
-from typing import TYPE_CHECKING
-
-from eagle_patch.launch.facts import on_cpu
-from eagle_patch.launch.plan import Patch
-from eagle_patch.patches.upstream import UNREPORTED
-from eagle_patch.seams.loading import DRAFT_BUILT, TARGET_BUILT
-from eagle_patch.seams.views import Module
-
-if TYPE_CHECKING:
-    from torch import Tensor
+from eagle_patch.core import Harm
+from eagle_patch.launch import Patch
+from eagle_patch.seams.loading import HEAD_BUILT, TARGET_BUILT
+from eagle_patch.seams.views import Module, Tensor
 
 _UNQUANTISED = ("UnquantizedLinearMethod", "UnquantizedEmbeddingMethod")
 
@@ -29,7 +23,7 @@ def read_weights_once(model: Module) -> None:
             vars(method).update(apply=_apply, process_weights_after_loading=lambda layer: None)
 
 
-def _apply(layer: Module, x: "Tensor", bias: "Tensor | None" = None) -> "Tensor":
+def _apply(layer: Module, x: Tensor, bias: Tensor | None = None) -> Tensor:
     import torch
 
     return torch.ops.eagle_patch.linear.default(x, layer.weight, bias)
@@ -38,11 +32,9 @@ def _apply(layer: Module, x: "Tensor", bias: "Tensor | None" = None) -> "Tensor"
 PATCH = Patch(
     name="cpu-matmul",
     gives="linear layers that test a few tokens in about the time of one",
+    without_it=Harm.SLOWER,
     hooks=(
         TARGET_BUILT.on(lambda plan, model, config: read_weights_once(model)),
-        DRAFT_BUILT.on(lambda plan, model: read_weights_once(model)),
+        HEAD_BUILT.on(lambda plan, model: read_weights_once(model)),
     ),
-    needed_by=on_cpu,
-    serves_any_draft=True,
-    upstream=UNREPORTED,
 )

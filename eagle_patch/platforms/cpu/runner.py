@@ -1,20 +1,26 @@
 """The CPU runner inherits all of the GPU runner's speculation, but refuses it and loads no head."""
 
 import importlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import nullcontext
 from typing import Any
 
-from eagle_patch.launch.facts import Launch, on_cpu
-from eagle_patch.launch.plan import Patch, Plan
-from eagle_patch.patches.upstream import UNREPORTED, fixed_file
-from eagle_patch.patching.call import Call
-from eagle_patch.patching.hooks import Hook, Wrap, resolve
-from eagle_patch.patching.probes import Contains, Defines, Probe, Says
-from eagle_patch.patching.seam import Event, Seam
-from eagle_patch.patching.wrapping import intercept, swapped
+from eagle_patch.core import (
+    Call,
+    Contains,
+    Defines,
+    Gap,
+    Harm,
+    Hook,
+    OnInstance,
+    Says,
+    resolve,
+    swapped,
+)
+from eagle_patch.launch import Launch, Patch, Plan
+from eagle_patch.patches.upstream import fixed_file
 from eagle_patch.seams.drafting import DRAFTING
-from eagle_patch.seams.planned import Scope, around, in_argument
+from eagle_patch.seams.planned import Scope, after_building, around, in_argument
 from eagle_patch.seams.runners import V1_RUNNER
 from eagle_patch.seams.views import Proposer, Runner
 
@@ -23,19 +29,8 @@ CPU_RUNNER = "vllm.v1.worker.cpu_model_runner:CPUModelRunner"
 SPECULATES_FROM = "0.20.0"
 ITS_SPECULATION = fixed_file("0.20.2", "v1/worker/cpu_model_runner.py")
 REFUSES = Says(f"{CPU_RUNNER}.__init__", "spec decode is not supported")
-_HAND_OVER = "_copy_draft_token_ids_to_cpu"
-
-
-def _build_runner(call: Call[Runner]) -> None:
-    call.proceed()
-    if plan := in_argument(call):
-        for step in RUNNER_BUILT.steps(plan.patches):
-            step(plan, call.instance)
-
-
-RUNNER_BUILT: Event[Callable[[Plan, Runner], None]] = Event(
-    Seam(Wrap(f"{CPU_RUNNER}.__init__", _build_runner, parameters=("vllm_config",)))
-)
+_HAND_OVER = OnInstance(f"{V1_RUNNER}._copy_draft_token_ids_to_cpu")
+RUNNER_BUILT = after_building(CPU_RUNNER)
 
 
 def _hide_the_head(plan: Plan, call: Call[Runner]) -> None:
@@ -60,13 +55,12 @@ def _refuse_parallel_drafting(launch: Launch) -> Iterator[str]:
 SPECULATION = Patch(
     name="cpu-speculation",
     gives="a CPU runner that accepts a head",
+    without_it=Harm.CRASH,
+    gap=Gap(f"<{SPECULATES_FROM}", REFUSES),
     hooks=(
         around(f"{V1_RUNNER}.__init__", _hide_the_head, find_plan=in_argument),
         RUNNER_BUILT.on(_show_the_head),
     ),
-    needed_by=on_cpu,
-    until=SPECULATES_FROM,
-    probe=Probe(problem=REFUSES, fix=~REFUSES),
     refusals=_refuse_parallel_drafting,
     upstream=ITS_SPECULATION,
 )
@@ -88,10 +82,9 @@ _SETS_AUX_LAYERS = Contains(
 LOADING = Patch(
     name="cpu-loading",
     gives="a CPU runner that loads the head, and tells the target which states to keep for it",
+    without_it=Harm.CRASH,
+    gap=Gap("<0.22.0", Defines(f"{CPU_RUNNER}.load_model"), fix=_SETS_AUX_LAYERS),
     hooks=(Hook(f"{V1_RUNNER}.load_model"), RUNNER_BUILT.on(_load_as_the_gpu_runner)),
-    needed_by=on_cpu,
-    until="0.22.0",
-    probe=Probe(problem=Defines(f"{CPU_RUNNER}.load_model"), fix=_SETS_AUX_LAYERS),
     upstream=fixed_file("0.23.0", "v1/worker/cpu_model_runner.py"),
 )
 
@@ -104,17 +97,15 @@ def _hand_over_lists(plan: Plan, runner: Any) -> None:
         runner._draft_token_ids = drafts if isinstance(drafts, list) else drafts.tolist()
         return call.proceed()
 
-    intercept(runner, _HAND_OVER, hand_over)
+    _HAND_OVER.wrap(runner, hand_over)
 
 
 HAND_OVER = Patch(
     name="cpu-draft-hand-over",
     gives="drafts that reach the scheduler without a CUDA stream",
-    hooks=(Hook(f"{V1_RUNNER}.{_HAND_OVER}"), RUNNER_BUILT.on(_hand_over_lists)),
-    needed_by=on_cpu,
-    since="0.14.0",
-    until=SPECULATES_FROM,
-    fits=REFUSES & Defines(f"{V1_RUNNER}.{_HAND_OVER}"),
+    without_it=Harm.CRASH,
+    gap=Gap(f">=0.14.0,<{SPECULATES_FROM}", REFUSES & Defines(_HAND_OVER.where)),
+    hooks=(_HAND_OVER, RUNNER_BUILT.on(_hand_over_lists)),
     upstream=ITS_SPECULATION,
 )
 
@@ -129,11 +120,10 @@ def _copy_the_lengths(plan: Plan, call: Call[Proposer]) -> Scope:
 LENGTHS = Patch(
     name="cpu-draft-lengths",
     gives="second and later draft tokens that attend to the right number of tokens",
+    without_it=Harm.FEWER_DRAFTS,
+    needed_by=lambda launch: launch.num_speculative_tokens > 1,
+    gap=Gap("<0.19.0", REFUSES & ~Contains(V1_RUNNER, "self.optimistic_seq_lens_cpu")),
     hooks=(DRAFTING.planned.on(_copy_the_lengths),),
-    needed_by=lambda launch: launch.is_on_cpu and launch.num_speculative_tokens > 1,
-    until="0.19.0",
-    fits=REFUSES & ~Contains(V1_RUNNER, "self.optimistic_seq_lens_cpu"),
-    upstream=UNREPORTED,
 )
 
 
@@ -150,11 +140,13 @@ def _import_the_compiler(plan: Plan, runner: Runner) -> None:
 COMPILER = Patch(
     name="cpu-compiler-import",
     gives="a head that loads although CUDA's ops are missing",
+    without_it=Harm.CRASH,
+    gap=Gap(
+        "<0.10.1",
+        Defines("vllm.compilation.fusion:QUANT_OPS")
+        & ~Contains("vllm.compilation.pass_manager", "current_platform.is_cuda_alike()"),
+    ),
     hooks=(RUNNER_BUILT.on(_import_the_compiler),),
-    needed_by=on_cpu,
-    until="0.10.1",
-    fits=Defines("vllm.compilation.fusion:QUANT_OPS")
-    & ~Contains("vllm.compilation.pass_manager", "current_platform.is_cuda_alike()"),
     upstream=fixed_file("0.10.1.1", "compilation/pass_manager.py"),
 )
 

@@ -1,0 +1,1 @@
+"""What a head's checkpoint says about itself. Nothing here imports torch."""

@@ -1,0 +1,72 @@
+"""What ``check`` reports of a model alone: whether it can be a target, and what could draft."""
+
+from dataclasses import dataclass
+
+from packaging.version import Version
+
+from eagle_patch.checkpoints import files
+from eagle_patch.checkpoints.checkpoint import Decoder, describe_head
+from eagle_patch.checkpoints.target_config import read_target
+from eagle_patch.cli.check import architectures
+from eagle_patch.cli.check.published_heads import PublishedHead, heads_for
+from eagle_patch.launch import builders
+from eagle_patch.launch.methods import MTP
+from eagle_patch.runtime.process import REGISTRY
+from eagle_patch.text import printable
+
+_MTP_LAYERS = ("num_nextn_predict_layers", "mtp_num_hidden_layers", "num_mtp_modules")
+
+
+@dataclass(frozen=True)
+class TargetReport:
+    target: str
+    architectures: tuple[str, ...]
+    #: None if it is not installed.
+    vllm: str | None
+    tested: bool
+    #: How its hidden states are found.
+    states: str
+    fits: bool
+    problems: list[str]
+    #: One for each problem.
+    codes: list[str]
+    warnings: list[str]
+    heads: list[PublishedHead]
+    #: For the model's own multi-token prediction layer. None if it has none.
+    mtp_speculative_config: dict[str, object] | None
+
+
+def examine(location: str) -> TargetReport:
+    target, install = read_target(files.locate(location)), REGISTRY.install
+    if target.num_layers <= 2 and describe_head(target.location, target.config).method:
+        raise files.CheckpointError(
+            f"{location} is a head, and not a model. Name the model first, and then the head."
+        )
+    problems, warnings = list(architectures.missing_target(target, install)), []
+    if architectures.may_get_more_classes():
+        problems, warnings = [], [architectures.left_to_plugins(x) for x in problems]
+    is_described = builders.family_for(target) is not None
+    if not is_described:
+        problems += architectures.known_refusal(target, install)
+    is_early = install.release and install.release < Version(str(MTP.first_release))
+    method = MTP.earlier_name if is_early else MTP.name
+    return TargetReport(
+        target=target.location,
+        architectures=target.architectures,
+        vllm=install.version if install.root else None,
+        tested=install.was_tested(),
+        states=architectures.how_states_are_found(target, is_described, install),
+        fits=not problems,
+        problems=[printable(problem.text) for problem in problems],
+        codes=[problem.code for problem in problems],
+        warnings=list(map(printable, warnings)),
+        heads=heads_for(target),
+        mtp_speculative_config={"method": method, "num_speculative_tokens": 1}
+        if _has_mtp(target)
+        else None,
+    )
+
+
+def _has_mtp(target: Decoder) -> bool:
+    """Qwen3-Next has such a layer, and no key that says so."""
+    return target.model_type == "qwen3_next" or any(map(target.config.get, _MTP_LAYERS))

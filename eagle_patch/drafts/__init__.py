@@ -1,1 +1,0 @@
-"""What a draft checkpoint says about itself. Nothing here imports torch."""

@@ -1,1 +1,0 @@
-"""The draft models and layers that vLLM lacks. Each is imported when a launch needs it."""

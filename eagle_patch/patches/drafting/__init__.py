@@ -1,1 +1,0 @@
-"""Each round of drafting."""

@@ -1,1 +1,0 @@
-"""The draft's KV cache and attention backend, beside the target's."""

@@ -1,1 +1,0 @@
-"""Patch records, and applying and undoing them. Nothing here knows about EAGLE."""

@@ -1,0 +1,128 @@
+"""The front end reads the head and makes the plan. It stops a launch that cannot work."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from eagle_patch.checkpoints.checkpoint import Head, describe_head
+from eagle_patch.checkpoints.settings import aux_settings, eagle3_settings
+from eagle_patch.core import Call, Harm, Wrap
+from eagle_patch.core.registry import Registry
+from eagle_patch.launch import Patch, Plan, builders, limits, manifest, method_named
+from eagle_patch.launch.plan import make_plan
+from eagle_patch.launch.problems import LaunchError
+from eagle_patch.patches.upstream import OUR_OWN, pull
+from eagle_patch.platforms.catalogue import installed_vendor
+from eagle_patch.runtime import finding
+from eagle_patch.seams.config import CONFIGURING_HEAD, plan_for_file
+from eagle_patch.seams.views import SpeculativeConfig
+from eagle_patch.text import logger, printable
+
+_CREATE = "vllm.engine.arg_utils:EngineArgs.create_speculative_config"
+
+
+class LaunchCheck:
+    """``require`` is given patches' names, and stops or warns for those that have failed."""
+
+    def __init__(
+        self, registry: Callable[[], Registry], require: Callable[[tuple[str, ...]], None]
+    ) -> None:
+        self._registry, self._require = registry, require
+        self.patch: Patch = Patch(
+            name="launch-check",
+            gives="heads checked against their target, and every trainer's aux layer ids",
+            without_it=Harm.WRONG_ANSWERS,
+            hooks=(CONFIGURING_HEAD.on(self._plan_the_launch),),
+            upstream=pull(43671),
+        )
+        # vllm-ascend 0.11 assigns over what the launch check wraps, just before it is called.
+        self.load_order: Patch = Patch(
+            name="load-order",
+            gives="patches that survive a vendor's plugin replacing what they wrap later",
+            without_it=Harm.WRONG_ANSWERS,
+            needed_by=lambda launch: False,  # it acts before there is a plan
+            hooks=(Wrap(_CREATE, self._refresh),),
+            upstream=OUR_OWN,
+        )
+
+    @contextmanager
+    def _plan_the_launch(self, config: SpeculativeConfig) -> Iterator[None]:
+        if not config.target_model_config:
+            yield
+            return
+        # First, if we can, since vLLM meets a bad checkpoint with a traceback.
+        head = finding.read_if_it_is_ours(config)
+        plan = self._plan(config, head) if head else None
+
+        def plan_if_it_is_the_heads(written: dict[str, Any]) -> Plan | None:
+            nonlocal plan
+            if plan is None and method_named(config.method).is_eagle:
+                plan = self._plan(config, describe_head(str(config.model), written))
+            return plan if plan and plan.launch.head.is_described_by(written) else None
+
+        token = plan_for_file.set(plan_if_it_is_the_heads)
+        try:
+            yield
+        finally:
+            plan_for_file.reset(token)
+        if not (method := method_named(config.method)).gets:
+            return
+        # Again, since vLLM may have found the method, or fetched a newer revision.
+        head = finding.read_if_it_is_ours(config) or (plan.launch.head if plan else None)
+        if head is None and method.is_eagle:
+            head = describe_head(str(config.model), config.draft_model_config.hf_config.to_dict())
+        if head:
+            self._put_into_effect(self._plan(config, head), config)
+
+    def _plan(self, config: SpeculativeConfig, head: Head) -> Plan:
+        registry = self._registry()
+        launch = builders.from_config(config, head, registry.install)
+        plan = make_plan(launch, registry.install, registry.patches)
+        plan.raise_problems()
+        self._require(plan.patches)
+        return plan
+
+    def _put_into_effect(self, plan: Plan, config: SpeculativeConfig) -> None:
+        launch, install = plan.launch, self._registry().install
+        if launch.head.shapes is None:
+            logger.warning("The head's tensors were not read, so only its config is checked.")
+        if launch.aux:
+            settings = (
+                aux_settings(launch.aux)
+                if launch.method.drafts_block
+                else eagle3_settings(launch.target, launch.head, launch.aux, launch.readings)
+            )
+            for key, value in settings.items():
+                setattr(config.draft_model_config.hf_config, key, value)
+            level = logging.WARNING if launch.aux.inferred else logging.INFO
+            logger.log(level, "EAGLE-3 aux layers %s.", printable(str(launch.aux)))
+        for warning in plan.warnings:
+            logger.warning("%s", warning)
+        manifest.stamp(config, plan)
+        if plan.already_fixed:
+            skipped = ", ".join(plan.already_fixed)
+            logger.info("This build has vLLM's own fix, so eagle-patch skips: %s.", skipped)
+        if not install.was_tested(installed_vendor()):
+            logger.warning(
+                "eagle-patch was not tested on %s. It chooses its patches by reading that vLLM's "
+                "code. Run `eagle-patch verify` to test them.",
+                install,
+            )
+        install.code.forget()
+
+    def _refresh(self, call: Call[Any]) -> object:
+        registry, token = self._registry(), finding.engine_arguments.set(call.instance)
+        registry.refresh()
+        try:
+            config = call.proceed()
+        except (ValueError, NotImplementedError) as error:
+            method = method_named((call.instance.speculative_config or {}).get("method"))
+            if problems := list(limits.lacking_proposer(method, registry.install)):
+                raise LaunchError.of(problems) from error
+            raise
+        finally:
+            finding.engine_arguments.reset(token)
+        if method_named(getattr(config, "method", None)).is_eagle:
+            self._require((self.patch.name,))  # which cannot report its own failure
+        return config
