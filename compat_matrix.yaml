@@ -2565,6 +2565,20 @@ cpu_builds:
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, mix, picture]
         works without drafts: [beyond-the-drafts-limit, min-p, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs]
+    measured_at: 6c90526
+    code_digest: d336c5f4fdd0
+    capabilities:
+      compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle1-three-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle3-deepseek-v3: {result: not applicable, reason: 'It fails even without a head: NotImplementedError: MLA is not supported on CPU.'}
+      eagle3-phi3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-qwen2-moe: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle3-qwen2: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      layout-specforge: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+    stock_digests: 8f258c04 1cc69a04 cb96cf97 5dd48b5a ec38b4d6 5323b47c b3d9fc22 59cfac3c b45d8783
   cpu-0.11.2:
     install: {release: 0.11.2, kernels: real}
   cpu-0.12.0:
@@ -2578,12 +2592,40 @@ cpu_builds:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture]
         works without drafts: [beyond-the-drafts-limit, min-p, logit-bias]
         not applicable: [structured-output]
+    measured_at: 6c90526
+    code_digest: d336c5f4fdd0
+    capabilities:
+      compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle1-three-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle3-deepseek-v3: {result: not applicable, reason: 'It fails even without a head: NotImplementedError: MLA is not supported on CPU.'}
+      eagle3-phi3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-qwen2-moe: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle3-qwen2: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      layout-specforge: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+    stock_digests: 65247256 060697cb e0b97b17 6f18e868 f74fe75b 3cdbfbf8 11673fd7 fc7eeac9 8c9a8eb4
   cpu-0.14.1:
     install: {release: 0.14.1, kernels: real}
   cpu-0.15.1:
     install: {release: 0.15.1, kernels: stand-in}
   cpu-0.16.0:
     install: {release: 0.16.0, kernels: real}
+    measured_at: 6c90526
+    code_digest: d336c5f4fdd0
+    capabilities:
+      compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle1-three-tokens: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle3-deepseek-v3: {result: not applicable, reason: 'It fails even without a head: NotImplementedError: MLA is not supported on CPU.'}
+      eagle3-phi3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models'}
+      eagle3-qwen2-moe: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle3-qwen2: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      layout-specforge: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+    stock_digests: c6c23714 47349f42 3c19d08c bd87e5ba 1939bcf3 316c40fd d652efe8 61baf38c 3a5dd2ad
   cpu-0.17.1:
     install: {release: 0.17.1, kernels: stand-in}
   cpu-0.18.1:
