@@ -15,7 +15,7 @@ WITH_DEMO = $(ON_CPU) cd "$$demo" && export PYTHONPATH="$(CURDIR)" OMP_NUM_THREA
 # vLLM imports three times slower without bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: test test-gpu lint demo demo-graphs matrix drift docs
+.PHONY: test soak test-gpu lint demo demo-graphs matrix drift docs
 .PHONY: speed speed-matmul speed-large speed-lengths ordinary-lookup settling cost load bench
 
 ifdef VENDOR
@@ -31,6 +31,13 @@ test:
 	$(if $(WRAPT),PYTHONPATH=$$($(ENV) wrapt==$(WRAPT)) && export PYTHONPATH &&) \
 	  bin=$$($(ENV) $(VLLM)) && "$$bin/python" -m pytest -n $(JOBS) --dist worksteal $(ARGS)
 endif
+
+MINUTES ?= 10
+SEED ?= $(shell date +%s)
+
+soak:
+	bin=$$($(ENV) $(VLLM)) && "$$bin/python" -m pytest -n 2 -rP -m soak --soak $(SEED) $(MINUTES) \
+	  $(if $(filter cpu-%,$(VLLM)),tests/cpu,tests/engine)/test_soak.py $(ARGS)
 
 # In the Python that has your vLLM, and not in a cached environment.
 test-gpu:

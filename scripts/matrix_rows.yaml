@@ -80,6 +80,7 @@ requests:
   top-k: "`top_k`"
   top-p: "`top_p`"
   min-p: "`min_p`"
+  seed: "`seed`"
   n: "`n`"
   max-tokens: "`max_tokens`"
   min-tokens: "`min_tokens`"

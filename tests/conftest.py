@@ -20,11 +20,13 @@ pytest.register_assert_rewrite("support")
 
 def pytest_addoption(parser):
     parser.addoption("--record", metavar="FOLDER", help="measure each capability into this folder")
+    parser.addoption("--soak", nargs=2, type=int, metavar=("SEED", "MINUTES"))
 
 
 def pytest_collection_modifyitems(config, items):
-    if not config.getoption("--record"):
-        items[:] = [item for item in items if not item.get_closest_marker("measures")]
+    for option, marker in (("--record", "measures"), ("--soak", "soak")):
+        if not config.getoption(option):
+            items[:] = [item for item in items if not item.get_closest_marker(marker)]
 
 
 @pytest.fixture(scope="session")

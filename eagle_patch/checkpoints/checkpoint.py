@@ -148,6 +148,14 @@ class Head(Decoder):
         return bool((nested if isinstance(nested, dict) else {}).get(key, self.config.get(key)))
 
 
+@dataclass(frozen=True)
+class Unchecked(Head):
+    """For a launch whose drafter is vLLM's affair. Nothing in a config may then stop it."""
+
+    def _faults(self) -> Iterator[str]:
+        return iter(())
+
+
 def no_weights(head: Head) -> CheckpointError:
     return CheckpointError(f"{head.location}: has no .safetensors or .bin file. Download it again.")
 
@@ -191,8 +199,18 @@ def canonical_name(tensor: str) -> str:
     return tensor.removeprefix("model.").replace("midlayer.", "layers.0.")
 
 
+def unwrapped(config: Mapping[str, Any]) -> Mapping[str, Any]:
+    """vLLM's own form for an EAGLE head's config has the decoder's under ``model``."""
+    match config:
+        case {"model_type": "eagle", "model": dict(decoder)}:
+            own = {k: v for k, v in config.items() if k != "model_type" and v is not None}
+            return decoder | own
+    return config
+
+
 def _flattened(config: Mapping[str, Any]) -> dict[str, Any]:
     """speculators' heads and multimodal ones keep the decoder's sizes one level down."""
+    config = unwrapped(config)
     layer = config.get("transformer_layer_config") or config.get("text_config")
     if not isinstance(layer, dict):
         return dict(config)
@@ -206,7 +224,7 @@ def _layout(config: Mapping[str, Any], has_midlayer: bool = False) -> str:
         "speculators": "speculators_model_type" in config,
         "TorchSpec": "_torchspec_version" in config,
         "ModelOpt": "use_last_layernorm" in str(config.get("eagle_config")),
-        "AngelSlim": "target_model_type" in config
+        "AngelSlim": ("target_model_type" in config and "LlamaForCausalLMEagle3" not in names)
         or "aux_hidden_states_layer_ids" in config
         or (has_midlayer and "Eagle3LlamaForCausalLM" in names),
         "DeepSpec": "Qwen3Eagle3Model" in names,

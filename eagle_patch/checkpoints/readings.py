@@ -84,6 +84,13 @@ def _added_yarn(rotary: Rotary, max_model_len: int) -> Doubt:
 def _ignored_base(head: Head, rotary: Rotary) -> Doubt | None:
     """AngelSlim has the EAGLE authors' training code, and once had SpecForge's name for a head."""
     is_theirs = head.layout == "AngelSlim"
+    is_scaled = rotary.kind == "yarn" or head.has_mrope
+    if head.layout == "SpecForge" and is_scaled and rotary.base != DEFAULT_BASE:
+        why = (
+            f"The config's rotary base is {rotary.base:.0f}, but until July 2026 SpecForge trained "
+            f"with YaRN or M-RoPE at {DEFAULT_BASE:.0f} whatever it said."
+        )
+        return _doubt(ROTARY, False, why)
     # Only SpecForge writes the base in both places.
     may_be_theirs = head.has_midlayer and not {"rope_theta", "rope_parameters"} <= {*head.config}
     if not (is_theirs or (may_be_theirs and head.layout in ("SpecForge", "EAGLE"))):

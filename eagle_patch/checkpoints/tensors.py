@@ -26,7 +26,6 @@ _SUFFIXES = {
     **dict.fromkeys(("safetensors", "fastsafetensors"), (".safetensors", ".pt")),
     "npcache": (".bin", ".pt"),
     "pt": (".pt",),
-    "dummy": (),
 }
 _OF_TRAINING = ("training_args.bin", "optimizer.bin", "optimizer.pt", "scheduler.pt", "scaler.pt")
 _INDEX = "model.safetensors.index.json"

@@ -13,11 +13,11 @@ from eagle_patch.draft_control.orders import Offer, Order, order_of
 from eagle_patch.launch import Plan
 from eagle_patch.seams.drafting import SPECULATOR
 from eagle_patch.seams.loading import COMPUTE_LOGITS
-from eagle_patch.seams.runners import V1_RUNNER, V2_RUNNER, kind_of
+from eagle_patch.seams.runners import V1_EXECUTE, V2_RUNNER, kind_of
 from eagle_patch.seams.views import Tensor
 
 _FOLLOWER, _LENGTH = "_eagle_patch_follower", "num_speculative_tokens"
-EXECUTE_ON_V1, EXECUTE_ON_V2 = (OnInstance(f"{x}.execute_model") for x in (V1_RUNNER, V2_RUNNER))
+EXECUTE_ON_V2 = OnInstance(f"{V2_RUNNER}.execute_model")
 PROPOSE_ON_V2 = OnInstance(f"{SPECULATOR}.propose")
 
 
@@ -120,7 +120,7 @@ def _take_offers(drafts: Tensor, offers: Mapping[int, Offer], newest: Newest) ->
 def follow_on_v1(plan: Plan, runner: Any) -> None:
     if drafter := drafter_of(runner):
         follower = vars(drafter)[_FOLLOWER] = Follower(plan, runner, drafter)
-        EXECUTE_ON_V1.wrap(runner, follower.execute_model)
+        V1_EXECUTE.wrap(runner, follower.execute_model)
 
 
 def follow_on_v2(plan: Plan, runner: Any) -> None:

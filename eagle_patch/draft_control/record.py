@@ -10,7 +10,7 @@ from eagle_patch.launch.drafting import LENGTH, LOOKUP
 from eagle_patch.seams.drafting import DRAFTING, EARLY_SPECULATOR, SPECULATOR
 from eagle_patch.seams.loading import COMPUTE_LOGITS
 from eagle_patch.seams.planned import around, in_engine_config
-from eagle_patch.seams.runners import HAS_V1, V2_RUNNER
+from eagle_patch.seams.runners import HAS_V1, V1_EXECUTE, V2_RUNNER
 from eagle_patch.seams.scheduling import SCHEDULER_STARTED
 from eagle_patch.seams.worker import V1_RUNNER_BUILT, V2_RUNNER_BUILT
 
@@ -68,7 +68,7 @@ PATCH = Patch(
         Variant(
             Gap("<0.34.0", HAS_V1),
             V1_RUNNER_BUILT.on(drafter.follow_on_v1),
-            drafter.EXECUTE_ON_V1,
+            V1_EXECUTE,
             # Apart, so that the rest also serves a vendor's own proposer.
             Variant(Gap(), DRAFTING.innermost.on(drafter.draft_on_v1)),
         ),

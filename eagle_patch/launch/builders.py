@@ -7,7 +7,7 @@ from typing import Any
 
 from eagle_patch.backends import selection
 from eagle_patch.checkpoints import aux_layers, readings
-from eagle_patch.checkpoints.checkpoint import Decoder, Head, not_a_head
+from eagle_patch.checkpoints.checkpoint import Decoder, Head, Unchecked, not_a_head
 from eagle_patch.core import Install
 from eagle_patch.launch import drafting
 from eagle_patch.launch.facts import Launch
@@ -28,7 +28,7 @@ def from_checkpoints(method: Method, target: Decoder, head: Head, install: Insta
         aux=aux_layers.resolve_or_default(head.config, target.num_layers, override)
         if method.takes_aux_states
         else None,
-        family=family_for(target),
+        family=family_for(target) if method.has_head else None,
         release=install.release,
         is_on_cpu=install.is_for_cpu,
         num_speculative_tokens=3,
@@ -51,24 +51,31 @@ def family_for(target: Decoder) -> Family | None:
     return family_of(target.architectures, text_type, os.environ.get(DESCRIPTION))
 
 
-def from_config(config: Any, head: Head, install: Install) -> Launch:
+def from_config(config: Any, head: Head | None, install: Install) -> Launch:
     """``config`` is vLLM's ``SpeculativeConfig``."""
-    if head.shapes is not None and head.method is None and head.num_layers > 2:
-        raise not_a_head(head)
     model, parallel = config.target_model_config, config.target_parallel_config
-    if config.quantization and not head.is_quantised:
+    method, described = method_named(config.method), (model.model, _target_config(model))
+    if head is None:
+        method, head = method.without_head(), Unchecked(method.name, {})
+    elif head.shapes is not None and head.method is None and head.num_layers > 2:
+        raise not_a_head(head)
+    elif config.quantization and not head.is_quantised:
         head = replace(head, config={**head.config, "quantization_config": config.quantization})
+    target = Decoder(*described) if method.has_head else Unchecked(*described)
     platform = sys.modules["vllm.platforms"].current_platform
-    launch = from_checkpoints(method_named(config.method), _describe_target(model), head, install)
+    is_vllms = type(platform).__module__.startswith(_KNOWN)
+    launch = from_checkpoints(method, target, head, install)
     return replace(
         launch,
         num_speculative_tokens=config.num_speculative_tokens or 1,
         max_model_len=model.max_model_len,
         tensor_parallel_size=parallel.tensor_parallel_size,
         pipeline_parallel_size=parallel.pipeline_parallel_size,
+        data_parallel_size=parallel.data_parallel_size,
         dtype=str(model.dtype).removeprefix("torch."),
         is_on_cpu=launch.is_on_cpu and platform.is_cpu(),
-        is_on_unknown_platform=not (install.plugin or type(platform).__module__.startswith(_KNOWN)),
+        is_on_plugin=bool(install.plugin) or not is_vllms,
+        is_on_unknown_platform=not (install.plugin or is_vllms),
         is_quantised=launch.is_quantised or bool(model.quantization),
         is_multimodal=launch.is_multimodal or bool(model.is_multimodal_model),
         has_microbatches=any(getattr(parallel, x, False) for x in ("enable_dbo", "use_ubatching")),
@@ -91,10 +98,10 @@ def _with_vllms_options(chosen: drafting.Drafting, config: Any) -> drafting.Draf
     )
 
 
-def _describe_target(model: Any) -> Decoder:
+def _target_config(model: Any) -> dict[str, Any]:
     text = model.hf_text_config
     # As attributes, since some configs store them under other names.
     keys = ("hidden_size", "num_hidden_layers", "num_attention_heads", "vocab_size")
     config = text.to_dict() | {key: getattr(text, key, 0) or 0 for key in keys}
     nested = {} if text is model.hf_config else {"text_config": config}
-    return Decoder(model.model, config | nested | {"architectures": model.hf_config.architectures})
+    return dict(config, **nested, architectures=model.hf_config.architectures)

@@ -1,4 +1,4 @@
-"""Every fact about an EAGLE launch that a patch or a limit depends on."""
+"""Every fact about a launch that a patch or a limit depends on."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -19,6 +19,7 @@ from eagle_patch.targets.structure import find_parts
 class Launch:
     method: Method
     target: Decoder
+    #: Empty, unless the method has one.
     head: Head
     #: None for EAGLE-1.
     aux: AuxLayers | None
@@ -30,10 +31,12 @@ class Launch:
     max_model_len: int
     tensor_parallel_size: int = 1
     pipeline_parallel_size: int = 1
+    data_parallel_size: int = 1
     dtype: str = "auto"
     #: Whether the platform is vLLM's own for the CPU.
     is_on_cpu: bool = False
-    #: Whether it is a plugin's that has no adapter, so that its runner may be of any kind.
+    is_on_plugin: bool = False
+    #: Whether that plugin has no adapter, so that its runner may be of any kind.
     is_on_unknown_platform: bool = False
     #: These two are also true where only an option, or vLLM's own knowledge, makes them so.
     is_quantised: bool = False
@@ -63,6 +66,10 @@ class Launch:
     @property
     def aux_ids(self) -> tuple[int, ...]:
         return self.aux.ids if self.aux else ()
+
+    @property
+    def has_gated_delta_layers(self) -> bool:
+        return self.is_recurrent and "linear_conv_kernel_dim" in self.target.config
 
     @property
     def mixes_attention(self) -> bool:

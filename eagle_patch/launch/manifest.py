@@ -12,7 +12,6 @@ from typing import Any
 
 import eagle_patch
 from eagle_patch import EaglePatchError
-from eagle_patch.launch.methods import method_named
 from eagle_patch.launch.plan import Plan
 
 _ATTRIBUTE = "eagle_patch"
@@ -69,14 +68,12 @@ def note_in(vllm_config: Any) -> str:
 
 
 def plan_of(vllm_config: Any) -> Plan | None:
-    """None unless a patched front end set up an EAGLE launch."""
+    """None unless a patched front end set up a launch that speculates."""
     return read(getattr(vllm_config, "speculative_config", None))
 
 
 def read(speculative_config: Any) -> Plan | None:
-    if not method_named(getattr(speculative_config, "method", None)).gets:
-        return None  # whatever an earlier launch has left in the config
-    target_config = speculative_config.target_model_config
+    target_config = getattr(speculative_config, "target_model_config", None)
     note = getattr(getattr(target_config, "hf_config", None), _ATTRIBUTE, None)
     if note is None:
         return None

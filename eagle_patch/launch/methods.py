@@ -13,6 +13,7 @@ class Subject(enum.Flag):
     ATTENTION = enum.auto()
     PROPOSER = enum.auto()
     PIPELINE = enum.auto()
+    ENGINE = enum.auto()
     REQUESTS = enum.auto()
     #: A draft that can be shortened, and can be taken from lookup.
     DRAFT_CONTROL = enum.auto()
@@ -21,14 +22,14 @@ class Subject(enum.Flag):
     KERNELS = enum.auto()
 
 
-_NOTHING = Subject(0)
+_FOR_ANY = Subject.CHECKS | Subject.ENGINE | Subject.REQUESTS | Subject.METRICS
 
 
 @dataclass(frozen=True)
 class Method:
     name: str
-    #: A launch that gets nothing has no plan. Draft backends and the next-token op need none.
-    gets: Subject = _NOTHING
+    gets: Subject = _FOR_ANY
+    #: In a checkpoint of its own, which we read.
     has_head: bool = False
     takes_aux_states: bool = False
     #: Whether its head guesses all of a draft in one pass.
@@ -41,18 +42,24 @@ class Method:
     def is_eagle(self) -> bool:
         return self.has_head and not self.drafts_block
 
+    def without_head(self) -> "Method":
+        """For a launch whose head we have not read."""
+        return Method(self.name) if self.has_head else self
 
-EAGLE1 = Method("eagle", ~_NOTHING, has_head=True)
-EAGLE3 = Method("eagle3", ~_NOTHING, has_head=True, takes_aux_states=True)
-MTP = Method("mtp", first_release="0.11.0", earlier_name="deepseek_mtp")
+
+EAGLE1 = Method("eagle", ~Subject(0), has_head=True)
+EAGLE3 = Method("eagle3", ~Subject(0), has_head=True, takes_aux_states=True)
+MTP = Method(
+    "mtp", _FOR_ANY | Subject.DRAFT_CONTROL, first_release="0.11.0", earlier_name="deepseek_mtp"
+)
 NGRAM = Method("ngram")
-_FOR_BLOCKS = Subject.CHECKS | Subject.TARGETS | Subject.KERNELS
+_FOR_BLOCKS = _FOR_ANY | Subject.TARGETS | Subject.KERNELS
 DFLASH = replace(EAGLE3, name="dflash", gets=_FOR_BLOCKS, drafts_block=True, first_release="0.20.0")
 DSPARK = replace(DFLASH, name="dspark", first_release="0.25.0")
 METHODS = EAGLE1, EAGLE3, MTP, NGRAM, DFLASH, DSPARK
 
 
 def method_named(name: object) -> Method:
-    """One that the table lacks gets nothing."""
-    rows = (row for row in METHODS if name and name in (row.name, row.earlier_name))
-    return next(rows, None) or Method(str(name))
+    """One that the table lacks gets what any method does. MTP had a name for each model."""
+    name = MTP.name if str(name).endswith(f"_{MTP.name}") else str(name)
+    return next((row for row in METHODS if row.name == name), None) or Method(name)

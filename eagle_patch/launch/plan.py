@@ -57,7 +57,12 @@ def make_plan(launch: Launch, install: Install, records: Iterable[Patch]) -> Pla
     }
     acting = [x for x, verdict in verdicts.items() if verdict.state == "acts"]
     fixed = (x.name for x, verdict in verdicts.items() if verdict.reason == gate.ALREADY_FIXED)
-    unmet, losses = if_lacking({x: v.reason for x, v in verdicts.items() if v.has_failed}, install)
+    failed = {x: verdict.reason for x, verdict in verdicts.items() if verdict.has_failed}
+    if not launch.method.has_head:  # stock vLLM runs it, and any crash would be stock's
+        failed = {x: why for x, why in failed.items() if x.without_it is not Harm.CRASH}
+    unmet, losses = if_lacking(failed, install)
+    if launch.method.has_head:
+        unmet[:0] = *_misfits(launch), *limits.exceeded(launch, install)
     unmet += [Problem("unsupported", text) for x in acting for text in x.refusals(launch)]
     losses += [text for x in acting for text in x.warnings(launch)]
     return Plan(
@@ -65,7 +70,7 @@ def make_plan(launch: Launch, install: Install, records: Iterable[Patch]) -> Pla
         str(install),
         tuple(x.name for x in acting),
         tuple(fixed) if install.is_final else (),
-        (*_misfits(launch), *limits.exceeded(launch, install), *unmet),
+        tuple(unmet),
         tuple(map(printable, (*_warnings(launch), *losses))),
     )
 
@@ -108,9 +113,10 @@ def _misfits(launch: Launch) -> Iterator[Problem]:
 
 
 def _warnings(launch: Launch) -> Iterator[str]:
-    yield from signs_of_another_target(launch.target, launch.head, launch.aux)
+    if launch.method.has_head:
+        yield from signs_of_another_target(launch.target, launch.head, launch.aux)
     if Subject.HEADS in launch.method.gets:
         yield from cautions(launch.target, launch.head, launch.aux)
         yield from map(str, launch.readings.doubts)
     if launch.drafting.is_asked_for and Subject.DRAFT_CONTROL not in launch.method.gets:
-        yield f"{LENGTH} and {LOOKUP} are for EAGLE heads, and do nothing for {launch.method.name}."
+        yield f"{LENGTH} and {LOOKUP} are for EAGLE and MTP, not for {launch.method.name}."

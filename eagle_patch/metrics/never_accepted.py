@@ -63,5 +63,6 @@ PATCH = Patch(
     name="never-accepted",
     gives="one warning, with the likely causes, if the head's drafts are almost never accepted",
     without_it=Harm.SLOWER,
+    needed_by=lambda launch: launch.method.has_head,
     hooks=(SCHEDULER_STARTED.on(_Watch),),
 )

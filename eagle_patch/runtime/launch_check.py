@@ -66,16 +66,13 @@ class LaunchCheck:
             yield
         finally:
             plan_for_file.reset(token)
-        if not (method := method_named(config.method)).gets:
-            return
         # Again, since vLLM may have found the method, or fetched a newer revision.
         head = finding.read_if_it_is_ours(config) or (plan.launch.head if plan else None)
-        if head is None and method.is_eagle:
+        if head is None and method_named(config.method).is_eagle:
             head = describe_head(str(config.model), config.draft_model_config.hf_config.to_dict())
-        if head:
-            self._put_into_effect(self._plan(config, head), config)
+        self._put_into_effect(self._plan(config, head), config)
 
-    def _plan(self, config: SpeculativeConfig, head: Head) -> Plan:
+    def _plan(self, config: SpeculativeConfig, head: Head | None) -> Plan:
         registry = self._registry()
         launch = builders.from_config(config, head, registry.install)
         plan = make_plan(launch, registry.install, registry.patches)
@@ -85,7 +82,7 @@ class LaunchCheck:
 
     def _put_into_effect(self, plan: Plan, config: SpeculativeConfig) -> None:
         launch, install = plan.launch, self._registry().install
-        if launch.head.shapes is None:
+        if launch.method.has_head and launch.head.shapes is None:
             logger.warning("The head's tensors were not read, so only its config is checked.")
         if launch.aux:
             settings = (
@@ -123,6 +120,6 @@ class LaunchCheck:
             raise
         finally:
             finding.engine_arguments.reset(token)
-        if method_named(getattr(config, "method", None)).is_eagle:
+        if config:
             self._require((self.patch.name,))  # which cannot report its own failure
         return config

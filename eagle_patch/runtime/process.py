@@ -5,7 +5,7 @@ from eagle_patch.core import Install
 from eagle_patch.core.registry import Registry
 from eagle_patch.launch import Subject
 from eagle_patch.launch.plan import about
-from eagle_patch.patches import attention, heads, pipeline, proposer, requests, targets
+from eagle_patch.patches import attention, engine, heads, pipeline, proposer, requests, targets
 from eagle_patch.platforms.catalogue import adapted
 from eagle_patch.runtime.launch_check import LaunchCheck
 from eagle_patch.runtime.worker_check import WorkerCheck
@@ -20,6 +20,7 @@ PATCHES = (
     *about(Subject.HEADS, *heads.PATCHES),
     *about(Subject.ATTENTION, *attention.PATCHES),
     *about(Subject.PROPOSER, *proposer.PATCHES),
+    *about(Subject.ENGINE, *engine.PATCHES),
     *about(Subject.REQUESTS, *requests.PATCHES),
     *about(Subject.DRAFT_CONTROL, *draft_control.PATCHES),
     *about(Subject.METRICS, *metrics.PATCHES),

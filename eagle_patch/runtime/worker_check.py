@@ -46,7 +46,8 @@ class WorkerCheck:
     def _check_before_loading(self, plan: Plan, loader: Loader) -> None:
         head = plan.launch.head
         # Only here is it known that the weights are not to be dummies, or in another format.
-        lacks_weights = head.shapes is None and _has_only_json(head.location)
+        is_unread = plan.launch.method.has_head and head.shapes is None
+        lacks_weights = is_unread and _has_only_json(head.location)
         if lacks_weights and loader.load_config.load_format in ("auto", "safetensors"):
             raise no_weights(head)
         self.require(plan.patches)

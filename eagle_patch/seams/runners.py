@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from eagle_patch.core import Defines, Install
+from eagle_patch.core import Defines, Install, OnInstance
 from eagle_patch.launch import Plan
 from eagle_patch.seams.planned import SharedMethod
 from eagle_patch.seams.views import Runner, VllmConfig
@@ -11,6 +11,9 @@ V1_RUNNER = "vllm.v1.worker.gpu_model_runner:GPUModelRunner"
 V2_RUNNER = "vllm.v1.worker.gpu.model_runner:GPUModelRunner"
 V2_PACKAGE = "vllm.v1.worker.gpu."
 HAS_V1 = Defines(V1_RUNNER)
+V1_EXECUTE = OnInstance(f"{V1_RUNNER}.execute_model")
+#: From 0.11.1 it is the second half of a step, in which the head runs.
+V1_SAMPLE_TOKENS = OnInstance(f"{V1_RUNNER}.sample_tokens")
 #: The classes that are the V1 runner, by name. A platform adds its copy, if that has another.
 V1_NAMES = {"GPUModelRunner"}
 Kind = Literal["v1", "v2", "own"]

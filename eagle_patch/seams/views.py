@@ -126,6 +126,8 @@ class InputBatch(Protocol):
     spec_token_ids: Sequence[list[int]]
     req_ids: Sequence[str]
     logitsprocs: object
+    generators: dict[int, object]
+    batch_update_builder: Any
     #: Before 0.12.0: by request, those whose prompt is still to be scored.
     num_prompt_logprobs: dict[str, int]
     allowed_token_ids_mask_cpu_tensor: Tensor | None
@@ -143,6 +145,9 @@ class Feature(Protocol):
 
 class RequestState(Protocol):
     num_tokens: int
+    num_prompt_tokens: int
+    num_computed_tokens: int
+    generator: object
     output_token_ids: list[int]
     sampling_params: "SamplingParams"
     mm_features: Sequence[Feature]
@@ -177,23 +182,17 @@ class DraftTokenIds(Protocol):
 
 @dataclass
 class SamplingMetadata(Protocol):
-    all_greedy: bool
-    all_random: bool
-    temperature: Tensor
-    max_num_logprobs: int | None
-    allowed_token_ids_mask: Tensor | None
+    generators: dict[int, object]
+    logitsprocs: Any
     output_token_ids: list[list[int]]
-    bad_words_token_ids: dict[int, list[list[int]]]
-
-
-class RejectionSampler(Protocol):
-    is_processed_logprobs_mode: bool
+    spec_token_ids: list[list[int]]
+    thinking_budget_state_holder: Any
 
 
 class Runner(Configured, Protocol):
     dtype: object
     device: object
-    rejection_sampler: RejectionSampler
+    sampler: Module
     encoder_cache: Mapping[str, object]
     cache_config: CacheConfig
     compilation_config: CompilationConfig
@@ -211,6 +210,8 @@ class Runner(Configured, Protocol):
 
 
 class SamplingParams(Protocol):
+    temperature: float
+    seed: int | None
     presence_penalty: float
     frequency_penalty: float
     repetition_penalty: float
@@ -228,6 +229,7 @@ class Request(Protocol):
     request_id: str
     sampling_params: SamplingParams
     use_structured_output: bool
+    structured_output_request: Any
     max_tokens: int
     num_prompt_tokens: int
     num_tokens: int
@@ -243,7 +245,7 @@ class Scheduled(Protocol):
 
     num_scheduled_tokens: Mapping[str, int]
     total_num_scheduled_tokens: int
-    scheduled_new_reqs: Sequence[object]
+    scheduled_new_reqs: Sequence[Any]
     scheduled_spec_decode_tokens: Mapping[str, Sequence[int]]
     finished_req_ids: set[str]
 

@@ -35,7 +35,7 @@ def install() -> None:
             executor = copy.copy(executor)
             executor.grid = executor.grid(given.arguments)
         _look_up_builtins_late(executor.fn.__globals__)
-        if "flash_linear_attention" in executor.fn.__module__:
+        if {"fla", "flash_linear_attention"} & {*executor.fn.__module__.split(".")}:
             executor.fn.__globals__["range"] = lambda *limits: map(_LoopIndex, range(*limits))
         return launch(executor, *args, **kwargs)
 

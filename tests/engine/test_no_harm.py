@@ -10,7 +10,8 @@ from support import plugins, release
 from support.capabilities import Capability, assert_right
 from support.cases import CAPABILITIES
 from support.marks import every_release, needs
-from support.no_harm import assert_no_harm, launches, with_mtp_layer
+from support.methods import with_mtp_layer
+from support.no_harm import assert_no_harm, launches
 from support.target_cases import attentive
 
 

@@ -78,11 +78,11 @@ def after_a_round_trip(options):
     target.eagle_patch = json.loads(target.to_json_string())["eagle_patch"]
     with pytest.raises(EaglePatchError, match="has lost the plan") as raised:
         config.__post_init__()
-    config.speculative_config.method = "ngram"
+    config.speculative_config = None
     return raised.value.code, manifest.plan_of(config)
 
 
-def test_a_manifest_that_has_been_through_json_stops_an_eagle_launch_and_no_other(workshop):
+def test_a_manifest_that_has_been_through_json_stops_only_a_launch_that_speculates(workshop):
     outcome = in_child(after_a_round_trip, arguments(keyed(workshop, "qwen2")), env=ON)
     assert outcome.value == ("plan-lost", None), outcome.log
 

@@ -121,8 +121,8 @@ def _answer(arguments, batches, prepare):
 
 
 def _apart(llm, batch):
-    """Stock vLLM may lose the mask of allowed tokens of a request that is not alone."""
-    rest = [x for x in batch if "allowed_token_ids" not in x.settings]
+    """Stock vLLM may lose the allowed tokens, or the seed, of a request that is not alone."""
+    rest = [x for x in batch if not {"allowed_token_ids", "seed"} & x.settings.keys()]
     together = iter(_generate(llm, rest))
     return [next(together) if x in rest else _generate(llm, [x])[0] for x in batch]
 

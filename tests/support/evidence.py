@@ -35,6 +35,7 @@ _BACKEND = "engine.test_backends:test_the_example_backend_needs_its_swap"
 _AS_SAVED = "engine.test_never_stricter:test_"
 _MULTIMODAL = "engine.test_multimodal:test_"
 _ATTENTION = "engine.test_attention:test_"
+_FEATURES, _REASONING = "engine.test_engine_features:test_", "engine.test_reasoning:test_"
 _CONTROL, _METRICS = "engine.test_draft_control:test_", "engine.test_metrics:test_"
 
 EVIDENCE = {
@@ -126,24 +127,47 @@ EVIDENCE = {
     "next-token": by(("ops.test_proposer:test_same_results", False)),
     "backends": by((_BACKEND, "v1"), until="0.34.0") + by((_BACKEND, "v2"), since="0.12.0"),
     "undrafted-options": by(_requests("repetition-penalty")),
-    "undrafted-min-tokens": by(_requests("min-tokens")),
+    "undrafted-min-tokens": by(_requests("min-tokens"), until="0.11.1")
+    + by(_requests("min-tokens", launch="options-v2-async"), since="0.12.0"),
     "undrafted-logit-bias": by(_requests("logit-bias")),
     "undrafted-when-async": by(_requests("frequency-penalty", launch="options-v1-async")),
     "undrafted-async-logprobs": by(_requests("logprobs", launch="options-v1-async")),
     "undrafted-on-v2": by(_requests("logprobs", launch="options-v2-async")),
     "undrafted-thinking-budget": by(_requests("thinking-budget")),
-    "undrafted-chosen-logprobs": by(_requests("chosen-logprobs")),
+    "undrafted-chosen-logprobs": by(
+        _requests("chosen-logprobs", launch="options-v2-sync"), since="0.21.0"
+    ),
     "accept-options": by(
         _requests("frequency-penalty", "min-p", launch="options-v1-async"), until="0.17.0"
     )
     + by(_requests("logit-bias"), since="0.17.0"),
     "greedy-beside-sampled": by(_requests("sampled")),
-    "allowed-tokens": by(_requests("allowed-tokens")),
-    "bad-words": by(_requests("bad-words")),
+    "plain-sampler": by(_requests("seed", "logit-bias")),
+    "seeds-v2": by(_requests("seed", launch="options-v2-sync")),
     "bad-words-v2": by(_requests("bad-words", launch="options-v2-sync")),
-    "zero-logprobs": by(_requests("zero-logprobs")),
-    "raw-logprobs": by(_requests("logprobs", "mix-0", "mix-1", "mix-2", "mix-3")),
-    "logits-processors": by(_requests("logit-bias")),
+    "reasoning-end": by(
+        (f"{_REASONING}a_schema_holds_from_the_end_of_the_thought", "sync", False),
+        since="0.11.0",
+        until="0.25.0",
+    ),
+    "one-token-deltas": by(
+        (f"{_REASONING}a_parsed_stream_has_one_token_in_each_delta",), since="0.11.1"
+    ),
+    "prompt-logprobs-graphs": by((f"{_FEATURES}a_prompts_logprobs_with_graphs",)),
+    "prompt-embeds": by((f"{_FEATURES}prompts_that_are_embeddings",), until="0.24.0"),
+    "exact-lengths": by((f"{_FEATURES}a_latent_backend_that_takes_drafts_for_a_prefill", "1")),
+    "recurrent-states": by((f"{_FEATURES}a_recurrent_target", "at-the-limit"), since="0.13.0"),
+    "recurrent-gates": by((f"{_FEATURES}a_recurrent_target", "behind-a-short-prompt")),
+    "window-blocks": by((f"{_FEATURES}a_window_in_a_full_cache",), since="0.11.1"),
+    "connector-order": by((f"{_FEATURES}a_connector_keeps_the_heads_keys",)),
+    "idle-rank": by((f"{_FEATURES}a_data_parallel_rank_without_requests",), since="0.10.1"),
+    "head-sleep": by(
+        (f"{_FEATURES}the_head_has_its_weights", True), since="0.10.1", until="0.23.0"
+    ),
+    "head-real-weights": by((f"{_FEATURES}the_head_has_its_weights", False), since="0.10.1"),
+    "head-vocabulary": by((f"{_FEATURES}a_token_that_the_head_lacks",)),
+    "head-full-attention": by(_head("full_attention_beside_a_windowed_target")),
+    "config-wrapper": by(_head("in_vllms_own_form")),
     "async-placeholders": by(_requests(launch="lengths-v1-async")),
     "async-past-tokens": by(_requests("frequency-penalty", launch="options-v1-async")),
     "async-old-drafts": by(
@@ -155,7 +179,9 @@ EVIDENCE = {
     "stop-strings": by(_requests("stop-strings")),
     "picture-at-chunk-end": by(_requests(launch="pictures-v1-sync")),
     "long-neighbour": by(_requests(launch="draft_limit-v1-sync")),
-    "allowed-token-masks": by(_requests("allowed-tokens", "mix-0", "mix-1", "mix-2", "mix-3")),
+    "allowed-token-masks": by(
+        (f"{_FEATURES}allowed_tokens_of_requests_that_share_their_settings",)
+    ),
     "prompt-logprobs-once": by(
         ("engine.test_requests:test_a_prompts_logprobs_come_once_after_a_pre_emption",)
     ),

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import torch
 
-from support.checkpoints import DROP, rewritten, with_draft
+from support.checkpoints import DROP, read, rewritten, with_draft
 from support.draft_cases import (
     MIDLAYER,
     OUTPUTS,
@@ -51,6 +51,30 @@ def yarn_with_attention_factor(workshop):
 def yarn_shorter_than_the_prompt(workshop):
     yarn = neutral_yarn(16, 2.0, attention_factor=1.0)
     return with_draft(attentive(workshop, TARGET), config=yarn)
+
+
+@head
+def full_attention_beside_a_windowed_target(workshop):
+    target = workshop.target("mistral", sliding_window=8)
+    return workshop.attentive(target, target.eagle3_head())
+
+
+@head
+def specforge_with_a_target_model_type(workshop):
+    """AngelSlim writes that key too, and trains at another base."""
+    config = {"architectures": ["LlamaForCausalLMEagle3"], "target_model_type": "gemma3_text"}
+    return with_draft(attentive(workshop, TARGET, **BASE), config=config, rename=MIDLAYER)
+
+
+@head
+def in_vllms_own_form(workshop):
+    target = workshop.target("llama")
+    named = {"architectures": ["LlamaForCausalLM"], "model_type": "llama"}
+    pair = workshop.attentive(target, target.eagle1_head(named, biases=False))
+    config, _ = read(pair.draft)
+    return with_draft(
+        pair, config=dict.fromkeys(config, DROP) | {"model_type": "eagle", "model": config}
+    )
 
 
 @head

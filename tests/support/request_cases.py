@@ -1,7 +1,7 @@
 """For every field of ``SamplingParams``, requests that use it.
 
 A case gives the settings of up to three requests, from the tokens that the target would generate.
-Sampled ones leave a single token possible, unless the case is marked as random.
+Sampled ones have a seed or leave a single token possible, unless the case is marked as random.
 """
 
 from collections.abc import Callable
@@ -57,11 +57,16 @@ CASES = {
     "sampled": case(
         {"temperature": 0.8},
         {"temperature": 1.0, "top_k": 20, "top_p": 0.9},
-        {"temperature": 2.0, "seed": 1},
+        {"temperature": 2.0},
         is_random=True,
         mixes=False,
     ),
-    "n": case(*_each("n", 2, 3, temperature=1.0, top_k=1, seed=7), mixes=False),
+    "seed": case(
+        {"temperature": 0.3, "seed": 1},
+        {"temperature": 1.0, "seed": 2, "top_k": 3},
+        {"temperature": 0.1, "seed": 3, "top_p": 0.9},
+    ),
+    "n": case(*_each("n", 2, 3, temperature=1.0, top_k=1), mixes=False),
     "repetition-penalty": case(*_each("repetition_penalty", 1.3, 0.2, 2.0)),
     "frequency-penalty": case(*_each("frequency_penalty", -2.0, 2.0, -0.7)),
     "presence-penalty": case(*_each("presence_penalty", -2.0, 2.0, -0.7)),

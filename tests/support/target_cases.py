@@ -29,6 +29,20 @@ def attentive(workshop, family, ids=DEFAULT_IDS, steps=3, **config):
     return workshop.attentive(target, target.eagle3_head(**config), ids, steps)
 
 
+def windowed(workshop, window):
+    """All layers of both models have that window."""
+    target = workshop.target("mistral", sliding_window=window)
+    head = target.eagle3_head(sliding_window=window, layer_types=["sliding_attention"])
+    return workshop.attentive(target, head)
+
+
+def recurrent(workshop):
+    """Few layers are recurrent, as their kernels are interpreted. Those refuse float32."""
+    layers = ["linear_attention", *["full_attention"] * 3] * 2
+    target = workshop.target("qwen3_next", decisive=True, same_experts=True, layer_types=layers)
+    return workshop.attentive(target, target.eagle3_head())
+
+
 for name, family in FAMILIES.items():
     capability(f"eagle3-{name}")(lambda workshop, family=family: keyed(workshop, family))
     if name != "deepseek-v2":

@@ -81,8 +81,6 @@ def test_drift_reports_each_function_that_is_renamed(build):
 
 BACKPORTS = {
     "allowed-token-masks": (r"mask_cpu_tensor\[i1\]", "mask_cpu_tensor[[i1, i2]]"),
-    "allowed-tokens": (r"len\(sampling_metadata.output_token_ids\)", "len(metadata.counts)"),
-    "bad-words": (r"start_idx \+= num_draft_tokens\[i\]", "start_idx += count"),
     "bad-words-v2": (r"(cur_req_first_pos \+ spec_offset)\)", r"\1 + 1)"),
     "rejected-tokens": (r"(common_attn_metadata.seq_lens) \+= 1", r"\1 -= rejected - 1"),
 }

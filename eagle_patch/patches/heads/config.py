@@ -4,10 +4,11 @@ import json
 from pathlib import Path
 from typing import Any
 
+from eagle_patch.checkpoints.checkpoint import unwrapped
 from eagle_patch.checkpoints.value_types import tidied
 from eagle_patch.core import Contains, Defines, Gap, Harm, Shape
 from eagle_patch.launch import Launch, Patch, Plan
-from eagle_patch.patches.upstream import fixed_file, pull
+from eagle_patch.patches.upstream import fixed_file, issue, pull
 from eagle_patch.seams.config import (
     FILE_UNREADABLE,
     HEAD_CONFIGURED,
@@ -24,6 +25,21 @@ ENCODING = Patch(
     needed_by=lambda launch: False,  # it acts before there is a plan
     hooks=(FILE_UNREADABLE.on(lambda path: json.loads(Path(path).read_bytes())),),
     upstream="It is Transformers that reads the file, and not vLLM.",
+)
+
+
+def _unwrap(plan: Plan, written: dict[str, Any]) -> None:
+    written.update(unwrapped(written))
+    del written["model"]
+
+
+WRAPPER = Patch(
+    name="config-wrapper",
+    gives="the other patches for a config in vLLM's own form, with the decoder's under `model`",
+    without_it=Harm.CRASH,
+    needed_by=lambda launch: isinstance(launch.head.config.get("model"), dict),
+    hooks=(HEAD_FILE_READ.on(_unwrap),),
+    upstream=issue(11126),
 )
 
 
@@ -132,4 +148,4 @@ WINDOWS = Patch(
     hooks=(HEAD_CONFIGURED.on(_list_the_windows),),
     upstream=fixed_file("0.10.1", "model_executor/models/llama.py"),
 )
-PATCHES = ENCODING, VALUES, SPECULATORS, TARGETS_NAME, LAYER_TYPES, WINDOWS
+PATCHES = ENCODING, WRAPPER, VALUES, SPECULATORS, TARGETS_NAME, LAYER_TYPES, WINDOWS

@@ -1,22 +1,26 @@
-"""A request that works without a head gives the same result with one."""
+"""A request that works without speculation gives the same result with it, whatever the method."""
 
 from . import (
     allowed_tokens,
     asynchronous,
+    greedy,
     length_limit,
     lora,
     pictures,
+    plain_sampler,
+    prompt_embeds,
     prompt_logprobs,
+    reasoning,
     refusals,
-    sampling,
     sampling_v2,
     stop_strings,
+    streams,
     without_drafts,
 )
 
 PATCHES = (
-    *(*without_drafts.PATCHES, refusals.PATCH, *sampling.PATCHES, sampling_v2.BAD_WORDS),
-    *asynchronous.PATCHES,
-    *(stop_strings.PATCH, pictures.PATCH, length_limit.PATCH, allowed_tokens.PATCH),
-    *(prompt_logprobs.PATCH, *lora.PATCHES),
+    *(*without_drafts.PATCHES, refusals.PATCH, greedy.PATCH, plain_sampler.PATCH),
+    *(*sampling_v2.PATCHES, *asynchronous.PATCHES, reasoning.PATCH),
+    *(stop_strings.PATCH, streams.PATCH, pictures.PATCH, length_limit.PATCH, allowed_tokens.PATCH),
+    *(*prompt_logprobs.PATCHES, prompt_embeds.PATCH, *lora.PATCHES),
 )

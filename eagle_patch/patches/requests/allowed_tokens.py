@@ -17,18 +17,20 @@ _REORDER = OnInstance(f"{V1_RUNNER}._may_reorder_batch")
 
 
 def _keep_masks_with_their_requests(plan: Plan, runner: Runner) -> None:
-    #: By row: the settings that its mask was last written from.
+    #: By row: the request that its mask was last written for.
     written: Sequence[object] = ()
 
     def reorder(call: Call[Runner]) -> object:
         nonlocal written
         result, batch = call.proceed(), runner.input_batch
         if (masks := batch.allowed_token_ids_mask_cpu_tensor) is not None:
-            now = [runner.requests[name].sampling_params for name in batch.req_ids]
-            for row, params in enumerate(now):
-                if row >= len(written) or written[row] is not params:
-                    masks[row] = bool(params.allowed_token_ids)  # True bans a token
-                    masks[row, params.allowed_token_ids or []] = False
+            now = [runner.requests[name] for name in batch.req_ids]
+            moved = {row for move in batch.batch_update_builder.moved for row in move[:2]}
+            for row, request in enumerate(now):
+                if row in moved or row >= len(written) or written[row] is not request:
+                    allowed = request.sampling_params.allowed_token_ids
+                    masks[row] = bool(allowed)  # True bans a token
+                    masks[row, allowed or []] = False
             written = now
         return result
 

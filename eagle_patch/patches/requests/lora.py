@@ -5,7 +5,7 @@ from typing import Any
 
 from eagle_patch.core import Call, Contains, Defines, Gap, Harm, OnInstance, Variant, swapped
 from eagle_patch.launch import Patch, Plan
-from eagle_patch.patches.requests.common import BATCH
+from eagle_patch.patches.requests.common import BATCH, PREPARE_INPUTS
 from eagle_patch.patches.upstream import issue
 from eagle_patch.seams.drafting import DRAFTER_LOADED, SPECULATOR, SPECULATOR_PACKAGE, after_loading
 from eagle_patch.seams.runners import HAS_V1, V1_RUNNER, V2_RUNNER
@@ -13,9 +13,8 @@ from eagle_patch.seams.views import Drafter, Module, Runner
 from eagle_patch.seams.worker import V1_RUNNER_BUILT, V2_RUNNER_BUILT
 
 _V2_LORA = "vllm.v1.worker.gpu.lora_utils"
-_OF_V1 = _LOAD, _PREPARE, _MAP = (
+_OF_V1 = _LOAD, _MAP = (
     OnInstance(f"{V1_RUNNER}.load_lora_model"),
-    OnInstance(f"{V1_RUNNER}._prepare_inputs", parameters=("scheduler_output",)),
     OnInstance(f"{BATCH}.make_lora_inputs"),
 )
 _OF_V2 = _PREPARE_ON_V2, _MAP_ON_V2 = (
@@ -56,7 +55,7 @@ def _map_every_tested_token(plan: Plan, runner: Runner) -> None:
 
     if runner.vllm_config.lora_config:
         _LOAD.wrap(runner, load_lora_model)
-        _PREPARE.wrap(runner, prepare_inputs)
+        PREPARE_INPUTS.wrap(runner, prepare_inputs)
 
 
 def _map_every_tested_token_on_v2(plan: Plan, runner: Any) -> None:
@@ -88,6 +87,7 @@ LOGITS = Patch(
         Variant(
             Gap("<0.11.1", HAS_V1 & ~Contains(V1_RUNNER, "np.sum(num_sampled_tokens)")),
             V1_RUNNER_BUILT.on(_map_every_tested_token),
+            PREPARE_INPUTS,
             *_OF_V1,
         ),
         Variant(
@@ -103,6 +103,7 @@ WRAPPERS = Patch(
     name="lora-wrappers",
     gives="a head that is not given the target's LoRA wrappers",
     without_it=Harm.CRASH,
+    needed_by=lambda launch: launch.method.has_head,
     hooks=(
         Variant(Gap("<0.34.0", HAS_V1), DRAFTER_LOADED.on(unwrap_borrowed_layers)),
         Variant(

@@ -1,4 +1,4 @@
-"""With a head, vLLM refuses some options. Those requests run without drafts, so they may pass."""
+"""With speculation, vLLM refuses some options. The other patches make them work."""
 
 from eagle_patch.core import Call, Contains, Defines, Gap, Harm, Overlay, Variant
 from eagle_patch.launch import Patch, Plan
@@ -25,7 +25,7 @@ _IN_THE_PARAMS = "vllm.sampling_params:SamplingParams._validate_spec_decode"
 
 PATCH = Patch(
     name="accept-options",
-    gives="no refusal of the options that work without drafts",
+    gives="no refusal of the options that work without speculation",
     without_it=Harm.CRASH,
     # A runner that is not vLLM's would accept the options, and might then ignore them.
     needed_by=lambda launch: not launch.is_on_unknown_platform,

@@ -7,6 +7,7 @@ from typing import Any
 
 from eagle_patch.core import Call, Contains, Defines, Gap, Harm, OnInstance
 from eagle_patch.launch import Patch, Plan
+from eagle_patch.patches.requests.common import ASYNC_FRONT_END_BUILT
 from eagle_patch.patches.upstream import fixed_file
 from eagle_patch.seams.planned import after_building
 
@@ -59,7 +60,7 @@ PATCH = Patch(
     gap=Gap("<0.32.0", Defines(_UPDATE.where), fix=Contains(_UPDATE.where, "token_offsets")),
     hooks=(
         after_building("vllm.v1.engine.llm_engine:LLMEngine").on(_start_front_end),
-        after_building("vllm.v1.engine.async_llm:AsyncLLM").on(_start_front_end),
+        ASYNC_FRONT_END_BUILT.on(_start_front_end),
         *_WRAPPED,
     ),
     upstream=fixed_file("0.32.0", "v1/engine/detokenizer.py"),

@@ -5,13 +5,15 @@ Its one token a step then comes from the plain sampler, which can.
 
 from collections.abc import Callable
 
-from eagle_patch.core import Contains, Defines, Gap, Harm
+from eagle_patch.core import Contains, Defines, Gap, Harm, Variant
 from eagle_patch.launch import Patch
 from eagle_patch.patches.requests.common import (
     APPLIES_OPTIONS,
     KNOWS_ASYNC_DRAFTS,
     PROCESSORS,
     SAMPLER,
+    is_seeded,
+    reads_past_tokens,
 )
 from eagle_patch.patches.upstream import fixed_file, issue, pull
 from eagle_patch.seams.holds import ALWAYS, WHOLE_BATCH, FindHold, Hold, Rule
@@ -20,11 +22,9 @@ from eagle_patch.seams.scheduling import HOLDING_DRAFTS, runs_on_v2
 from eagle_patch.seams.views import Request, SamplingParams, Scheduler
 
 _ASYNC_OUTPUT = "vllm.v1.worker.gpu_model_runner:AsyncGPUModelRunnerOutput"
-
-
-def _reads_past_tokens(params: SamplingParams) -> bool:
-    has_penalty = params.presence_penalty or params.frequency_penalty
-    return bool(has_penalty or params.repetition_penalty != 1 or params.bad_words)
+#: Whose rejection sampler knows only the temperature, top-k and top-p.
+_FIRST_SAMPLER = Gap("<0.11.1", HAS_V1 & ~APPLIES_OPTIONS)
+_MIN_TOKENS = "undrafted-min-tokens"
 
 
 def _on_v1(uses: Callable[[SamplingParams], object], hold: Hold = ALWAYS) -> FindHold:
@@ -38,9 +38,25 @@ def _until_min_tokens(scheduler: Scheduler, request: Request) -> Hold | None:
     return Hold(stop=request.num_prompt_tokens + count) if count > 1 else None
 
 
+def _until_min_tokens_on_v2(scheduler: Scheduler, request: Request) -> Hold | None:
+    return _until_min_tokens(scheduler, request) if runs_on_v2(scheduler) else None
+
+
+def _is_beyond_the_first_sampler(params: SamplingParams) -> object:
+    wants_logprobs = params.logprobs is not None
+    return (
+        reads_past_tokens(params) or params.allowed_token_ids or wants_logprobs or is_seeded(params)
+    )
+
+
+def _chosen_logprobs_on_v2(scheduler: Scheduler, request: Request) -> Hold | None:
+    wants_them = request.sampling_params.logprob_token_ids
+    return WHOLE_BATCH if wants_them and runs_on_v2(scheduler) else None
+
+
 def _when_asynchronous(scheduler: Scheduler, request: Request) -> Hold | None:
     """The drafts are then placeholders on the host, where penalties and grammars read them."""
-    reads_drafts = _reads_past_tokens(request.sampling_params) or request.use_structured_output
+    reads_drafts = reads_past_tokens(request.sampling_params) or request.use_structured_output
     return ALWAYS if reads_drafts and scheduler.scheduler_config.async_scheduling else None
 
 
@@ -54,7 +70,7 @@ def _on_early_v2(scheduler: Scheduler, request: Request) -> Hold | None:
     """It takes a request's place in the batch for its row of logits, which any draft shifts."""
     params = request.sampling_params
     reads_its_row = params.logprobs is not None or request.use_structured_output
-    is_hit = runs_on_v2(scheduler) and (reads_its_row or _reads_past_tokens(params))
+    is_hit = runs_on_v2(scheduler) and (reads_its_row or reads_past_tokens(params))
     return WHOLE_BATCH if is_hit else None
 
 
@@ -72,23 +88,32 @@ def _patch(name: str, what: str, find_hold: FindHold, gap: Gap, upstream: str) -
 PATCHES = (
     _patch(
         "options",
-        "penalties, bad words, allowed tokens and logprobs",
-        _on_v1(lambda x: _reads_past_tokens(x) or x.allowed_token_ids or x.logprobs is not None),
-        Gap("<0.11.1", HAS_V1 & ~APPLIES_OPTIONS),
+        "seeds, penalties, bad words, allowed tokens and logprobs",
+        _on_v1(_is_beyond_the_first_sampler),
+        _FIRST_SAMPLER,
         pull(19482),
     ),
-    _patch(
-        "min-tokens",
-        "min_tokens, until it is reached",
-        _until_min_tokens,
-        Gap("<0.17.0", HAS_V1 & ~Contains(SAMPLER, "MinTokensLogitsProcessor")),
-        pull(32642),
+    Patch(
+        name=_MIN_TOKENS,
+        gives="min_tokens, by running that request without drafts until it is reached",
+        without_it=Harm.WRONG_ANSWERS,
+        hooks=(
+            Variant(_FIRST_SAMPLER, HOLDING_DRAFTS.on(Rule(_MIN_TOKENS, _until_min_tokens))),
+            Variant(
+                Gap(
+                    ">=0.12.0,<0.17.0",
+                    Defines(V2_RUNNER) & HAS_V1 & ~Contains(SAMPLER, "MinTokensLogitsProcessor"),
+                ),
+                HOLDING_DRAFTS.on(Rule(_MIN_TOKENS, _until_min_tokens_on_v2)),
+            ),
+        ),
+        upstream=pull(32642),
     ),
     _patch(
         "logit-bias",
         "logit_bias and min_p",
         _on_v1(lambda params: params.logit_bias or params.min_p),
-        Gap("<0.34.0", HAS_V1),
+        _FIRST_SAMPLER,
         issue(42744),
     ),
     _patch(
@@ -130,10 +155,8 @@ PATCHES = (
     ),
     _patch(
         "chosen-logprobs",
-        "logprob_token_ids",
-        lambda scheduler, request: (
-            WHOLE_BATCH if request.sampling_params.logprob_token_ids else None
-        ),
+        "logprob_token_ids on the V2 runner",
+        _chosen_logprobs_on_v2,
         Gap(
             ">=0.20.0,<0.34.0",
             HAS_V1 & Contains("vllm.sampling_params:SamplingParams", "logprob_token_ids"),

@@ -3,10 +3,11 @@
 from eagle_patch.launch import Subject
 from eagle_patch.launch.facts import on_cpu
 from eagle_patch.launch.plan import about
-from eagle_patch.platforms.cpu import attention, greedy, kernels, matmul, runner
+from eagle_patch.platforms.cpu import attention, greedy, kernels, matmul, runner, seeds
 
 PATCHES = (
     *about(Subject.KERNELS, attention.MIXED_BATCHES, matmul.PATCH, only=on_cpu),
+    *about(Subject.REQUESTS, seeds.PATCH, only=on_cpu),
     *about(Subject.ATTENTION, attention.SEVERAL_TOKENS, attention.HEAD_SHAPE, only=on_cpu),
     *about(Subject.PROPOSER, *runner.PATCHES, *kernels.PATCHES, *greedy.PATCHES, only=on_cpu),
 )

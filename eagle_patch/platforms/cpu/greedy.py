@@ -8,7 +8,7 @@ from eagle_patch.patches.requests.common import APPLIES_OPTIONS, SAMPLER
 from eagle_patch.platforms.cpu.runner import REFUSES, RUNNER_BUILT, SPECULATES_FROM
 from eagle_patch.seams.drafting import DRAFTER_LOADED
 from eagle_patch.seams.loading import COMPUTE_LOGITS
-from eagle_patch.seams.views import Module, Proposer, RejectionSampler, Runner, Tensor
+from eagle_patch.seams.views import Module, Proposer, Runner, Tensor
 
 _TEST_DRAFTS = OnInstance(f"{SAMPLER}.forward", parameters=("logits", "sampling_metadata"))
 _OUTPUT = "vllm.v1.outputs:SamplerOutput"
@@ -31,7 +31,7 @@ def _is_plain(sampling: Any) -> bool:
     )
 
 
-def _test_by_the_logits(call: Call[RejectionSampler]) -> object:
+def _test_by_the_logits(call: Call[object]) -> object:
     from eagle_patch_ops import steps
 
     drafts, _, logits, sampling = call.args
@@ -85,7 +85,7 @@ def _pick_from_own_vocabulary(plan: Plan, proposer: Proposer, target: Module) ->
         if (offsets := getattr(head, "draft_id_to_target_id", None)) is None:
             return _Picked(steps.pick_tokens(call.proceed(), None))
         tokens = steps.pick_tokens(head.logits_processor(head.lm_head, call.args[0]), None)
-        return _Picked(tokens + offsets[tokens])
+        return _Picked((tokens + offsets[tokens]).clamp_(max=plan.launch.target.vocab_size - 1))
 
     COMPUTE_LOGITS.wrap(head, pick)
 

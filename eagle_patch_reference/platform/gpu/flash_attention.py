@@ -1,5 +1,6 @@
 """FlashAttention's two kernels, as vLLM's dense and latent backends call them."""
 
+import functools
 import importlib
 import itertools
 import sys
@@ -84,6 +85,7 @@ def flash_attn_varlen_func(
 def _adapt_latent_builder(cls: Any) -> None:
     build = cls.build
 
+    @functools.wraps(build)
     def build_without_cuda(builder: Any, *args: Any, **kwargs: Any) -> Any:
         builder.page_size = builder.kv_cache_spec.block_size  # which it keeps only on CUDA
         with WithoutCuda():

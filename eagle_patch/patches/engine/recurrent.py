@@ -1,0 +1,96 @@
+"""A gated delta layer, as in Qwen3-Next, keeps a state for each token that it has tested.
+
+The next step must start from that of the last accepted token.
+"""
+
+from typing import Any
+
+from eagle_patch.core import Call, Contains, Defines, Gap, Harm, OnInstance, Shape, Variant, Wrap
+from eagle_patch.launch import Patch, Plan
+from eagle_patch.patches.upstream import fixed_file
+from eagle_patch.seams.planned import around
+from eagle_patch.seams.runners import V1_RUNNER
+from eagle_patch.seams.views import Runner
+from eagle_patch.seams.worker import V1_RUNNER_BUILT
+
+_BUILD = "vllm.v1.attention.backends.gdn_attn:GDNAttentionMetadataBuilder.build"
+_BUILD_ALL = OnInstance(f"{V1_RUNNER}._build_attention_metadata", parameters=("use_spec_decode",))
+_DRAFTS = "num_decode_draft_tokens_cpu"
+
+
+def _treat_every_decode_as_drafted(plan: Plan, call: Call[Any]) -> object:
+    """For a request without a draft it would take the first state. It never reads the counts."""
+    if (drafts := call[_DRAFTS]) is not None:
+        batch = call["common_attn_metadata"]
+        lengths = getattr(batch, "seq_lens_cpu_upper_bound", None)
+        has_state = (batch.seq_lens_cpu if lengths is None else lengths) > 1
+        decodes = ((batch.query_start_loc_cpu.diff() == 1) & has_state)[: len(drafts)]
+        call[_DRAFTS] = drafts.masked_fill(decodes, 1)
+    return call.proceed()
+
+
+def _tell_of_accepted_tokens(call: Call[Any]) -> object:
+    """The runner tells the builders only in a step in which some request has a draft."""
+    runner, is_dummy = call.instance, call["logits_indices"] is None
+    if is_dummy or call["use_spec_decode"]:
+        return call.proceed()
+    runner.num_decode_draft_tokens.np.fill(-1)
+    call["use_spec_decode"] = True
+    result = call.proceed()
+    runner.input_batch.num_accepted_tokens_cpu[:] = 1  # which old ones leave after such a step
+    return result
+
+
+def _always_tell(plan: Plan, runner: Runner) -> None:
+    _BUILD_ALL.wrap(runner, _tell_of_accepted_tokens)
+
+
+STATES = Patch(
+    name="recurrent-states",
+    gives="right output from a recurrent target when a request has no draft, as at max_model_len",
+    without_it=Harm.WRONG_ANSWERS,
+    needed_by=lambda launch: launch.has_gated_delta_layers,
+    gap=Gap(">=0.11.1,<0.34.0", Defines(_BUILD_ALL.where)),
+    hooks=(
+        around(_BUILD, _treat_every_decode_as_drafted, parameters=(_DRAFTS,)),
+        V1_RUNNER_BUILT.on(_always_tell),
+        _BUILD_ALL,
+    ),
+    upstream=fixed_file("0.32.0", "v1/worker/gpu/model_states/mamba_hybrid.py"),
+)
+
+
+def _update_with_own_gates(call: Call[None]) -> object:
+    """It is given the drafted requests' tokens, but the whole batch's gates."""
+    given = call.kwargs
+    if given.get("num_accepted_tokens") is not None and len(given["a"]) != given["q"].shape[1]:
+        from vllm.forward_context import get_forward_context
+
+        layers = get_forward_context().attn_metadata.values()
+        rows = next(x.spec_token_indx for x in layers if hasattr(x, "spec_token_indx"))
+        call.kwargs = given | {name: given[name].index_select(0, rows) for name in "ab"}
+    return call.proceed()
+
+
+def _in(releases: str, module: str) -> Variant:
+    update = "fused_sigmoid_gating_delta_rule_update"
+    module = f"vllm.model_executor.{module}"
+    has_fault = Shape(Contains(module, update)) & ~Contains(
+        module, "a.index_select(0, spec_token_indx)"
+    )
+    return Variant(Gap(releases, has_fault), Wrap(f"{module}:{update}", _update_with_own_gates))
+
+
+GATES = Patch(
+    name="recurrent-gates",
+    gives="right output from a recurrent target when a draft is tested behind a short prompt",
+    without_it=Harm.WRONG_ANSWERS,
+    needed_by=lambda launch: launch.has_gated_delta_layers,
+    hooks=(
+        _in(">=0.18.0,<0.19.0", "models.qwen3_next"),
+        _in(">=0.19.0,<0.22.0", "layers.mamba.gdn_linear_attn"),
+        _in(">=0.22.0,<0.28.0", "layers.mamba.gdn.qwen_gdn_linear_attn"),
+    ),
+    upstream=fixed_file("0.28.0", "model_executor/layers/mamba/gdn/qwen_gdn_linear_attn.py"),
+)
+PATCHES = STATES, GATES

@@ -1,0 +1,65 @@
+"""Random launches and traffic. ``make soak`` runs the first test for as long as it is asked."""
+
+import itertools
+import time
+
+import pytest
+
+from support import soak_launches
+from support.marks import every_release, needs, slow
+from support.switching_off import switch_off_in_children
+
+_LANES = 2
+_PLAIN = {name: values[0] for name, values in soak_launches.SETTINGS.items()}
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("lane", range(_LANES))
+def test_for_a_while(workshop, lane, request):
+    seed, minutes = request.config.getoption("--soak")
+    deadline, faults = time.monotonic() + 60 * minutes, []
+    drawn = itertools.islice(soak_launches.launches(seed), lane, None, _LANES)
+    for count, (launch, own) in enumerate(drawn, 1):
+        try:
+            soak_launches.assert_nothing_found(workshop, launch, own, rounds=6)
+        except AssertionError as fault:
+            faults.append(str(fault))
+        if time.monotonic() > deadline:
+            print(f"Seed {seed}: {count} launches, of which {len(faults)} failed.")
+            break
+    assert not faults, "\n\n".join(faults)
+
+
+@every_release
+def test_a_short_one(workshop):
+    launch = _PLAIN | {"drafting": "lookup", "cache": "small", "prefixes": True}
+    assert soak_launches.assert_nothing_found(workshop, launch, seed=0, rounds=4)
+
+
+def test_every_pair_of_settings_comes_up():
+    def pairs(count):
+        drawn = itertools.islice(soak_launches.launches(0), count)
+        return {x for launch, _ in drawn for x in itertools.combinations(launch.items(), 2)}
+
+    assert pairs(30) == pairs(90)
+
+
+@slow
+@pytest.mark.parametrize(
+    ("patch", "settings"),
+    [
+        pytest.param("plain-sampler", {}, marks=needs("0.11.1", "0.34.0")),
+        pytest.param("seeds-v2", {"runner": "v2"}, marks=needs("0.21.0")),
+        pytest.param("prompt-logprobs-graphs", {"graphs": True}, marks=needs("0.11.1", "0.34.0")),
+        pytest.param(
+            "exact-lengths",
+            {"target": "latent", "scheduling": "async"},
+            marks=needs("0.20.0", "0.24.0"),
+        ),
+        pytest.param("recurrent-states", {"target": "recurrent"}, marks=needs("0.13.0", "0.34.0")),
+    ],
+)
+def test_it_finds_a_fault_whose_patch_is_off(workshop, monkeypatch, patch, settings):
+    switch_off_in_children(patch, monkeypatch)
+    outcome = soak_launches.run(workshop, _PLAIN | settings, seed=0, rounds=10)
+    assert outcome.value.fault if outcome.value else "Soak traffic" in outcome.log

@@ -1,0 +1,123 @@
+"""Draws the soak's launches, so that each pair of settings comes up as soon as it can."""
+
+import itertools
+import random
+from dataclasses import replace
+
+from eagle_patch.launch.drafting import LENGTH, LOOKUP
+from eagle_patch_reference import engine, soak
+from eagle_patch_reference.process import in_child
+from support import attention_cases, release, request_inputs
+from support.checkpoints import with_target
+from support.differential import with_tokenizer
+from support.methods import NGRAM, with_mtp_layer
+from support.request_launches import schedulings
+from support.target_cases import attentive, recurrent, windowed
+
+_LIMIT = 56
+_ON_CPU = release.INSTALL.is_for_cpu
+SETTINGS = {
+    "runner": ["v1"] if _ON_CPU else list(release.RUNNERS),
+    "scheduling": ["sync"] if _ON_CPU else ["sync", "async"],
+    "graphs": [False] if _ON_CPU or release.before("0.10.1") else [False, True],
+    "method": ["eagle3"] if _ON_CPU else ["eagle3", "mtp", "ngram"],
+    "drafting": ["fixed", "auto", "lookup"],
+    "target": ["dense", "latent", "windowed", "recurrent", "multimodal"],
+    "cache": ["roomy", "small"],
+    "prefixes": [False, True],
+}
+
+
+def _can_launch(runner, scheduling, method, drafting, target, **others):
+    is_ngram = method == "ngram"
+    cannot = (
+        scheduling not in dict(schedulings(runner)),
+        runner == "v2" and release.before("0.17.0"),  # which has no EAGLE-3
+        is_ngram and (drafting != "fixed" or scheduling == "async" or runner == "v2"),
+        method == "mtp" and target != "latent",
+        target == "recurrent" and (release.before("0.13.0") or others["prefixes"]),
+        target in ("latent", "recurrent") and _ON_CPU,
+        target == "latent" and runner == "v2" and release.before("0.19.0"),
+    )
+    return not any(cannot)
+
+
+def launches(seed):
+    """Without end."""
+    rng, covered = random.Random(seed), set()
+    every = (dict(zip(SETTINGS, x, strict=True)) for x in itertools.product(*SETTINGS.values()))
+    possible = [launch for launch in every if _can_launch(**launch)]
+
+    def new_pairs(launch):
+        return set(itertools.combinations(launch.items(), 2)) - covered
+
+    while True:
+        rng.shuffle(possible)
+        if not new_pairs(best := max(possible, key=lambda x: len(new_pairs(x)))):
+            covered.clear()
+        covered |= new_pairs(best)
+        yield best, rng.randrange(10**9)
+
+
+def _target(workshop, kind):
+    """A pair, the options that it needs, and any prompts that are not token ids."""
+    if kind == "multimodal":
+        pair, batches, options = request_inputs.pictures(workshop, "v1")
+        return pair, with_tokenizer(workshop) | options, [x[0].prompt for x in batches.values()]
+    if kind == "latent":  # vLLM's own backend, from the release on which drafts trouble it
+        options = {} if release.before("0.20.0") else attention_cases.on("ampere")
+        return attention_cases.latent_pair(workshop), options, ()
+    if kind == "recurrent":
+        pair = recurrent(workshop)
+        return with_target(pair, config={"dtype": "float16"}), {"dtype": "float16"}, ()
+    return windowed(workshop, 16) if kind == "windowed" else attentive(workshop, "qwen2"), {}, ()
+
+
+def _answer_alone(arguments, traffics):
+    llm = engine.start(arguments)
+    return [soak.answer_alone(llm, traffic) for traffic in traffics]
+
+
+def _search(arguments, rounds, rounds_off):
+    return soak.search(engine.start(arguments), rounds, rounds_off=rounds_off)
+
+
+def run(workshop, launch, seed, rounds):
+    """The outcome's value is a ``Finding``."""
+    pair, options, others = _target(workshop, launch["target"])
+    if launch["method"] == "mtp":
+        pair = replace(with_mtp_layer(workshop, pair), steps=2)
+    rng, rounds_off = random.Random(seed), "dtype" in options
+    traffics = [
+        soak.draw_traffic(rng, pair, _LIMIT, rounds_off=rounds_off, others=others)
+        for _ in range(rounds)
+    ]
+    env = release.RUNNERS[launch["runner"]] | options.pop("env", {})
+    env |= {"VLLM_ENABLE_V1_MULTIPROCESSING": "0", "EAGLE_PATCH": "0"}  # so that steps repeat
+    options |= {"max_model_len": _LIMIT, "enable_prefix_caching": False, "async_scheduling": False}
+    whole_prompts = {"speculative_config": None, "max_num_batched_tokens": 2 * _LIMIT}
+    alone = in_child(
+        _answer_alone, engine.arguments(pair, **options | whole_prompts), traffics, env=env
+    )
+    assert alone.value, alone.log
+
+    options["async_scheduling"] = launch["scheduling"] == "async"
+    options["enable_prefix_caching"] = launch["prefixes"]
+    options |= engine.with_graphs() if launch["graphs"] else {}
+    options["speculative_config"] = NGRAM if launch["method"] == "ngram" else {}
+    if launch["cache"] == "small":
+        options["max_num_batched_tokens"] = 24
+        if launch["target"] != "recurrent" and not _ON_CPU:  # whose blocks are larger
+            options |= {"block_size": 16, "num_gpu_blocks_override": 9}
+    env |= {"fixed": {}, "auto": {LENGTH: "auto"}, "lookup": {LOOKUP: "1"}}[launch["drafting"]]
+    work = engine.arguments(pair, **options), alone.value, rounds_off
+    return in_child(_search, *work, env=env | {"EAGLE_PATCH": "1"})
+
+
+def assert_nothing_found(workshop, launch, seed, rounds):
+    outcome = run(workshop, launch, seed, rounds)
+    found = outcome.value
+    where = f"{launch} with the traffic seed {seed}"
+    assert found, f"{where}: {outcome.error}\n{outcome.log[-9000:]}"
+    assert not found.fault, f"{where}: {found.fault}\n" + "\n".join(map(str, found.traffic))
+    return found.accepted
