@@ -13,11 +13,10 @@ from eagle_patch.draft_control.orders import Offer, Order, order_of
 from eagle_patch.launch import Plan
 from eagle_patch.seams.drafting import SPECULATOR
 from eagle_patch.seams.loading import COMPUTE_LOGITS
-from eagle_patch.seams.runners import V1_EXECUTE, V2_RUNNER, kind_of
+from eagle_patch.seams.runners import V1_EXECUTE, V2_EXECUTE, kind_of
 from eagle_patch.seams.views import Tensor
 
 _FOLLOWER, _LENGTH = "_eagle_patch_follower", "num_speculative_tokens"
-EXECUTE_ON_V2 = OnInstance(f"{V2_RUNNER}.execute_model")
 PROPOSE_ON_V2 = OnInstance(f"{SPECULATOR}.propose")
 
 
@@ -138,7 +137,7 @@ def follow_on_v2(plan: Plan, runner: Any) -> None:
         rejected = call["num_rejected"][: len(tokens)]
         return Newest(tokens, batch.seq_lens[: len(tokens)] - rejected)
 
-    EXECUTE_ON_V2.wrap(runner, follower.execute_model)
+    V2_EXECUTE.wrap(runner, follower.execute_model)
     PROPOSE_ON_V2.wrap(drafter, lambda call: follower.draft(call, newest_on_v2, length_in))
 
 

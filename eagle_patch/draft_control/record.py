@@ -10,7 +10,7 @@ from eagle_patch.launch.drafting import LENGTH, LOOKUP
 from eagle_patch.seams.drafting import DRAFTING, EARLY_SPECULATOR, SPECULATOR
 from eagle_patch.seams.loading import COMPUTE_LOGITS
 from eagle_patch.seams.planned import around, in_engine_config
-from eagle_patch.seams.runners import HAS_V1, V1_EXECUTE, V2_RUNNER
+from eagle_patch.seams.runners import HAS_V1, V1_EXECUTE, V2_EXECUTE, V2_RUNNER
 from eagle_patch.seams.scheduling import SCHEDULER_STARTED
 from eagle_patch.seams.worker import V1_RUNNER_BUILT, V2_RUNNER_BUILT
 
@@ -75,7 +75,7 @@ PATCH = Patch(
         Variant(
             Gap(">=0.12.0", Defines(V2_RUNNER)),
             V2_RUNNER_BUILT.on(drafter.follow_on_v2),
-            drafter.EXECUTE_ON_V2,
+            V2_EXECUTE,
             moved(
                 "0.17.0",
                 Defines(SPECULATOR),

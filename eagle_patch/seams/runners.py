@@ -11,7 +11,7 @@ V1_RUNNER = "vllm.v1.worker.gpu_model_runner:GPUModelRunner"
 V2_RUNNER = "vllm.v1.worker.gpu.model_runner:GPUModelRunner"
 V2_PACKAGE = "vllm.v1.worker.gpu."
 HAS_V1 = Defines(V1_RUNNER)
-V1_EXECUTE = OnInstance(f"{V1_RUNNER}.execute_model")
+V1_EXECUTE, V2_EXECUTE = (OnInstance(f"{x}.execute_model") for x in (V1_RUNNER, V2_RUNNER))
 #: From 0.11.1 it is the second half of a step, in which the head runs.
 V1_SAMPLE_TOKENS = OnInstance(f"{V1_RUNNER}.sample_tokens")
 #: The classes that are the V1 runner, by name. A platform adds its copy, if that has another.

@@ -230,6 +230,38 @@ def test_a_recurrent_target(workshop, batch):
 
 
 @slow
+@needs("0.20.0")
+def test_a_latent_backend_with_graphs(workshop):
+    pair = attention_cases.latent_pair(workshop)
+    options = attention_cases.on("ampere") | engine.with_graphs()
+    assert_right(launch(pair, patched=True, **options), pair)
+
+
+@slow
+@needs("0.20.0")
+def test_a_latent_backend_with_a_short_prompt_before_a_draft(workshop):
+    pair, env = attention_cases.latent_pair(workshop), release.RUNNERS["v2"] | IN_PROCESS
+    batch = [Request(pair.prompts[2]), *[Request(pair.prompts[0], {"max_tokens": 1})] * 4]
+    options = attention_cases.on("ampere", **env) | {"max_num_seqs": 2}
+    got = answers(pair, {"": batch}, draft=True, **options)[""]
+    assert got.accepted and tokens_of(got)[0] == pair.completions[2][:12]
+
+
+@slow
+@needs("0.13.0")
+@pytest.mark.parametrize(
+    "runner", [x for x in release.RUNNERS if x == "v1" or not release.before("0.21.0")]
+)
+def test_a_recurrent_targets_prompt_as_wide_as_a_draft(workshop, runner):
+    pair = with_target(recurrent(workshop), config={"dtype": "float16"})
+    text = pair.prompts[0] + pair.completions[0]
+    options = {"dtype": "float16", "max_num_seqs": 1, "env": release.RUNNERS[runner]}
+    graphs = engine.with_graphs(cudagraph_capture_sizes=[4])
+    got = answers(pair, {"": [Request(text[:4])]}, draft=True, **options | graphs)[""]
+    assert got.accepted and tokens_of(got) == [text[4:16]]
+
+
+@slow
 def test_a_prompt_of_one_token_beside_drafted_requests(workshop):
     """Some schedulers pad it with a draft."""
     pair = attentive(workshop, "qwen2")

@@ -52,7 +52,7 @@ def test_every_pair_of_settings_comes_up():
         pytest.param("seeds-v2", {"runner": "v2"}, marks=needs("0.21.0")),
         pytest.param("prompt-logprobs-graphs", {"graphs": True}, marks=needs("0.11.1", "0.34.0")),
         pytest.param(
-            "exact-lengths",
+            "latent-prefills",
             {"target": "latent", "scheduling": "async"},
             marks=needs("0.20.0", "0.24.0"),
         ),

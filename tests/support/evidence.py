@@ -155,7 +155,11 @@ EVIDENCE = {
     ),
     "prompt-logprobs-graphs": by((f"{_FEATURES}a_prompts_logprobs_with_graphs",)),
     "prompt-embeds": by((f"{_FEATURES}prompts_that_are_embeddings",), until="0.24.0"),
-    "exact-lengths": by((f"{_FEATURES}a_latent_backend_that_takes_drafts_for_a_prefill", "1")),
+    "latent-graphs": by((f"{_FEATURES}a_latent_backend_with_graphs",)),
+    "recurrent-graphs": by(
+        (f"{_FEATURES}a_recurrent_targets_prompt_as_wide_as_a_draft", "v1"), since="0.13.0"
+    ),
+    "latent-prefills": by((f"{_FEATURES}a_latent_backend_that_takes_drafts_for_a_prefill", "1")),
     "recurrent-states": by((f"{_FEATURES}a_recurrent_target", "at-the-limit"), since="0.13.0"),
     "recurrent-gates": by((f"{_FEATURES}a_recurrent_target", "behind-a-short-prompt")),
     "window-blocks": by((f"{_FEATURES}a_window_in_a_full_cache",), since="0.11.1"),

@@ -3,15 +3,27 @@
 The next step must start from that of the last accepted token.
 """
 
+from contextvars import ContextVar
 from typing import Any
 
-from eagle_patch.core import Call, Contains, Defines, Gap, Harm, OnInstance, Shape, Variant, Wrap
+from eagle_patch.core import (
+    Call,
+    Contains,
+    Defines,
+    Gap,
+    Harm,
+    OnInstance,
+    Shape,
+    Variant,
+    Wrap,
+    swapped,
+)
 from eagle_patch.launch import Patch, Plan
 from eagle_patch.patches.upstream import fixed_file
 from eagle_patch.seams.planned import around
-from eagle_patch.seams.runners import V1_RUNNER
+from eagle_patch.seams.runners import V1_EXECUTE, V1_RUNNER, V2_EXECUTE
 from eagle_patch.seams.views import Runner
-from eagle_patch.seams.worker import V1_RUNNER_BUILT
+from eagle_patch.seams.worker import V1_RUNNER_BUILT, V2_RUNNER_BUILT
 
 _BUILD = "vllm.v1.attention.backends.gdn_attn:GDNAttentionMetadataBuilder.build"
 _BUILD_ALL = OnInstance(f"{V1_RUNNER}._build_attention_metadata", parameters=("use_spec_decode",))
@@ -93,4 +105,52 @@ GATES = Patch(
     ),
     upstream=fixed_file("0.28.0", "model_executor/layers/mamba/gdn/qwen_gdn_linear_attn.py"),
 )
-PATCHES = STATES, GATES
+
+
+_UNIFORM_ON_V2 = "vllm.v1.worker.gpu.model_runner:get_uniform_token_count"
+_has_undrafted: ContextVar[bool] = ContextVar("has_undrafted", default=False)
+
+
+def _lacks_a_draft(call: Call[Any]) -> bool:
+    scheduled = call.args[0]
+    is_even = len(scheduled.scheduled_spec_decode_tokens) == len(scheduled.num_scheduled_tokens)
+    return not (is_even or call.kwargs.get("dummy_run"))
+
+
+def _execute_on_v1(call: Call[Any]) -> object:
+    """A chunk of a prompt may be as wide as a draft, and would get the graph that tests one."""
+    if not _lacks_a_draft(call):
+        return call.proceed()
+    with swapped(call.instance, "uniform_decode_query_len", -1):
+        return call.proceed()
+
+
+def _execute_on_v2(call: Call[Any]) -> object:
+    _has_undrafted.set(_lacks_a_draft(call))
+    try:
+        return call.proceed()
+    finally:
+        _has_undrafted.set(False)
+
+
+GRAPHS = Patch(
+    name="recurrent-graphs",
+    gives="right output from a recurrent target for a prompt that is as wide as a draft",
+    without_it=Harm.WRONG_ANSWERS,
+    needed_by=lambda launch: launch.is_recurrent,
+    hooks=(
+        Variant(
+            Gap(">=0.10.1,<0.34.0", Contains(V1_RUNNER, "self.uniform_decode_query_len")),
+            V1_RUNNER_BUILT.on(lambda plan, runner: V1_EXECUTE.wrap(runner, _execute_on_v1)),
+            V1_EXECUTE,
+        ),
+        Variant(
+            Gap(">=0.18.0,<0.28.0", Contains(V2_EXECUTE.where, "get_uniform_token_count")),
+            V2_RUNNER_BUILT.on(lambda plan, runner: V2_EXECUTE.wrap(runner, _execute_on_v2)),
+            Wrap(_UNIFORM_ON_V2, lambda call: None if _has_undrafted.get() else call.proceed()),
+            V2_EXECUTE,
+        ),
+    ),
+    upstream=fixed_file("0.28.0", "v1/worker/gpu/model_runner.py"),
+)
+PATCHES = STATES, GATES, GRAPHS
