@@ -9,8 +9,7 @@ from packaging.specifiers import SpecifierSet
 
 from eagle_patch.backends import unreachable_phases
 from eagle_patch.core import Install
-from eagle_patch.launch import Patch, Subject
-from eagle_patch.launch.plan import about
+from eagle_patch.launch import Patch
 from eagle_patch.platforms.adapter import Adapter
 from eagle_patch.platforms.plugins import Plugin, installed_plugin
 
@@ -38,5 +37,5 @@ def adapted(patches: tuple[Patch, ...], install: Install) -> tuple[tuple[Patch, 
     if not (adapter := adapter_for(vendor := installed_vendor())):
         return patches, install
     unreachable_phases.OF_THE_VENDOR[:] = adapter.backend_limits
-    own = about(Subject.PROPOSER, *adapter.patches)
-    return patches + own, replace(install, plugin=str(vendor), bypassed=adapter.bypasses)
+    install = replace(install, plugin=str(vendor), bypassed=adapter.bypasses)
+    return patches + adapter.patches, install

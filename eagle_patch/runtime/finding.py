@@ -32,6 +32,15 @@ def read_if_it_is_ours(config: Any) -> Head | None:
     return None
 
 
+def load_format(config: Any) -> str:
+    chosen = getattr(_loading(config), "load_format", "auto")
+    return str(getattr(chosen, "value", chosen)).lower()
+
+
+def _loading(config: Any) -> object:
+    return getattr(config, "draft_load_config", None) or engine_arguments.get()
+
+
 def _location(config: Any) -> str | None:
     from vllm.transformers_utils.utils import maybe_model_redirect
 
@@ -49,13 +58,12 @@ def _read(config: Any) -> Head | None:
     location = _location(config)
     if not location or (envs.VLLM_USE_MODELSCOPE and not Path(location).exists()):
         return None
-    loading = getattr(config, "draft_load_config", None) or engine_arguments.get()
-    load_format = getattr(loading, "load_format", "auto")
     try:
-        found = files.locate(location, config.revision, getattr(loading, "download_dir", None))
+        folder = getattr(_loading(config), "download_dir", None)
+        found = files.locate(location, config.revision, folder)
         if "params.json" in found.names:
             return None
-        return read_head(found, str(getattr(load_format, "value", load_format)).lower())
+        return read_head(found, load_format(config))
     except files.UnreachableError as error:
         if error.certain:
             raise

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from eagle_patch.checkpoints.checkpoint import Head, describe_head
@@ -76,6 +77,9 @@ class LaunchCheck:
         registry = self._registry()
         launch = builders.from_config(config, head, registry.install)
         plan = make_plan(launch, registry.install, registry.patches)
+        if plan.problems and head and head.shapes and finding.load_format(config) == "dummy":
+            # vLLM would not have opened the files, so the head keeps its random weights.
+            return self._plan(config, replace(head, shapes=None, mapped_range=None))
         plan.raise_problems()
         self._require(plan.patches)
         return plan

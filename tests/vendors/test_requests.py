@@ -3,6 +3,7 @@
 import pytest
 
 from support import vendor
+from support.differential import Request, answers, difference
 from support.marks import slow
 from support.request_launches import (
     LAUNCHES,
@@ -12,6 +13,7 @@ from support.request_launches import (
     record,
 )
 from support.switching_off import switch_off_in_children
+from support.target_cases import attentive
 
 pytestmark = pytest.mark.skipif(vendor.KEY != "ascend-0.13.0", reason="one package is compared")
 #: Their kernels for adapters have no stand-in.
@@ -35,6 +37,19 @@ def test_penalties_are_wrong_without_the_past_tokens(workshop, monkeypatch):
     switch_off_in_children("ascend-past-tokens", monkeypatch)
     verdicts = compare(workshop, "options-v1-async", ["repetition-penalty"])
     assert verdicts["repetition-penalty"].result == "wrong"
+
+
+@slow
+@pytest.mark.parametrize("is_patched", [True, False])
+def test_a_seed_with_noise_that_is_drawn_early(workshop, monkeypatch, is_patched):
+    pair = attentive(workshop, "llama")
+    batches = {"": [Request(pair.prompts[0], {"temperature": 1.0, "seed": 1})]}
+    options = {"additional_config": {"enable_async_exponential": True}}
+    wanted = answers(pair, batches, draft=False, **options)[""]
+    if not is_patched:
+        switch_off_in_children("ascend-own-noise", monkeypatch)
+    got = answers(pair, batches, draft=True, **options)[""]
+    assert difference(batches[""], got, wanted) is None if is_patched else "shape" in got.error
 
 
 @pytest.mark.measures

@@ -21,6 +21,7 @@ from . import backend_steps, caches, orders, proposer, records, speculator
 
 # Up to 0.11.0 it is a copy of the V1 runner, and not a subclass.
 V1_NAMES.add(RUNNER.partition(":")[2])
+_EARLY_NOISE = "enable_async_exponential"
 _IN_FULL_GRAPHS = (
     "on vllm-ascend with full graphs, the backend is not called for the capture. Later it is "
     "called for every step before any has run, and only the lengths in its metadata are read."
@@ -60,6 +61,16 @@ def _avoid_full_graphs(plan: Plan, config: VllmConfig) -> None:
     if mode is not None and mode.has_full_cudagraphs():
         logger.warning("This vllm-ascend cannot test drafts in a full graph. It uses PIECEWISE.")
         config.compilation_config.cudagraph_mode = type(mode).PIECEWISE
+
+
+def _draw_noise_for_each_token(plan: Plan, config: Any) -> None:
+    """They would draw it once for a step, in a shape that fits no call of the sampler."""
+    if config.additional_config and config.additional_config.get(_EARLY_NOISE):
+        logger.warning("%s does not work with speculation, so it is off.", _EARLY_NOISE)
+        config.additional_config = config.additional_config | {_EARLY_NOISE: False}
+
+
+_OWN_NOISE = records.own_noise(CONFIGURING_ENGINE.on(_draw_noise_for_each_token))
 
 
 def _keep_sampled_tokens(plan: Plan, call: Call[Runner]) -> object:
@@ -113,6 +124,7 @@ def _on_0_13() -> Adapter:
         patches=(
             records.limits(takes_layers=False),
             records.ROTARY_TABLE,
+            _OWN_NOISE,
             theirs.own_weights,
             records.dense_head(
                 *caches.OWN_LAYOUT,
@@ -142,6 +154,7 @@ def _from_0_17(versions: str, *, is_before_0_18: bool) -> Adapter:
         patches=(
             records.limits(takes_layers=True),
             records.ROTARY_TABLE,
+            _OWN_NOISE,
             theirs.own_weights,
             *((dense_head, head_graphs) if is_before_0_18 else ()),
             records.rejected_tokens(

@@ -5,18 +5,23 @@ from collections.abc import Callable, Iterator
 from eagle_patch.checkpoints.rotary import Rotary
 from eagle_patch.core import Harm, Part
 from eagle_patch.draft_control.record import is_controlled
-from eagle_patch.launch import Launch, Patch
+from eagle_patch.launch import Launch, Patch, Subject
 from eagle_patch.launch.facts import drafts_several, has_stages
+from eagle_patch.launch.plan import about
 from eagle_patch.patches.targets.aux_ids import takes_no_aux
 
 _UNREPORTED = "It has not been reported to vllm-ascend."
 
 
 def _record(
-    name: str, gives: str, without_it: Harm, needed_by: Callable[[Launch], bool] = bool
+    name: str,
+    gives: str,
+    without_it: Harm,
+    needed_by: Callable[[Launch], bool] = bool,
+    subject: Subject = Subject.PROPOSER,
 ) -> Callable[..., Patch]:
     def with_hooks(*hooks: Part) -> Patch:
-        return Patch(
+        patch = Patch(
             name=f"ascend-{name}",
             gives=f"{gives}, on Ascend",
             without_it=without_it,
@@ -24,6 +29,7 @@ def _record(
             hooks=hooks,
             upstream=_UNREPORTED,
         )
+        return about(subject, patch)[0]
 
     return with_hooks
 
@@ -61,7 +67,16 @@ rejected_tokens = _record(
     drafts_several,
 )
 past_tokens = _record(
-    "past-tokens", "penalties and bad words with asynchronous scheduling", Harm.WRONG_ANSWERS
+    "past-tokens",
+    "penalties and bad words with asynchronous scheduling",
+    Harm.WRONG_ANSWERS,
+    subject=Subject.REQUESTS,
+)
+own_noise = _record(
+    "own-noise",
+    "each sampled token drawn with its own noise",
+    Harm.CRASH,
+    subject=Subject.REQUESTS,
 )
 backends = _record(
     "backends",
@@ -87,6 +102,7 @@ def limits(*, takes_layers: bool) -> Patch:
         name="ascend-limits",
         gives="a clear error, before weights load, for launches that Ascend's proposer cannot run",
         without_it=Harm.CRASH,
+        needed_by=lambda launch: launch.method.is_eagle,
         hooks=(),
         refusals=refusals,
         upstream=_UNREPORTED,
@@ -111,7 +127,7 @@ ROTARY_TABLE = Patch(
     name="ascend-rotary-table",
     gives="a clear error for a head that would replace the target's rotary table, on Ascend",
     without_it=Harm.WRONG_ANSWERS,
-    needed_by=lambda launch: launch.target.is_latent and launch.head.is_latent,
+    needed_by=lambda x: x.method.is_eagle and x.target.is_latent and x.head.is_latent,
     hooks=(),
     refusals=_other_rotary_table,
     upstream=_UNREPORTED,
