@@ -11,6 +11,8 @@ from support.cpu_build import CASES, IS_REAL, SPAWNED
 from support.marks import needs, slow
 from support.parallel_cases import STAGE_IDS
 from support.records import by_the_record
+from support.request_launches import compare
+from support.switching_off import switch_off_in_children
 from support.target_cases import attentive
 
 IN_RANGE = {patch.name for patch in PATCHES if by_the_record(patch).state == "acts"}
@@ -48,7 +50,7 @@ def test_without_chunked_prefill(workshop):
 
 #: They have tests of their own, here.
 _APART = {"cpu-mixed-batches", "cpu-accept-drafts", "cpu-matmul"}
-_APART |= {"cpu-greedy-sampling", "cpu-greedy-drafting"}
+_APART |= {"cpu-greedy-sampling", "cpu-greedy-drafting", "cpu-seeds"}
 if IS_REAL:  # for models this small, the real kernel gets by with a plan for other heads
     _APART.add("cpu-head-shape")
 if not release.before("0.14.0"):  # from which only a request's first draft is affected
@@ -67,6 +69,12 @@ def test_sampling_fails_without_our_ops(workshop):
     work = str(pair.target), engine.arguments(pair)["speculative_config"], None
     without = lifecycle.run_without, "cpu-accept-drafts", distribution.sample, work
     assert "not subscriptable" in in_child(*without, env={"EAGLE_PATCH": "1"}).error
+
+
+@pytest.mark.skipif("cpu-seeds" not in IN_RANGE, reason="its sampler keeps every seed")
+def test_a_seed_is_lost_beside_other_requests_without_the_patch(workshop, monkeypatch):
+    switch_off_in_children("cpu-seeds", monkeypatch)
+    assert compare(workshop, "options-v1-sync", ["seed"])["seed"].result == "wrong"
 
 
 def _watch(arguments, prompts):

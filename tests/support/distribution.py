@@ -27,12 +27,11 @@ def sample(target, speculative_config, to_look_up):
     # Lookup searches for only a few requests in each step.
     options = {"dtype": "float32", "enforce_eager": True, "max_num_seqs": 8 if to_look_up else 64}
     options |= {"speculative_config": speculative_config, "disable_log_stats": False}
+    options["skip_tokenizer_init"] = True
     shared = {k: v for k, v in engine.DEFAULTS.items() if k in _OF_THE_PLATFORM}
-    llm = engine.start(shared | options | {"model": str(target)})
-    settings = [
-        SamplingParams(temperature=TEMPERATURE, max_tokens=NEW_TOKENS, seed=seed)
-        for seed in range(SAMPLES)
-    ]
+    llm = engine.start(shared | options | {"model": str(target), "seed": 0})
+    # With seeds of their own, the requests would not reach the rejection sampler.
+    settings = SamplingParams(temperature=TEMPERATURE, max_tokens=NEW_TOKENS, detokenize=False)
     outputs = llm.generate([{"prompt_token_ids": PROMPT}] * SAMPLES, settings, use_tqdm=False)
     counts = {m.name: m.value for m in llm.get_metrics() if hasattr(m, "value")}
     share = (
@@ -57,7 +56,8 @@ def greedy_text(pair):
 
 def assert_the_targets(pair, source):
     """``source`` is that of the drafts: ``head`` or ``lookup``."""
-    env, to_look_up = {"EAGLE_PATCH": "1"}, None
+    # In one process, the batches and so the draws are the same in every run.
+    env, to_look_up = {"EAGLE_PATCH": "1", "VLLM_ENABLE_V1_MULTIPROCESSING": "0"}, None
     if source == "lookup":
         env, to_look_up = env | {LENGTH: "0", LOOKUP: "1"}, greedy_text(pair)
     outcome = in_child(sample, pair.target, pair.speculative_config, to_look_up, env=env)
