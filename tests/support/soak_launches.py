@@ -106,7 +106,8 @@ def run(workshop, launch, seed, rounds):
     options |= engine.with_graphs() if launch["graphs"] else {}
     options["speculative_config"] = NGRAM if launch["method"] == "ngram" else {}
     if launch["cache"] == "small":
-        options["max_num_batched_tokens"] = 24
+        if not release.before("0.10.2"):  # whose statistics fail on a step that gives no token
+            options["max_num_batched_tokens"] = 24
         if launch["target"] != "recurrent" and not _ON_CPU:  # whose blocks are larger
             options |= {"block_size": 16, "num_gpu_blocks_override": 9}
     env |= {"fixed": {}, "auto": {LENGTH: "auto"}, "lookup": {LOOKUP: "1"}}[launch["drafting"]]
