@@ -63,7 +63,9 @@ def compare(workshop, name, only=None, patched=True, is_tuned=False):
     batches = {k: v for k, v in batches.items() if not only or k in ("plain", *only)}
 
     def without_a_draft():
-        return answers(pair, batches, draft=False, **options)
+        # Stock vLLM winds a seed back after each chunk of a prompt, which it cannot do on a CPU.
+        whole_prompts = {"max_num_batched_tokens": 64} if "crowded" in batches else {}
+        return answers(pair, batches, draft=False, **options | whole_prompts)
 
     wanted = workshop.once(
         without_a_draft, (), {}, (launch.inputs.__name__, launch.runner, *batches)
