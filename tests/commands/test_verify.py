@@ -10,7 +10,7 @@ from support import release
 from support.backend_scenarios import Vandal
 from support.compiling import DYNAMO
 from support.interpreter import cli, on_a_terminal
-from support.marks import slow
+from support.marks import needs, slow
 
 #: The matrix's names for the checks that some releases are refused.
 REFUSABLE = {
@@ -68,6 +68,14 @@ def test_a_mistyped_option(bare):
     assert process.returncode == 2
     assert "unrecognized arguments: --dtypo half" in process.stderr
     assert "Traceback" not in process.stderr
+
+
+@slow
+@needs("0.13.0", "0.14.0")
+def test_the_soak_finds_that_stock_vllm_dies_of_an_option(bare):
+    process = cli("verify", "--only", "soak", env={"EAGLE_PATCH": "0"})
+    assert process.returncode == 1
+    assert "soak  fail  RuntimeError: repeats must have the same size" in process.stdout
 
 
 def break_the_drafts_attention():

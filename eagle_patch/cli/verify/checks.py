@@ -12,6 +12,7 @@ class Check:
     build: Callable[[Any, Any], Any] | None
     options: dict[str, Any] = field(default_factory=dict)
     with_backend: bool = False
+    is_soak: bool = False
 
 
 CHECKS = {
@@ -53,6 +54,11 @@ CHECKS = {
         "aux states relayed between two pipeline stages",
         lambda pairs, workshop: pairs.keyed(workshop, "deepseek_v3", (0, 4, 8)),
         {"pipeline_parallel_size": 2},
+    ),
+    "soak": Check(
+        "mixed requests that come and go get the answers that they get alone",
+        lambda pairs, workshop: pairs.attentive(workshop, "qwen2"),
+        is_soak=True,
     ),
     "next-token-op": Check("the next-token op on this device", None),
 }

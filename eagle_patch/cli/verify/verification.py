@@ -2,6 +2,7 @@
 
 import functools
 import os
+import random
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,13 +15,14 @@ from eagle_patch.backends import DraftBackend, Phase, Step, register_backend, se
 from eagle_patch.cli.host import Host
 from eagle_patch.cli.verify import tiny_pairs
 from eagle_patch.cli.verify.checks import CHECKS, Check
-from eagle_patch_reference import engine
+from eagle_patch_reference import engine, soak
 from eagle_patch_reference.pairs import Pair, Workshop
 
 #: The share of memory is small, so that the device need not be empty.
 _OPTIONS = {"dtype": "bfloat16", "enforce_eager": False, "gpu_memory_utilization": 0.25}
 _TIMEOUT = 1800
 _LOG_LINES = 200
+_SOAK_ROUNDS = 8
 _BACKEND_CALLED = "verify's backend was asked for a step's metadata"
 
 
@@ -62,22 +64,52 @@ def _judge(check: Check, host: Host, workshop: Workshop) -> Verdict:
         return Verdict("skipped", f"it needs {needed} devices")
     pair = check.build(tiny_pairs, workshop)
     options = _OPTIONS | (engine.with_graphs() if host.is_fallback else {}) | check.options
+    if check.is_soak:
+        return _judge_soak(host, pair, options)
     outcome = host.run(_generate, host, pair, options, check.with_backend, timeout=_TIMEOUT)
 
-    if refusal := outcome.problems.get("release-too-old") or outcome.problems.get("no-kernel"):
+    if refusal := _refusal(outcome):
         return Verdict("skipped", refusal)
     if fault := _fault(outcome, pair):
-        plain = options | {"speculative_config": None}
-        stock = host.run(_generate, host, pair, plain, env={"EAGLE_PATCH": "0"}, timeout=_TIMEOUT)
+        stock = _run_on_stock(_generate, host, pair, options)
         if error := _fault(stock, pair, drafting=False):
-            return Verdict(
-                "skipped", f"stock vLLM fails even without a draft: {error}", _tail(stock)
-            )
+            return _stock_fails(error, stock)
         return Verdict("fail", fault, _tail(outcome))
     if check.with_backend and _BACKEND_CALLED not in outcome.log:
         return Verdict("fail", "this platform's drafter never calls a backend", _tail(outcome))
-    emulation = ", with emulated graphs" if outcome.replayed else ""
-    return Verdict("pass", _counted(pair.counts) + emulation)
+    return _passed(_counted(pair.counts), outcome)
+
+
+def _judge_soak(host: Host, pair: Pair, options: dict[str, Any]) -> Verdict:
+    stock = _run_on_stock(_answer_alone, host, pair, options)
+    if stock.error:
+        return _stock_fails(stock.error, stock)
+    outcome = host.run(_search, host, pair, options, stock.value, timeout=_TIMEOUT)
+    if refusal := _refusal(outcome):
+        return Verdict("skipped", refusal)
+    if fault := outcome.error or outcome.value.fault:
+        return Verdict("fail", fault, _tail(outcome))
+    if not outcome.value.accepted:
+        return Verdict("fail", "no draft token was accepted", _tail(outcome))
+    requests = sum(len(one.traffic) for one in stock.value)
+    return _passed(f"{requests} requests, {outcome.value.accepted} tokens accepted", outcome)
+
+
+def _run_on_stock(work: Any, host: Host, pair: Pair, options: dict[str, Any]) -> Any:
+    plain = options | {"speculative_config": None}
+    return host.run(work, host, pair, plain, env={"EAGLE_PATCH": "0"}, timeout=_TIMEOUT)
+
+
+def _stock_fails(error: str, stock: Any) -> Verdict:
+    return Verdict("skipped", f"stock vLLM fails even without a draft: {error}", _tail(stock))
+
+
+def _passed(reason: str, outcome: Any) -> Verdict:
+    return Verdict("pass", reason + (", with emulated graphs" if outcome.replayed else ""))
+
+
+def _refusal(outcome: Any) -> Any:
+    return outcome.problems.get("release-too-old") or outcome.problems.get("no-kernel")
 
 
 def _fault(outcome: Any, pair: Pair, drafting: bool = True) -> str | None:
@@ -98,16 +130,32 @@ def _tail(outcome: Any) -> str:
     return "\n".join(outcome.log.splitlines()[-_LOG_LINES:])
 
 
-def _generate(
-    host: Host, pair: Pair, options: dict[str, Any], with_backend: bool = False
-) -> engine.Generated:
+def _start(host: Host, pair: Pair, options: dict[str, Any]) -> Any:
     if host.is_fallback:  # so that nothing compiled for it is left in vLLM's own cache
         os.environ.setdefault("VLLM_CACHE_ROOT", str(pair.draft.with_suffix(".cache")))
     os.environ.setdefault("VLLM_CPU_KVCACHE_SPACE", "1")  # vLLM's CPU build would take half of all
+    return engine.start(host.options(engine.arguments(pair, **options)))
+
+
+def _generate(
+    host: Host, pair: Pair, options: dict[str, Any], with_backend: bool = False
+) -> engine.Generated:
     if with_backend:
         register_backend(_Witness())
-    llm = engine.start(host.options(engine.arguments(pair, **options)))
-    return engine.complete(llm, pair.prompts, len(pair.completions[0]))
+    return engine.complete(_start(host, pair, options), pair.prompts, len(pair.completions[0]))
+
+
+def _answer_alone(host: Host, pair: Pair, options: dict[str, Any]) -> list[soak.Round]:
+    llm, rng = _start(host, pair, options), random.Random(0)
+    limit = llm.llm_engine.model_config.max_model_len
+    drawn = (soak.draw_traffic(rng, pair, limit, rounds_off=True) for _ in range(_SOAK_ROUNDS))
+    return [soak.answer_alone(llm, traffic) for traffic in drawn]
+
+
+def _search(
+    host: Host, pair: Pair, options: dict[str, Any], rounds: list[soak.Round]
+) -> soak.Finding:
+    return soak.search(_start(host, pair, options), rounds, rounds_off=True)
 
 
 class _Witness(DraftBackend):
