@@ -73,7 +73,7 @@ speed-matmul:
 	$(ON_CPU) "$$bin/python" -m benchmarks.cpu_matmul
 
 speed-large:
-	$(ON_CPU) "$$bin/python" -m benchmarks.cpu_step "$$demo"
+	$(ON_CPU) "$$bin/python" -m benchmarks.cpu_step
 
 # These three use the pair that `make demo` has cached.
 speed-lengths:

@@ -1,6 +1,6 @@
 """What a step costs for a target of Qwen2.5-1.5B's shape, with random weights, beside llama.cpp.
 
-The argument is the demo's folder, for its tokenizer. llama.cpp's `llama-bench` must be on the path.
+It has the demo's tokenizer. llama.cpp's `llama-bench` must be on the path.
 """
 
 import json
@@ -13,9 +13,10 @@ from pathlib import Path
 
 import gguf
 import torch
+from transformers import AutoTokenizer
 
 from examples.demo import prompts, race
-from examples.demo.pairs import PAIRS, prepare
+from examples.demo.target import MODEL
 
 _LAYERS, _HIDDEN, _WIDE, _HEADS, _KV_HEADS, _VOCABULARY = 28, 1536, 8960, 12, 2, 151936
 _TARGET = {
@@ -37,6 +38,7 @@ _CONTEXT = 64
 
 
 def write_gguf(path: Path) -> None:
+    """In float16, which has bfloat16's size and is the format that llama.cpp is tuned for."""
     writer, kv = gguf.GGUFWriter(path, "llama"), _HIDDEN // _HEADS * _KV_HEADS
     writer.add_block_count(_LAYERS)
     writer.add_context_length(2048)
@@ -55,10 +57,9 @@ def write_gguf(path: Path) -> None:
     }
     matrices = {f"blk.{i}.{name}": shape for i in range(_LAYERS) for name, shape in shapes.items()}
     matrices["token_embd"] = _VOCABULARY, _HIDDEN
-    random = torch.randn(_VOCABULARY * _HIDDEN, dtype=torch.bfloat16).mul_(0.01).view(torch.int16)
+    random = torch.randn(_VOCABULARY * _HIDDEN, dtype=torch.float16).mul_(0.01)
     for name, (rows, width) in matrices.items():
-        values = random[: rows * width].view(rows, width).numpy()
-        writer.add_tensor(f"{name}.weight", values, raw_dtype=gguf.GGMLQuantizationType.BF16)
+        writer.add_tensor(f"{name}.weight", random[: rows * width].view(rows, width).numpy())
     norms = [f"blk.{i}.{name}" for i in range(_LAYERS) for name in ("attn_norm", "ffn_norm")]
     for name in (*norms, "output_norm"):
         writer.add_tensor(f"{name}.weight", torch.ones(_HIDDEN).numpy())
@@ -75,12 +76,11 @@ def llama_cpp_milliseconds(model: Path) -> list[float]:
     return [test["avg_ns"] / 1e6 for test in json.loads(output)]
 
 
-def main(demo: Path, folder: Path) -> None:
+def main(folder: Path) -> None:
     if not shutil.which("llama-bench"):
         sys.exit("This needs llama.cpp's llama-bench on the path. conda-forge has it as llama.cpp.")
-    prepare(demo, ["eagle3"])
     target, head, model = folder / "target", folder / "head", folder / "model.gguf"
-    shutil.copytree(demo / PAIRS["eagle3"][0], target, ignore=shutil.ignore_patterns("model.*"))
+    AutoTokenizer.from_pretrained(MODEL).save_pretrained(target)
     head.mkdir()
     for checkpoint, config in ((target, _TARGET), (head, _HEAD)):
         (checkpoint / "config.json").write_text(json.dumps(config))
@@ -98,4 +98,4 @@ def main(demo: Path, folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
-        main(Path(sys.argv[1]).resolve(), Path(temporary))
+        main(Path(temporary))
