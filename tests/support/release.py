@@ -36,3 +36,8 @@ STAGED_RUNNER = RUNNERS["v1" if before("0.30.0") else "v2"]
 REPLAYED = {
     model for model, since in (("target", "0.10.1"), ("draft", "0.11.1")) if not before(since)
 }
+
+
+#: vLLM winds a seed back after each chunk of a prompt, which it cannot do on a CPU, with or without
+#: a draft. From this release on, a launch that speculates does not need it to.
+CAN_CHUNK_WITH_A_SEED = not before("0.11.1")

@@ -51,6 +51,7 @@ def crowded(workshop, runner):
     pair = _pair(workshop, runner)
     batches = option_batches(pair, fields(workshop))
     mixes = [request for name in ("mix-0", "mix-1") for request in batches[name]]
+    mixes = [x for x in mixes if release.CAN_CHUNK_WITH_A_SEED or "seed" not in x.settings]
     mixes.append(Request(pair.prompts[0], {"max_tokens": 24}))  # which outlives the others
     room = {"max_num_batched_tokens": 16, "block_size": 16, "num_gpu_blocks_override": 9}
     return pair, {"crowded": mixes}, room | {"max_model_len": 64, "enable_prefix_caching": True}

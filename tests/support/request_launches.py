@@ -63,7 +63,7 @@ def compare(workshop, name, only=None, patched=True, is_tuned=False):
     batches = {k: v for k, v in batches.items() if not only or k in ("plain", *only)}
 
     def without_a_draft():
-        # Stock vLLM winds a seed back after each chunk of a prompt, which it cannot do on a CPU.
+        # See `release.CAN_CHUNK_WITH_A_SEED`.
         whole_prompts = {"max_num_batched_tokens": 64} if "crowded" in batches else {}
         return answers(pair, batches, draft=False, **options | whole_prompts)
 

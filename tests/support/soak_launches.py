@@ -92,6 +92,8 @@ def run(workshop, launch, seed, rounds):
         soak.draw_traffic(rng, pair, _LIMIT, rounds_off=rounds_off, others=others)
         for _ in range(rounds)
     ]
+    if not release.CAN_CHUNK_WITH_A_SEED:
+        traffics = [[x for x in one if "seed" not in x.settings] for one in traffics]
     env = release.RUNNERS[launch["runner"]] | options.pop("env", {})
     env |= {"VLLM_ENABLE_V1_MULTIPROCESSING": "0", "EAGLE_PATCH": "0"}  # so that steps repeat
     options |= {"max_model_len": _LIMIT, "enable_prefix_caching": False, "async_scheduling": False}
