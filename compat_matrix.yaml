@@ -308,12 +308,11 @@ releases:
       v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
-    requests_measured_at: d99c544
+    requests_measured_at: 4868d0a
     requests:
       v1-sync:
-        not applicable: [crowded]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, picture]
         works without drafts: [beyond-the-drafts-limit, min-p, seed, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, mix]
-        works: [length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, picture]
     code_digest: 9e5cc2fdb6b6
     stock_digests: b7163d43 349dc7a3 11466635 92f1eede aa8adc9a af6ac352 88fe90f9 1c8e87aa 4ae15e8c 36083e0a 54101b8a d5e57c07 a7c8cc22 529dabb5 fd8da45d 658f55a5 39127935 c43b7128 6485e13f b2e7d7ef a657e9e6 44179f61 c7739a73 88c42b7f 7762e726 e34a91fd 30817101 8d9bc88a 23eef798 686866e3 5c6d49d6 403fd5f8 aa07f44b d6074cc9 210eaad1 001fbd06 22129de8 d40074bf 3b478c3e 01c80444 2d72bcd3 dbf4bf13 8b04b5e9 48f59d69 7e518ae9 c6cf334b 9edeefbe 0f657a8a 38dc1e47 ee8a5d81 f6896e21 4d78afd0 2663d293 5abf7ac5 b2a389d6 f843cb75 801c89e7 79466d82 b7784b76 2001d4ed 9f84c760 9019668c 6e403831
     requests_code_digest: da3a3da91240
@@ -550,16 +549,14 @@ releases:
       v2-runner-deepseek: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.13.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER. On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.13.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.13.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
-    requests_measured_at: d99c544
+    requests_measured_at: 4868d0a
     requests:
       v1-async:
-        not applicable: [crowded]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, min-tokens, logit-bias, allowed-tokens, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture]
         works without drafts: [beyond-the-drafts-limit, repetition-penalty, frequency-penalty, presence-penalty, bad-words, structured-output]
-        works: [length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, min-tokens, logit-bias, allowed-tokens, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture]
       v1-sync:
-        not applicable: [crowded]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, truncated-prompt, text-options, uncached-prompt, mix, picture]
         works without drafts: [beyond-the-drafts-limit]
-        works: [length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, truncated-prompt, text-options, uncached-prompt, mix, picture]
       v2-async:
         works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, logit-bias, allowed-tokens, prompt-logprobs, truncated-prompt, text-options, uncached-prompt]
         stops all drafts: [repetition-penalty, frequency-penalty, presence-penalty, bad-words, logprobs, zero-logprobs, flat-logprobs, structured-output, mix]
@@ -2588,13 +2585,13 @@ cpu_builds:
     install: {release: 0.12.0, kernels: real}
   cpu-0.13.0:
     install: {release: 0.13.0, kernels: real}
-    requests_measured_at: d99c544
+    requests_measured_at: 4868d0a
     requests_code_digest: a09d3c121f14
     requests:
       v1-sync:
-        not applicable: [crowded, structured-output]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture]
         works without drafts: [beyond-the-drafts-limit]
-        works: [length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture]
+        not applicable: [structured-output]
     measured_at: 6c90526
     code_digest: d336c5f4fdd0
     capabilities:
