@@ -48,14 +48,15 @@ class _Load:
         self._queue = list(dict.fromkeys((lengths[0], lengths[-1], *lengths)))
         self._near_wait, self._far_wait = 0.0, float(_LEAST_WAIT)
         self._trial: _Trial | None = None
+        self._steps = 0
 
     def resume(self) -> None:
         self._pace.clear()
         self._trial = None
 
-    def next_length(self) -> int:
+    def next_length(self, tokens: list[float]) -> int:
         if self._trial is None and len(self._pace) >= _REFERENCE_TIMES:
-            self._trial = next((_Trial(x) for x in self._queue if self._is_due(x)), None)
+            self._trial = next((_Trial(x) for x in self._queue if self._is_due(x, tokens)), None)
         return self._trial.length if self._trial else self.best
 
     def add_step(self, length: int, seconds: float | None, tokens: list[float]) -> None:
@@ -67,6 +68,7 @@ class _Load:
                 return
             self._end(trial, tokens)
         else:
+            self._steps += 1
             self._near_wait -= 1
             self._far_wait -= 1
             if seconds and length == self.best:
@@ -77,6 +79,10 @@ class _Load:
             if any(self._is_near(x) and x not in self._costs for x in self._lengths):
                 self._near_wait = 0
 
+    @property
+    def has_compared(self) -> bool:
+        return len(self._costs) > 1
+
     def has_timed(self, length: int) -> bool:
         return length in self._costs
 
@@ -86,9 +92,20 @@ class _Load:
     def _is_near(self, length: int) -> bool:
         return abs(length - self.best) == 1
 
-    def _is_due(self, length: int) -> bool:
-        wait = self._near_wait if self._is_near(length) else self._far_wait
-        return length != self.best and wait <= 0
+    def _is_due(self, length: int, tokens: list[float]) -> bool:
+        if self._is_near(length):
+            return self._near_wait <= 0
+        return length != self.best and self._far_wait <= 0 and self._can_afford(length, tokens)
+
+    def _can_afford(self, length: int, tokens: list[float]) -> bool:
+        """A first trial waits until the budget covers it, going by the costs of shorter lengths."""
+        low, high = min(self._costs), max(self._costs)
+        if length <= high or low == high:
+            return True
+        slope = (self._costs[high] - self._costs[low]) / (high - low)
+        cost = (self._costs[high] + slope * (length - high)) / self._costs[self.best]
+        lost = (_TRIAL_TIMES + 1) * (tokens[self.best] / tokens[length] * cost - 1)
+        return lost <= _UNTRIED_BUDGET * self._steps
 
     def _end(self, trial: _Trial, tokens: list[float]) -> None:
         self._trial, length = None, trial.length
@@ -136,11 +153,13 @@ class LengthPolicy:
         """A step that is not typical, such as one with a prompt, is not timed."""
         power = (requests - 1).bit_length()
         if power not in self._loads:
-            self._loads[power] = _Load(self._lengths, self.best)
+            known = [x for x, load in self._loads.items() if load.has_compared]
+            nearest = self._loads[min(known, key=lambda x: abs(x - power))] if known else self._load
+            self._loads[power] = _Load(self._lengths, nearest.best)
         if self._loads[power] is not self._load:
             self._load, self._alike = self._loads[power], 0
             self._load.resume()
-        length = self._load.next_length()
+        length = self._load.next_length(self._tokens)
         self._alike = (self._alike + 1 if length == self._length else 1) if is_typical else 0
         self._length, self._in_flight = length, self._in_flight + 1
         return length

@@ -96,6 +96,14 @@ def test_a_load_that_it_has_met_needs_no_second_search():
     assert engine.policy.best == 0
 
 
+@pytest.mark.parametrize("acceptance", [0, 0.35])
+def test_a_short_burst_at_a_new_load_loses_little_to_trials(acceptance):
+    engine = Engine()
+    for requests, costs in ((8, "compute-bound"), (1, "memory-bound")):
+        engine.run(300, requests, COSTS[costs], acceptance)
+    assert engine.run(96, 32, COSTS["compute-bound"], acceptance) > 0.94
+
+
 def test_its_estimate_of_the_speed_up():
     engine, costs = Engine(), COSTS["memory-bound"]
     assert engine.policy.speed_up is None
