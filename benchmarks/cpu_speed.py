@@ -50,7 +50,8 @@ def main(folder: Path) -> None:
         report("General prompts", race.race(servers, _BUILT_IN[:12]))
         report("Editing prompts", race.race(servers, prompts.EDITING))
         report("8 requests", race.race(servers, _BUILT_IN[:16], at_once=8))
-        report("32 requests", race.race(servers, _BUILT_IN[:32], at_once=32))
+        # One batch lasts a few seconds, and its time varies by a fifth.
+        report("32 requests", race.race(servers, _BUILT_IN[:32] * 3, at_once=32))
 
 
 if __name__ == "__main__":

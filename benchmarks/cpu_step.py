@@ -78,7 +78,7 @@ def llama_cpp_milliseconds(model: Path) -> list[float]:
 
 def main(folder: Path) -> None:
     if not shutil.which("llama-bench"):
-        sys.exit("This needs llama.cpp's llama-bench on the path. conda-forge has it as llama.cpp.")
+        sys.exit("This needs llama.cpp's llama-bench on the path, built for this processor.")
     target, head, model = folder / "target", folder / "head", folder / "model.gguf"
     AutoTokenizer.from_pretrained(MODEL).save_pretrained(target)
     head.mkdir()
