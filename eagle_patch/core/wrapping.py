@@ -41,7 +41,9 @@ def wrap(module: Any, path: str, wrapper: Wrapper) -> Attached:
     owner = definer_of(named, name)
 
     def for_the_named_class(call: Call[Any]) -> object:
-        return wrapper(call) if isinstance(call.instance, named) else call.proceed()
+        # A class method's instance is its class.
+        caller = call.instance if isinstance(call.instance, type) else type(call.instance)
+        return wrapper(call) if issubclass(caller, named) else call.proceed()
 
     ours, switch_off = proxy(original, wrapper if owner is named else for_the_named_class)
     setattr(owner, name, ours)

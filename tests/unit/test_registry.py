@@ -25,6 +25,10 @@ def double(x):
     return 2 * x
 
 class Base:
+    @classmethod
+    def size(cls):
+        return 1
+
     def name(self):
         return "base"
 
@@ -270,6 +274,12 @@ def test_a_wrapper_hides_no_override_from_another_base(module):
         pass
 
     assert (Both().name("hello"), Vendors().name("hello")) == ("hello patched base", "hello base")
+
+
+def test_an_inherited_class_method_is_wrapped_for_the_named_class_alone(module):
+    subject = importlib.import_module(module)
+    activated(Wrap(f"{module}:Child.size", add_one))
+    assert (subject.Child.size(), subject.Child().size(), subject.Base.size()) == (2, 2, 1)
 
 
 def test_without_vllm(module):
