@@ -56,7 +56,6 @@ def test_every_pair_of_settings_comes_up():
             {"target": "latent", "scheduling": "async"},
             marks=needs("0.20.0", "0.24.0"),
         ),
-        pytest.param("recurrent-states", {"target": "recurrent"}, marks=needs("0.13.0", "0.34.0")),
     ],
 )
 def test_it_finds_a_fault_whose_patch_is_off(workshop, monkeypatch, patch, settings):

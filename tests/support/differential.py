@@ -171,7 +171,7 @@ def _summary(output):
     return {"completions": completions, "prompt": prompt}
 
 
-def difference(batch, got, wanted):
+def difference(batch, got, wanted, nats=1e-2):
     """None if every request of the batch has the answer that it has without a draft."""
     if got.error:
         return got.error
@@ -182,17 +182,17 @@ def difference(batch, got, wanted):
                 [(len(x["tokens"]), x["finish"]) for x in each["completions"]]
                 for each in (ours, theirs)
             )
-        if found := _first_difference(ours, theirs):
+        if found := _first_difference(nats, ours, theirs):
             return f"request {number}: {found}, with {request.settings}"
     return None
 
 
-def _first_difference(ours, theirs, where=""):
+def _first_difference(nats, ours, theirs, where=""):
     if isinstance(theirs, dict) and ours.keys() == theirs.keys():
         parts = [(ours[key], theirs[key], f"{where}.{key}") for key in theirs]
     elif isinstance(theirs, list) and len(ours) == len(theirs) and "tokens" not in where:
         parts = [(x, theirs[i], f"{where}[{i}]") for i, x in enumerate(ours)]
     else:
-        is_close = isinstance(theirs, float) and abs(ours - theirs) < 1e-2
+        is_close = isinstance(theirs, float) and abs(ours - theirs) < nats
         return None if is_close or ours == theirs else f"{where} is {ours}, and not {theirs}"
-    return next(filter(None, (_first_difference(*part) for part in parts)), None)
+    return next(filter(None, (_first_difference(nats, *part) for part in parts)), None)
