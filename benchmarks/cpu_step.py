@@ -38,7 +38,7 @@ _CONTEXT = 64
 
 
 def write_gguf(path: Path) -> None:
-    """In float16, which has bfloat16's size and is the format that llama.cpp is tuned for."""
+    """In float16, which takes as many bytes to read as bfloat16."""
     writer, kv = gguf.GGUFWriter(path, "llama"), _HIDDEN // _HEADS * _KV_HEADS
     writer.add_block_count(_LAYERS)
     writer.add_context_length(2048)

@@ -42,7 +42,7 @@ def wrap(module: Any, path: str, wrapper: Wrapper) -> Attached:
 
     def for_the_named_class(call: Call[Any]) -> object:
         # A class method's instance is its class.
-        caller = call.instance if isinstance(call.instance, type) else type(call.instance)
+        caller = call.instance if isinstance(call.instance, type) else call.instance.__class__
         return wrapper(call) if issubclass(caller, named) else call.proceed()
 
     ours, switch_off = proxy(original, wrapper if owner is named else for_the_named_class)

@@ -100,7 +100,7 @@ class _Load:
     def _can_afford(self, length: int, tokens: list[float]) -> bool:
         """A first trial waits until the budget covers it, going by the costs of shorter lengths."""
         low, high = min(self._costs), max(self._costs)
-        if length <= high or low == high:
+        if length <= high or not self.has_compared:
             return True
         slope = (self._costs[high] - self._costs[low]) / (high - low)
         cost = (self._costs[high] + slope * (length - high)) / self._costs[self.best]

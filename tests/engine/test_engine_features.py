@@ -223,7 +223,7 @@ def test_a_recurrent_target(workshop, batch):
     }
     options = {"dtype": "float16", "max_model_len": 27, "env": FIRST_RUNNER}
     if batch == "behind-a-short-prompt" and not release.before("0.21.0"):
-        options["env"] = release.RUNNERS["v2"] | IN_PROCESS  # V1 comes to put the drafts first
+        options["env"] = release.RUNNERS["v2"] | IN_PROCESS  # where a prompt can precede a draft
     options["max_num_seqs"] = 4 if batch == "at-the-limit" else 2
     got, wanted = (
         answers(pair, {"": batches[batch]}, draft=x, **options)[""] for x in (True, False)
