@@ -163,10 +163,12 @@
   fault: The counts of accepted tokens are read on the host with no wait for their copy.
   does_not_apply: The runner has by then waited for a later copy, of the sampled tokens or of their counts.
 - fixed_in: 0.19.1
-  since: 0.12.0
+  since: 0.11.2
   where: v1/spec_decode/eagle.py
   fault: Loading fails when the proposer compares the head's lm_head with the target's, and one has no plain weight.
-  open: An EAGLE head with its own lm_head triggers it, if that or the target's is quantised. own-weights does not act on 0.17.1 and 0.18.1.
+  open: >-
+    An EAGLE head with its own lm_head triggers it, if that or the target's is quantised. own-weights does not act on 0.11.2, 0.17.1 and
+    0.18.1.
 - fixed_in: 0.19.1
   since: 0.17.1
   where: v1/worker/gpu_model_runner.py
@@ -296,7 +298,9 @@
   since: 0.17.1
   where: v1/worker/gpu_model_runner.py
   fault: In a step in which no request has a draft, Mamba-2 layers are not told how many tokens the step before accepted.
-  open: A target such as Nemotron-H triggers it, most often with n-gram. recurrent-states covers only gated delta layers.
+  open: >-
+    A target such as Nemotron-H triggers it, most often with n-gram. On 0.17.1 and 0.18.1 it ends the engine. recurrent-states covers only
+    gated delta layers.
 - fixed_in: 0.32.0
   since: 0.17.1
   where: v1/worker/gpu_model_runner.py
