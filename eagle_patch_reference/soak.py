@@ -96,6 +96,11 @@ def draw_traffic(
     return [draw() for _ in range(rng.randint(2, _MOST_REQUESTS))]
 
 
+def without_seeds(traffic: list[Request]) -> list[Request]:
+    """vLLM rewinds a seed after each chunk of a prompt, which fails on a CPU before 0.11.1."""
+    return [request for request in traffic if "seed" not in request.settings]
+
+
 def answer_alone(llm: Any, traffic: list[Request]) -> Round:
     wanted = [_serve(llm, [Request(x.prompt, x.settings)])[0] for x in traffic]
     return Round(traffic, wanted)

@@ -41,8 +41,9 @@ def wrap(module: Any, path: str, wrapper: Wrapper) -> Attached:
     owner = definer_of(named, name)
 
     def for_the_named_class(call: Call[Any]) -> object:
-        # A class method's instance is its class.
-        caller = call.instance if isinstance(call.instance, type) else call.instance.__class__
+        # A class method's instance is its class. A static method has none, so all callers count.
+        instance = named if call.instance is None else call.instance
+        caller = instance if isinstance(instance, type) else instance.__class__
         return wrapper(call) if issubclass(caller, named) else call.proceed()
 
     ours, switch_off = proxy(original, wrapper if owner is named else for_the_named_class)

@@ -93,7 +93,7 @@ def run(workshop, launch, seed, rounds):
         for _ in range(rounds)
     ]
     if not release.CAN_CHUNK_WITH_A_SEED:
-        traffics = [[x for x in one if "seed" not in x.settings] for one in traffics]
+        traffics = list(map(soak.without_seeds, traffics))
     env = release.RUNNERS[launch["runner"]] | options.pop("env", {})
     env |= {"VLLM_ENABLE_V1_MULTIPROCESSING": "0", "EAGLE_PATCH": "0"}  # so that steps repeat
     options |= {"max_model_len": _LIMIT, "enable_prefix_caching": False, "async_scheduling": False}

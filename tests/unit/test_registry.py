@@ -29,6 +29,10 @@ class Base:
     def size(cls):
         return 1
 
+    @staticmethod
+    def count():
+        return 1
+
     def name(self):
         return "base"
 
@@ -280,6 +284,12 @@ def test_an_inherited_class_method_is_wrapped_for_the_named_class_alone(module):
     subject = importlib.import_module(module)
     activated(Wrap(f"{module}:Child.size", add_one))
     assert (subject.Child.size(), subject.Child().size(), subject.Base.size()) == (2, 2, 1)
+
+
+def test_an_inherited_static_method_is_wrapped(module):
+    subject = importlib.import_module(module)
+    activated(Wrap(f"{module}:Child.count", add_one))
+    assert (subject.Child.count(), subject.Child().count()) == (2, 2)
 
 
 def test_without_vllm(module):

@@ -10,11 +10,13 @@ from typing import Any
 
 import torch
 import transformers
+from packaging.version import Version
 
 from eagle_patch.backends import DraftBackend, Phase, Step, register_backend, selection
 from eagle_patch.cli.host import Host
 from eagle_patch.cli.verify import tiny_pairs
 from eagle_patch.cli.verify.checks import CHECKS, Check
+from eagle_patch.core.install import Install
 from eagle_patch_reference import engine, soak
 from eagle_patch_reference.pairs import Pair, Workshop
 
@@ -146,10 +148,14 @@ def _generate(
 
 
 def _answer_alone(host: Host, pair: Pair, options: dict[str, Any]) -> list[soak.Round]:
+    from vllm.platforms import current_platform
+
     llm, rng = _start(host, pair, options), random.Random(0)
     limit = llm.llm_engine.model_config.max_model_len
     drawn = (soak.draw_traffic(rng, pair, limit, rounds_off=True) for _ in range(_SOAK_ROUNDS))
-    return [soak.answer_alone(llm, traffic) for traffic in drawn]
+    release = Install.find().release
+    is_hit = current_platform.device_type == "cpu" and release and release < Version("0.11.1")
+    return [soak.answer_alone(llm, soak.without_seeds(x) if is_hit else x) for x in drawn]
 
 
 def _search(
