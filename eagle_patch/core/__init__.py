@@ -6,10 +6,10 @@ from eagle_patch.core.install import Install
 from eagle_patch.core.overlay import Overlay, swapped
 from eagle_patch.core.patch import Gap, Harm, Part, Variant, moved
 from eagle_patch.core.seam import Event, Seam
-from eagle_patch.core.signs import Contains, Defines, Says, Shape, Sign
+from eagle_patch.core.signs import Contains, Defines, Passes, Says, Shape, Sign
 
 __all__ = [
     "Call", "Contains", "Defines", "Event", "Gap", "Harm", "Hook", "Install", "OnInstance",
-    "Overlay", "Part", "Provide", "Says", "Seam", "Shape", "Sign", "Variant", "Wrap",
+    "Overlay", "Part", "Passes", "Provide", "Says", "Seam", "Shape", "Sign", "Variant", "Wrap",
     "moved", "resolve", "swapped",
 ]  # fmt: skip

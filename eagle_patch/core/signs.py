@@ -87,6 +87,21 @@ class Contains(Defines):
 
 
 @dataclass(frozen=True)
+class Passes(Defines):
+    """A call of ``callee``, which may have ``...`` in it, with this keyword."""
+
+    callee: str
+    keyword: str
+
+    def _shows_in(self, tree: ast.AST) -> bool:
+        return any(
+            contains(call.func, self.callee) and self.keyword in (x.arg for x in call.keywords)
+            for call in ast.walk(tree)
+            if isinstance(call, ast.Call)
+        )
+
+
+@dataclass(frozen=True)
 class Says(Defines):
     """Part of a message."""
 

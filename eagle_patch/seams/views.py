@@ -210,6 +210,7 @@ class Runner(Configured, Protocol):
 
 
 class SamplingParams(Protocol):
+    ignore_eos: bool
     temperature: float
     seed: int | None
     presence_penalty: float

@@ -41,6 +41,20 @@ def install() -> None:
 
     GridExecutor.__call__ = launch_on_a_known_grid
     _let_states_be_on_a_cpu()
+    _interpret_log1p()
+
+
+def _interpret_log1p() -> None:
+    """The interpreter lacks CUDA's library of functions, of which a sampler needs this one."""
+    import numpy as np
+    from triton import language
+    from triton.language.extra import libdevice
+    from triton.runtime.interpreter import TensorHandle
+
+    def log1p(x: Any) -> Any:
+        return language.tensor(TensorHandle(np.log1p(x.handle.data), x.handle.dtype), x.type)
+
+    libdevice.log1p = log1p
 
 
 def _let_states_be_on_a_cpu() -> None:

@@ -36,6 +36,7 @@ _AS_SAVED = "engine.test_never_stricter:test_"
 _MULTIMODAL = "engine.test_multimodal:test_"
 _ATTENTION = "engine.test_attention:test_"
 _FEATURES, _REASONING = "engine.test_engine_features:test_", "engine.test_reasoning:test_"
+_STEPS, _GRAMMARS = "engine.test_scheduling:test_", "engine.test_grammars:test_"
 _CONTROL, _METRICS = "engine.test_draft_control:test_", "engine.test_metrics:test_"
 
 EVIDENCE = {
@@ -162,6 +163,30 @@ EVIDENCE = {
     "latent-prefills": by((f"{_FEATURES}a_latent_backend_that_takes_drafts_for_a_prefill", "1")),
     "recurrent-states": by((f"{_FEATURES}a_recurrent_target", "at-the-limit"), since="0.13.0"),
     "recurrent-gates": by((f"{_FEATURES}a_recurrent_target", "behind-a-short-prompt")),
+    "recurrent-chunks": by((f"{_STEPS}a_recurrent_targets_prompt_in_chunks",), since="0.13.0"),
+    "recurrent-counts": by((f"{_STEPS}a_recurrent_target_whose_rows_are_swapped",), since="0.29.0"),
+    "recurrent-prefixes": by(
+        (f"{_STEPS}a_recurrent_target_with_a_shared_prefix",), since="0.20.0", until="0.26.0"
+    ),
+    "first-draft-slots": by(
+        (f"{_STEPS}prompts_that_fill_their_blocks_where_cache_groups_share_memory",), since="0.11.0"
+    ),
+    "unpadded-arrivals": by(
+        (f"{_STEPS}a_recurrent_targets_prompt_of_one_token_beside_a_draft", "v2")
+    ),
+    "drafter-graph-sizes": by((f"{_STEPS}a_step_just_wider_than_the_largest_graph",)),
+    "split-blocks": by((f"{_STEPS}blocks_that_the_kernel_splits",)),
+    "undrafted-logprobs": by((f"{_STEPS}logprobs_up_to_a_stop_token_in_a_draft",)),
+    "adjacent-pictures": by((f"{_STEPS}two_pictures_that_do_not_fit_in_the_cache_together",)),
+    "replacement-race-v2": by((f"{_STEPS}one_warp_writes_a_steps_last_token",), since="0.21.0"),
+    "async-grammars": by(
+        (f"{_GRAMMARS}a_request_that_sits_a_step_out", "v2"), since="0.16.0", until="0.32.0"
+    ),
+    "undrafted-grammars": by(
+        (f"{_GRAMMARS}a_rejected_draft_that_would_have_finished_the_grammar", "outlines"),
+        until="0.31.0",
+    )
+    + by((f"{_GRAMMARS}tokens_after_the_end_token", "guidance"), since="0.31.0"),
     "window-blocks": by((f"{_FEATURES}a_window_in_a_full_cache",), since="0.11.1"),
     "connector-order": by((f"{_FEATURES}a_connector_keeps_the_heads_keys",)),
     "idle-rank": by((f"{_FEATURES}a_data_parallel_rank_without_requests",), since="0.10.1"),

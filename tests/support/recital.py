@@ -36,7 +36,9 @@ def reciting(workshop, *texts):
     head.save(pair.draft)
 
     pieces = Tokenizer(models.Unigram([(word, -1.0) for word in words], unk_id=_SIZE - 1))
-    pieces.decoder = decoders.Fuse()
+    pieces.decoder = decoders.Sequence(
+        [decoders.ByteFallback(), decoders.Fuse()]
+    )  # as guidance asks
     PreTrainedTokenizerFast(
         tokenizer_object=pieces,
         eos_token=END,

@@ -73,12 +73,12 @@ def _target(workshop, kind):
     return windowed(workshop, 16) if kind == "windowed" else attentive(workshop, "qwen2"), {}, ()
 
 
-def _answer_alone(arguments, traffics):
+def answer_alone(arguments, traffics):
     llm = engine.start(arguments)
     return [soak.answer_alone(llm, traffic) for traffic in traffics]
 
 
-def _search(arguments, rounds, rounds_off):
+def search(arguments, rounds, rounds_off):
     return soak.search(engine.start(arguments), rounds, rounds_off=rounds_off)
 
 
@@ -99,7 +99,7 @@ def run(workshop, launch, seed, rounds):
     options |= {"max_model_len": _LIMIT, "enable_prefix_caching": False, "async_scheduling": False}
     whole_prompts = {"speculative_config": None, "max_num_batched_tokens": 2 * _LIMIT}
     alone = in_child(
-        _answer_alone, engine.arguments(pair, **options | whole_prompts), traffics, env=env
+        answer_alone, engine.arguments(pair, **options | whole_prompts), traffics, env=env
     )
     assert alone.value, alone.log
 
@@ -114,7 +114,7 @@ def run(workshop, launch, seed, rounds):
             options |= {"block_size": 16, "num_gpu_blocks_override": 9}
     env |= {"fixed": {}, "auto": {LENGTH: "auto"}, "lookup": {LOOKUP: "1"}}[launch["drafting"]]
     work = engine.arguments(pair, **options), alone.value, rounds_off
-    return in_child(_search, *work, env=env | {"EAGLE_PATCH": "1"})
+    return in_child(search, *work, env=env | {"EAGLE_PATCH": "1"})
 
 
 def assert_nothing_found(workshop, launch, seed, rounds):

@@ -1,8 +1,21 @@
 """The engine around the drafter, whatever the method: the target's caches, its ranks, its sleep."""
 
-from . import connector, idle_rank, in_process, latent, recurrent, sleep, window_blocks
+from . import (
+    connector,
+    drafter_sizes,
+    idle_rank,
+    in_process,
+    latent,
+    recurrent,
+    recurrent_counts,
+    recurrent_prefixes,
+    scheduled_drafts,
+    sleep,
+    window_blocks,
+)
 
 PATCHES = (
-    *(in_process.PATCH, *latent.PATCHES, *recurrent.PATCHES, window_blocks.PATCH),
+    *(in_process.PATCH, *scheduled_drafts.PATCHES, *drafter_sizes.PATCHES, *latent.PATCHES),
+    *(*recurrent.PATCHES, recurrent_counts.PATCH, recurrent_prefixes.PATCH, window_blocks.PATCH),
     *(connector.PATCH, idle_rank.PATCH, sleep.PATCH),
 )

@@ -22,7 +22,6 @@ from eagle_patch.launch import Patch, Plan
 from eagle_patch.patches.upstream import fixed_file
 from eagle_patch.seams.planned import around
 from eagle_patch.seams.runners import V1_EXECUTE, V1_RUNNER, V2_EXECUTE
-from eagle_patch.seams.views import Runner
 from eagle_patch.seams.worker import V1_RUNNER_BUILT, V2_RUNNER_BUILT
 
 _BUILD = "vllm.v1.attention.backends.gdn_attn:GDNAttentionMetadataBuilder.build"
@@ -53,7 +52,9 @@ def _tell_of_accepted_tokens(call: Call[Any]) -> object:
     return result
 
 
-def _always_tell(plan: Plan, runner: Runner) -> None:
+def _always_tell(plan: Plan, runner: Any) -> None:
+    runner.num_accepted_tokens.gpu.fill_(1)  # a warm-up's 0 would point before the first state
+    runner.num_accepted_tokens.np.fill(1)
     _BUILD_ALL.wrap(runner, _tell_of_accepted_tokens)
 
 

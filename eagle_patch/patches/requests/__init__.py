@@ -3,6 +3,7 @@
 from . import (
     allowed_tokens,
     asynchronous,
+    grammars,
     greedy,
     length_limit,
     lora,
@@ -20,7 +21,7 @@ from . import (
 
 PATCHES = (
     *(*without_drafts.PATCHES, refusals.PATCH, greedy.PATCH, plain_sampler.PATCH),
-    *(*sampling_v2.PATCHES, *asynchronous.PATCHES, reasoning.PATCH),
-    *(stop_strings.PATCH, streams.PATCH, pictures.PATCH, length_limit.PATCH, allowed_tokens.PATCH),
-    *(*prompt_logprobs.PATCHES, prompt_embeds.PATCH, *lora.PATCHES),
+    *(*sampling_v2.PATCHES, *asynchronous.PATCHES, *grammars.PATCHES, reasoning.PATCH),
+    *(stop_strings.PATCH, streams.PATCH, *pictures.PATCHES, length_limit.PATCH),
+    *(allowed_tokens.PATCH, *prompt_logprobs.PATCHES, prompt_embeds.PATCH, *lora.PATCHES),
 )

@@ -1,12 +1,25 @@
 """The head reads one token ahead of the target, and so asks for a picture not yet encoded."""
 
 from contextlib import ExitStack
+from typing import Any
 
-from eagle_patch.core import Call, Contains, Gap, Harm, OnInstance, Part, Says, moved, swapped
+from eagle_patch.core import (
+    Call,
+    Contains,
+    Gap,
+    Harm,
+    OnInstance,
+    Part,
+    Says,
+    Variant,
+    moved,
+    swapped,
+)
 from eagle_patch.core.call import Wrapper
-from eagle_patch.launch import Patch
-from eagle_patch.patches.upstream import pull
+from eagle_patch.launch import Patch, Plan
+from eagle_patch.patches.upstream import fixed_file, pull
 from eagle_patch.seams.runners import V1_RUNNER
+from eagle_patch.seams.scheduling import SCHEDULER, SCHEDULER_STARTED
 from eagle_patch.seams.views import Runner
 from eagle_patch.seams.worker import V1_RUNNER_BUILT
 
@@ -43,7 +56,7 @@ def _gathering_with(wrapper: Wrapper) -> Part:
     return V1_RUNNER_BUILT.on(lambda plan, runner: _GATHER.wrap(runner, wrapper))
 
 
-PATCH = Patch(
+AT_CHUNK_END = Patch(
     name="picture-at-chunk-end",
     gives="a picture that begins where a chunk of the prompt ends",
     without_it=Harm.CRASH,
@@ -59,3 +72,56 @@ PATCH = Patch(
     ),
     upstream=pull(46315),
 )
+
+
+_FIT = OnInstance(
+    f"{SCHEDULER}._try_schedule_encoder_inputs", parameters=("shift_computed_tokens",)
+)
+_FREE = OnInstance(f"{SCHEDULER}._free_encoder_inputs")
+
+
+def _go_up_to_the_picture(call: Call[Any]) -> object:
+    """A chunk stops a token short of it, so the one before is never done and never makes room."""
+    result = call.proceed()
+    if result[1] or not call["shift_computed_tokens"]:
+        return result
+    call["shift_computed_tokens"] = 0
+    return call.proceed()
+
+
+def _never_stop_short(plan: Plan, scheduler: Any) -> None:
+    _FIT.wrap(scheduler, _go_up_to_the_picture)
+
+
+def _free_at_once(releases: str, setting: str) -> Variant:
+    """It would keep a picture until the token after it, with which the next one may begin."""
+
+    def free(call: Call[Any]) -> object:
+        with swapped(call.instance, setting, 0):
+            return call.proceed()
+
+    return Variant(
+        Gap(releases, Contains(_FREE.where, f"self.{setting}")),
+        SCHEDULER_STARTED.on(lambda plan, scheduler: _FREE.wrap(scheduler, free)),
+        _FREE,
+    )
+
+
+ADJACENT = Patch(
+    name="adjacent-pictures",
+    gives="two pictures in a row that do not fit in the encoder's cache together",
+    without_it=Harm.CRASH,
+    needed_by=lambda launch: launch.is_multimodal,
+    gap=Gap(
+        ">=0.12.0,<0.33.0",
+        Contains(_FIT.where, "num_computed_tokens + shift_computed_tokens < start_pos"),
+    ),
+    hooks=(
+        SCHEDULER_STARTED.on(_never_stop_short),
+        _FIT,
+        _free_at_once(">=0.24.0,<0.28.0", "use_eagle"),
+        _free_at_once(">=0.28.0,<0.33.0", "num_prefill_lookahead"),
+    ),
+    upstream=fixed_file("0.33.0", "v1/core/sched/scheduler.py"),
+)
+PATCHES = AT_CHUNK_END, ADJACENT

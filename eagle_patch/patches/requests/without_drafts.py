@@ -24,6 +24,7 @@ from eagle_patch.seams.views import Request, SamplingParams, Scheduler
 _ASYNC_OUTPUT = "vllm.v1.worker.gpu_model_runner:AsyncGPUModelRunnerOutput"
 #: Whose rejection sampler knows only the temperature, top-k and top-p.
 _FIRST_SAMPLER = Gap("<0.11.1", HAS_V1 & ~APPLIES_OPTIONS)
+_COUNTS_ACCEPTED_ROWS = Contains(V1_RUNNER, "logprobs_tensors.tolists(cu_num_accepted_tokens)")
 _MIN_TOKENS = "undrafted-min-tokens"
 
 
@@ -60,10 +61,14 @@ def _when_asynchronous(scheduler: Scheduler, request: Request) -> Hold | None:
     return ALWAYS if reads_drafts and scheduler.scheduler_config.async_scheduling else None
 
 
-def _logprobs_when_asynchronous(scheduler: Scheduler, request: Request) -> Hold | None:
-    """The runner's output then takes a request's place in the batch for its row of logprobs."""
-    wants_them = request.sampling_params.logprobs is not None
-    return WHOLE_BATCH if wants_them and scheduler.scheduler_config.async_scheduling else None
+def _with_logprobs(*, is_async: bool) -> FindHold:
+    """The runner's output miscounts the rows of logprobs if any request has a draft."""
+    return lambda scheduler, request: (
+        WHOLE_BATCH
+        if request.sampling_params.logprobs is not None
+        and bool(scheduler.scheduler_config.async_scheduling) == is_async
+        else None
+    )
 
 
 def _on_early_v2(scheduler: Scheduler, request: Request) -> Hold | None:
@@ -124,13 +129,19 @@ PATCHES = (
         fixed_file("0.14.1", "v1/worker/gpu_input_batch.py"),
     ),
     _patch(
+        "logprobs",
+        "logprobs behind a chunk of a prompt, or up to a stop token",
+        _with_logprobs(is_async=False),
+        Gap(">=0.11.1,<0.12.0", _COUNTS_ACCEPTED_ROWS),
+        fixed_file("0.12.0", "v1/outputs.py"),
+    ),
+    _patch(
         "async-logprobs",
         "logprobs with asynchronous scheduling",
-        _logprobs_when_asynchronous,
+        _with_logprobs(is_async=True),
         Gap(
             ">=0.11.1,<0.12.0",
-            Contains(V1_RUNNER, "logprobs_tensors.tolists(cu_num_accepted_tokens)")
-            & Contains(_ASYNC_OUTPUT, "self._logprobs_tensors_cpu.tolists()"),
+            _COUNTS_ACCEPTED_ROWS & Contains(_ASYNC_OUTPUT, "self._logprobs_tensors_cpu.tolists()"),
         ),
         fixed_file("0.12.0", "v1/worker/gpu_model_runner.py"),
     ),

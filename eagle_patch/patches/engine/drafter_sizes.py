@@ -1,0 +1,74 @@
+"""The V1 proposer notes sizes that the runner changes later, for EAGLE and MTP alike."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from eagle_patch.core import Call, Contains, Gap, Harm, Variant, swapped
+from eagle_patch.launch import Patch, Plan
+from eagle_patch.launch.facts import drafts_several
+from eagle_patch.patches.upstream import fixed_file
+from eagle_patch.seams.drafting import DRAFTING, builder_of
+from eagle_patch.seams.planned import Scope
+from eagle_patch.seams.runners import V1_CHOOSING_GRAPHS
+
+_FILE = "v1/spec_decode/eagle.py"
+
+
+@contextmanager
+def _follow_the_rounded_sizes(plan: Plan, call: Call[Any]) -> Iterator[None]:
+    yield
+    runner = call.instance
+    if getattr(drafter := getattr(runner, "drafter", None), "cudagraph_batch_sizes", None):
+        vars(drafter)["cudagraph_batch_sizes"] = sorted(runner.cudagraph_batch_sizes)
+
+
+GRAPH_SIZES = Patch(
+    name="drafter-graph-sizes",
+    gives="a step that is just wider than the largest graph, once that is rounded for drafts",
+    without_it=Harm.CRASH,
+    gap=Gap(
+        ">=0.11.1,<0.12.0",
+        Contains(DRAFTING.where, "self.cudagraph_batch_sizes")
+        & Contains(V1_CHOOSING_GRAPHS.where, "(...).adjust_cudagraph_sizes_for_spec_decode"),
+    ),
+    hooks=(V1_CHOOSING_GRAPHS.planned.on(_follow_the_rounded_sizes),),
+    upstream=fixed_file("0.12.0", _FILE),
+)
+
+
+def _with_the_kernels_size(plan: Plan, call: Call[Any]) -> Scope:
+    spec = builder_of(call.instance).kv_cache_spec
+    return swapped(call.instance, "block_size", spec.block_size)
+
+
+def _with_the_kernels_spec(plan: Plan, call: Call[Any]) -> Scope:
+    group = call.instance.draft_attn_groups[0]
+    return swapped(group, "kv_cache_spec", group.get_metadata_builder().kv_cache_spec)
+
+
+SPLIT_BLOCKS = Patch(
+    name="split-blocks",
+    gives="later draft tokens written to their own slots where the kernel takes smaller blocks",
+    without_it=Harm.WRONG_ANSWERS,
+    needed_by=drafts_several,
+    hooks=(
+        Variant(
+            Gap(
+                ">=0.11.1,<0.14.0",
+                Contains(DRAFTING.where, "clamped_positions // self.block_size")
+                & Contains("vllm.v1.worker.utils:AttentionGroup", "kernel_block_size"),
+            ),
+            DRAFTING.planned.on(_with_the_kernels_size),
+        ),
+        Variant(
+            Gap(
+                ">=0.17.0,<0.18.0",
+                Contains(DRAFTING.where, "self.draft_attn_groups[0].kv_cache_spec.block_size"),
+            ),
+            DRAFTING.planned.on(_with_the_kernels_spec),
+        ),
+    ),
+    upstream=fixed_file("0.18.1", _FILE),
+)
+PATCHES = GRAPH_SIZES, SPLIT_BLOCKS

@@ -1,0 +1,174 @@
+"""Steps and cache layouts in which the scheduler or the proposer misplaces a draft."""
+
+import random
+from dataclasses import replace
+
+import pytest
+from engine.test_engine_features import FIRST_RUNNER, IN_PROCESS, ON, assert_the_same, tokens_of
+
+from eagle_patch_reference import engine, soak
+from eagle_patch_reference.engine import launch
+from eagle_patch_reference.process import in_child
+from support import attention_cases, release, request_inputs
+from support.capabilities import assert_right
+from support.checkpoints import with_target
+from support.differential import Request, answers, difference, with_tokenizer
+from support.marks import needs, slow
+from support.soak_launches import answer_alone, search
+from support.target_cases import attentive, recurrent
+
+pytestmark = slow
+_SCORED = {"logprobs": 0}
+
+
+def _assert_the_same_when_recurrent(workshop, make_batches, beside=(), **options):
+    pair = with_target(recurrent(workshop), config={"dtype": "float16"})
+    batches, options = make_batches(pair), options | {"dtype": "float16", "env": FIRST_RUNNER}
+    got = answers(pair, batches, draft=True, **options | dict(beside))
+    wanted = answers(pair, batches, draft=False, **options)
+    faults = [difference(batches[x], got[x], wanted[x]) for x in batches]
+    assert any(x.accepted for x in got.values()) and not any(faults), faults
+
+
+@needs("0.11.0")
+def test_prompts_that_fill_their_blocks_where_cache_groups_share_memory(workshop):
+    """Each takes the row of one that was longer, whose blocks have gone to other groups since."""
+    pair = attentive(workshop, "gemma3_text")
+    text = pair.prompts[0] + pair.completions[0]
+    rng = random.Random(0)
+    batch = [
+        Request(text[: rng.choice((16, 18))], {"logprobs": 3, "max_tokens": rng.randint(1, 8)})
+        for _ in range(60)
+    ]
+    room = {"max_num_seqs": 4, "max_model_len": 32, "num_gpu_blocks_override": 39, "block_size": 16}
+    assert_the_same(pair, {"": batch}, **room)
+
+
+@needs("0.13.0")
+def test_a_recurrent_targets_prompt_in_chunks(workshop):
+    def batches(pair):
+        text = pair.prompts[0] + pair.completions[0]
+        return {"": [Request(text[:12], _SCORED | {"max_tokens": 8})]}
+
+    _assert_the_same_when_recurrent(workshop, batches, max_num_batched_tokens=8, max_num_seqs=1)
+
+
+@needs("0.25.0")
+@pytest.mark.parametrize("runner", release.RUNNERS)
+def test_a_recurrent_targets_prompt_of_one_token_beside_a_draft(workshop, runner):
+    """Stock vLLM starts it from an earlier request's state, unless it is the engine's first."""
+    pair = with_target(recurrent(workshop), config={"dtype": "float16"})
+    running = Request(pair.prompts[1], {"max_tokens": 14}), Request([5, 6], {"max_tokens": 1})
+    late = [Request([7], _SCORED | {"max_tokens": 3})]
+    options = {"dtype": "float16", "max_num_seqs": 2, "env": release.RUNNERS[runner] | IN_PROCESS}
+    got = answers(pair, {"": [*running, *late]}, draft=True, **options)[""]
+    wanted = answers(pair, {"": late}, draft=False, **options)[""]
+    assert got.accepted and not difference(late, replace(got, outputs=got.outputs[2:]), wanted)
+
+
+@needs("0.25.0")
+def test_chosen_logprobs_for_a_prompt_of_one_token(workshop):
+    pair = attentive(workshop, "qwen2")
+    running = [Request(pair.prompts[1]), Request(pair.prompts[0], {"max_tokens": 2})]
+    late = Request([5], {"logprob_token_ids": [3, 4], "max_tokens": 2})
+    batches = {"late": [*running, late], "drafted": running}
+    assert_the_same(pair, batches, env=release.RUNNERS["v2"] | IN_PROCESS, max_num_seqs=2)
+
+
+@needs("0.17.0")
+def test_a_recurrent_target_with_a_shared_prefix(workshop):
+    """The first prompt leaves a state at the end of the last block that they share, at 96."""
+
+    def batches(pair):
+        text = (pair.prompts[2] + pair.completions[2]) * 4
+        settings = _SCORED | {"max_tokens": 2}
+        shared = {n: [Request([*text[:n], 9, 9, 9], settings)] for n in (147, 100)}
+        return shared | {"drafted": [Request(pair.prompts[1])]}
+
+    room = {"max_model_len": 160, "max_num_batched_tokens": 160}
+    _assert_the_same_when_recurrent(workshop, batches, {"enable_prefix_caching": True}, **room)
+
+
+@needs("0.19.0")
+def test_a_recurrent_target_whose_rows_are_swapped(workshop):
+    """A prompt arrives as the first row is left, and is then moved behind the long request."""
+    pair = with_target(recurrent(workshop), config={"dtype": "float16"})
+
+    def request(prompt, count, arrives=0):
+        settings = {"temperature": 0, "detokenize": False, "max_tokens": count} | _SCORED
+        return soak.Request(prompt, settings, arrives)
+
+    first = request(pair.prompts[0], 2), request(pair.prompts[1], 14)
+    traffics = [[*first, request([5, 6, 7, 8, 9], 1, step)] for step in (2, 3)]
+    plain = engine.arguments(pair, dtype="float16", speculative_config=None)
+    alone = in_child(answer_alone, plain, traffics, env=FIRST_RUNNER | {"EAGLE_PATCH": "0"})
+    ours = engine.arguments(
+        pair, dtype="float16", enable_prefix_caching=True, async_scheduling=True
+    )
+    found = in_child(search, ours, alone.value, False, env=FIRST_RUNNER | ON).value
+    assert found and not found.fault and found.accepted
+
+
+@needs("0.11.1")
+def test_a_step_just_wider_than_the_largest_graph(workshop):
+    """With two draft tokens, the sizes are rounded to multiples of three."""
+    pair = replace(attentive(workshop, "qwen2"), steps=2)
+    graphs = engine.with_graphs(cudagraph_capture_sizes=[4, 8, 16])
+    text = pair.prompts[2] + pair.completions[2]
+    got = answers(pair, {"": [Request(text[:16])]}, draft=True, env=FIRST_RUNNER, **graphs)[""]
+    wanted = answers(pair, {"": [Request(text[:16])]}, draft=False, env=FIRST_RUNNER)[""]
+    assert got.drafts and tokens_of(got) == tokens_of(wanted)
+
+
+@needs("0.11.1")
+def test_blocks_that_the_kernel_splits(workshop):
+    pair = attention_cases.dense_pair(workshop)
+    options = attention_cases.on("hopper", "FLASHINFER", **FIRST_RUNNER)
+    assert_right(launch(pair, patched=True, block_size=128, **options), pair)
+
+
+def test_logprobs_up_to_a_stop_token_in_a_draft(workshop):
+    pair = attentive(workshop, "qwen2")
+    stops = [{"stop_token_ids": [token]} | _SCORED for token in pair.completions[1][1:7]]
+    batches = {"stopped": [Request(pair.prompts[1], x) for x in stops]}
+    assert_the_same(pair, batches | {"drafted": [Request(pair.prompts[1])]}, async_scheduling=False)
+
+
+def steps_until_done(arguments, prompt):
+    from vllm import SamplingParams
+
+    core = engine.start(arguments).llm_engine
+    core.add_request("only", prompt, SamplingParams(max_tokens=2))
+    return next((step for step in range(99) if any(x.finished for x in core.step())), None)
+
+
+@needs("0.12.0")
+def test_two_pictures_that_do_not_fit_in_the_cache_together(workshop):
+    pair, batches, options = request_inputs.pictures(workshop, "v1")
+    options = with_tokenizer(workshop) | options | {"max_num_batched_tokens": 6, "max_num_seqs": 1}
+    work = engine.arguments(pair, **options), batches["picture-3"][0].prompt
+    outcome = in_child(steps_until_done, *work, env=ON | FIRST_RUNNER)
+    assert outcome.value, outcome.log
+
+
+def warps_of_the_last_kernel(arguments, pair):
+    """The race needs a GPU, so this records what the interpreter is asked for."""
+    from triton.runtime.interpreter import InterpretedFunction
+
+    run, asked = InterpretedFunction.run, set()
+
+    def record(kernel, *args, **kwargs):
+        if kernel.fn.__name__ == "_insert_resampled_kernel":
+            asked.add(kwargs.get("num_warps"))
+        return run(kernel, *args, **kwargs)
+
+    InterpretedFunction.run = record
+    engine.complete(engine.start(arguments), pair.prompts[:1], 6)
+    return asked
+
+
+@needs("0.21.0")
+def test_one_warp_writes_a_steps_last_token(workshop):
+    pair, env = attentive(workshop, "qwen2"), ON | IN_PROCESS | release.RUNNERS["v2"]
+    outcome = in_child(warps_of_the_last_kernel, engine.arguments(pair), pair, env=env)
+    assert outcome.value == {1}, outcome.log
