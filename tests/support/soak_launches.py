@@ -111,7 +111,9 @@ def run(workshop, launch, seed, rounds):
         if not release.before("0.10.2"):  # whose statistics fail on a step that gives no token
             options["max_num_batched_tokens"] = 24
         if launch["target"] != "recurrent" and not _ON_CPU:  # whose blocks are larger
-            options |= {"block_size": 16, "num_gpu_blocks_override": 9}
+            # There, a window's layers take the reference backend's smallest block, of one token.
+            is_tiny = launch["target"] == "windowed" and release.within("0.25.0", "0.30.0")
+            options |= {"block_size": 16, "num_gpu_blocks_override": 9 * 16 if is_tiny else 9}
     env |= {"fixed": {}, "auto": {LENGTH: "auto"}, "lookup": {LOOKUP: "1"}}[launch["drafting"]]
     work = engine.arguments(pair, **options), alone.value, rounds_off
     return in_child(search, *work, env=env | {"EAGLE_PATCH": "1"})

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from eagle_patch.core import Call, Contains, Defines, Gap, Harm, OnInstance, Shape
+from eagle_patch.core import Call, Contains, Defines, Gap, Harm, OnInstance, Shape, moved
 from eagle_patch.launch import Patch, Plan
 from eagle_patch.patches.upstream import fixed_file
 from eagle_patch.seams.listener import Listener
+from eagle_patch.seams.runners import HAS_V1
 from eagle_patch.seams.scheduling import SCHEDULER, SCHEDULER_STARTED
 from eagle_patch.seams.views import Scheduler
 
@@ -76,11 +77,24 @@ def _never_pad(plan: Plan, scheduler: Any) -> None:
         scheduler.dynamic_sd_lookup = [scheduler.num_spec_tokens] * loads
 
 
+def _never_pad_if_recurrent(plan: Plan, scheduler: Any) -> None:
+    """From 0.34 only the state of a prompt of one token is harmed."""
+    if plan.launch.is_recurrent:
+        _never_pad(plan, scheduler)
+
+
 PADDING = Patch(
     name="unpadded-arrivals",
     gives="no made-up draft for a request that arrives with one token to compute",
     without_it=Harm.WRONG_ANSWERS,
     gap=Gap(">=0.25.0", Contains(_SCHEDULE, "self.dynamic_sd_lookup is None")),
-    hooks=(SCHEDULER_STARTED.on(_never_pad),),
+    hooks=(
+        moved(
+            "0.34.0",
+            ~HAS_V1,
+            SCHEDULER_STARTED.on(_never_pad),
+            SCHEDULER_STARTED.on(_never_pad_if_recurrent),
+        ),
+    ),
 )
 PATCHES = FIRST_SLOTS, CHUNKS, PADDING
