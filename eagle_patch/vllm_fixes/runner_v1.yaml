@@ -27,7 +27,7 @@
   since: 0.10.2
   where: v1/worker/gpu_model_runner.py
   fault: The last chunk of a prompt that comes with a draft is taken for a decode by gated delta layers.
-  open: Qwen3-Next with MTP triggers it, when a prompt is split into chunks.
+  patches: [recurrent-chunks]
 - fixed_in: 0.11.2
   since: 0.10.0
   where: v1/worker/gpu_model_runner.py
@@ -87,9 +87,7 @@
   since: 0.11.2
   where: v1/spec_decode/eagle.py
   fault: The proposer keeps the graph sizes from before they were rounded for drafts, and indexes past the table of padded sizes.
-  open: >-
-    Default graphs trigger it, with EAGLE or MTP, in a step with more tokens than the rounded largest size and no more than the original.
-    With 2 speculative tokens and a largest size of 512, that is 499 to 512 tokens.
+  patches: [drafter-graph-sizes]
 - fixed_in: 0.12.0
   since: 0.11.2
   where: v1/spec_decode/eagle.py
@@ -116,9 +114,7 @@
   fault: >-
     The later passes work out slots from the cache's block size, although the block table counts the kernel's smaller blocks. The head's
     keys land in other requests' pages, or outside the cache.
-  open: >-
-    It needs two or more speculative tokens, and blocks that are split for the kernel. Hybrid targets such as Qwen3-Next have those by
-    default on 0.11.2, and later with FlashInfer or float32 states.
+  patches: [split-blocks]
 - fixed_in: 0.14.1
   since: 0.11.2
   where: v1/worker/gpu_model_runner.py
@@ -156,7 +152,7 @@
   since: 0.17.1
   where: v1/spec_decode/eagle.py
   fault: The later passes again work out slots from the cache's block size, and not from the kernel's.
-  open: It needs two or more speculative tokens, and a hybrid target whose blocks are split, as with FlashInfer or float32 states.
+  patches: [split-blocks]
 - fixed_in: 0.18.1
   since: 0.17.1
   where: v1/worker/gpu_model_runner.py
@@ -205,7 +201,7 @@
   since: 0.17.1
   where: v1/worker/mamba_utils.py
   fault: In the Mamba cache's all mode, a step reads its state from the wrong block after a draft has crossed a block's end.
-  open: A Mamba-2 target with prefix caching triggers it, when mamba_cache_mode is all.
+  patches: [recurrent-prefixes]
 - fixed_in: 0.23.0
   since: 0.11.0
   where: v1/worker/gpu_model_runner.py
@@ -227,9 +223,7 @@
   fault: >-
     With asynchronous scheduling, counts of accepted tokens that have moved with their rows are looked up by the old rows. A recurrent layer
     then starts from the state that a neighbour's count names.
-  open: >-
-    A hybrid target triggers it when rows are swapped. In the Mamba cache's align mode any swapped request is hit, and that stays so up to
-    0.33.0. In other modes, only a request that had no draft in the step before is.
+  patches: [recurrent-counts, recurrent-prefixes]
 - fixed_in: 0.24.0
   since: 0.22.1
   where: v1/spec_decode/llm_base_proposer.py
@@ -239,7 +233,7 @@
   since: 0.22.1
   where: v1/worker/mamba_utils.py
   fault: The kernel that moves a convolution state to another block assumes the default layout.
-  open: It needs the DS layout of convolution states, and the Mamba cache's align mode.
+  patches: [recurrent-prefixes]
 - fixed_in: 0.25.1
   since: 0.11.2
   where: v1/worker/gpu_model_runner.py
@@ -256,8 +250,7 @@
   since: 0.11.0
   where: v1/worker/gpu_model_runner.py
   fault: A chunk of recomputed output that comes with a draft is taken for a decode by gated delta layers.
-  open: >-
-    Up to 0.15.1, a pre-empted request triggers it if its last chunk begins after its prompt. Later schedulers give such a chunk no draft.
+  patches: [recurrent-chunks]
 - fixed_in: 0.25.1
   since: 0.22.1
   where: v1/spec_decode/llm_base_proposer.py
@@ -273,12 +266,12 @@
   where: v1/worker/mamba_utils.py
   fault: >-
     On the V2 runner, one kernel both reads and resets the counts of accepted tokens, so some layers' states are copied by the reset count.
-  open: It is a race on a GPU, with a hybrid target in the Mamba cache's align mode, when accepted tokens reach a block's end.
+  patches: [recurrent-prefixes]
 - fixed_in: 0.29.0
   since: 0.17.1
   where: v1/worker/mamba_utils.py
   fault: A convolution state is shifted within its own block by a parallel copy whose source and destination overlap.
-  open: It is a race on a GPU, with a hybrid target in the Mamba cache's align mode, when accepted tokens reach a block's end.
+  patches: [recurrent-prefixes]
 - fixed_in: 0.31.0
   since: 0.10.0
   where: v1/worker/gpu_input_batch.py

@@ -218,16 +218,12 @@
   since: 0.25.1
   where: v1/worker/gpu/spec_decode/rejection_sampler.py
   fault: The padding behind a prompt's last token is tested as a draft, against logits that the head never gave for it.
-  open: >-
-    It needs a sampled request and `draft_sample_method: probabilistic`, which is not the default. The request must arrive with one token
-    left to compute.
+  patches: [unpadded-arrivals]
 - fixed_in: 0.32.0
   since: 0.16.0
   where: v1/worker/gpu/structured_outputs.py
   fault: The grammar is given placeholders for a request that sat a step out, but its real drafts are tested, so tokens escape the grammar.
-  open: >-
-    It needs structured output on the V2 runner with asynchronous scheduling, and a request that was not in the step before.
-    `async-placeholders` acts only on the V1 runner.
+  patches: [async-grammars]
 - fixed_in: 0.32.0
   since: 0.21.0
   where: v1/worker/gpu/model_states/mamba_hybrid.py
@@ -260,9 +256,7 @@
   since: 0.20.2
   where: v1/worker/gpu/spec_decode/rejection_sampler_utils.py
   fault: A kernel's warps race on the count of accepted tokens, so a step's last token may be wrong or left unwritten.
-  open: >-
-    It can strike any batch with drafts on the V2 runner on a GPU, as a matter of timing. On 0.20.2 it also needs the probabilistic
-    rejection method.
+  patches: [replacement-race-v2]
 - fixed_in: 0.34.0
   since: 0.22.1
   where: v1/worker/gpu/spec_decode/eagle/utils.py
@@ -290,9 +284,7 @@
   since: 0.34.0
   where: v1/worker/gpu/spec_decode/utils.py
   fault: The grammar is again given placeholders for a request with no output in flight, so tokens escape the grammar.
-  open: >-
-    It needs structured output with asynchronous scheduling, and a request that sat a step out, in a batch in which no other waits for its
-    grammar.
+  patches: [async-grammars]
 - fixed_in: 0.35.0
   since: 0.22.1
   where: v1/worker/gpu/spec_decode/speculator.py

@@ -30,9 +30,7 @@
   fault: >-
     Rolling back a draft that has the end token leaves the grammar marked as finished, and may undo one token too many. The rest of the
     answer is not held to the grammar.
-  open: >-
-    It takes structured output on the guidance backend, which `auto` picks for a schema that xgrammar refuses, and a draft whose end token
-    the grammar allows but the target does not reach.
+  patches: [undrafted-grammars]
 - fixed_in: 0.11.2
   since: 0.10.0
   where: entrypoints/openai/tool_parsers/kimi_k2_tool_parser.py
@@ -47,13 +45,12 @@
   since: 0.11.2
   where: v1/sample/rejection_sampler.py
   fault: A request in the middle of its prompt has a row of logprobs that is not counted, so the requests behind it get shifted rows.
-  open: >-
-    With synchronous scheduling on 0.11.2, a step has drafts, and a request that wants logprobs is behind an unfinished chunk of a prompt.
+  patches: [undrafted-logprobs]
 - fixed_in: 0.12.0
   since: 0.11.2
   where: v1/outputs.py
   fault: When a stop token cuts a step short, the logprobs of the tokens after it are still returned, and added to the cumulative one.
-  open: With synchronous scheduling on 0.11.2, a request that wants logprobs ends on a stop token that was accepted from a draft.
+  patches: [undrafted-logprobs]
 - fixed_in: 0.13.0
   since: 0.11.2
   where: v1/sample/rejection_sampler.py
@@ -190,29 +187,24 @@
   fault: >-
     If a token follows the end token in one step, the grammar is not marked as finished. Up to 0.19.1 its next mask ends the engine, and
     later the request fails.
-  open: It takes structured output on xgrammar with `ignore_eos`, and an end token that is accepted from a draft.
+  patches: [undrafted-grammars]
 - fixed_in: 0.29.0
   since: 0.25.1
   where: v1/structured_output/__init__.py
   fault: >-
     Draft tokens after the end of reasoning are given to the grammar unchecked. One that does not fit leaves a guidance matcher in error for
     good, which spoils the answer.
-  open: >-
-    It takes a reasoning parser, structured output on the guidance backend, and a draft with the end of reasoning and then a token that the
-    grammar refuses.
+  patches: [undrafted-grammars]
 - fixed_in: 0.31.0
   since: 0.10.0
   where: v1/structured_output/backend_outlines.py
   fault: The grammar remembers that a draft completed it even after the draft is rolled back, so the next token has no mask.
-  open: >-
-    It takes structured output on the outlines backend, which `auto` may pick from 0.12.0, and a draft that completes the pattern but is
-    rejected.
+  patches: [undrafted-grammars]
 - fixed_in: 0.31.0
   since: 0.30.0
   where: v1/structured_output/__init__.py
   fault: Once the grammar refuses a draft token while the masks are filled, the rest of that step's tokens have no mask.
-  open: >-
-    It takes a draft token that was checked and is refused all the same, as when the outlines backend wrongly reports that it has finished.
+  patches: [undrafted-grammars]
 - fixed_in: 0.32.0
   since: 0.10.0
   where: v1/engine/detokenizer.py
@@ -227,7 +219,7 @@
   since: 0.20.2
   where: v1/structured_output/backend_guidance.py
   fault: The tokens that follow the end token in one step are given to the grammar, and the request fails.
-  open: It takes structured output on the guidance backend with `ignore_eos`, and an end token that is accepted from a draft.
+  patches: [undrafted-grammars]
 - fixed_in: 0.34.0
   since: 0.14.1
   where: tool_parsers/functiongemma_tool_parser.py

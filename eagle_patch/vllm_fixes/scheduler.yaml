@@ -34,7 +34,7 @@
   fault: >-
     A draft made in the middle of a prompt is tested with its last chunk. A gated delta layer takes all of that for a prefill, and keeps the
     rejected tokens in its state.
-  open: It takes a recurrent target such as Qwen3-Next, synchronous scheduling, and a prompt that is split into chunks.
+  patches: [recurrent-chunks]
 - fixed_in: 0.17.1
   since: 0.12.0
   where: v1/core/sched/scheduler.py
@@ -59,21 +59,17 @@
   fault: >-
     A request's first step reserves no slots for the draft, so the head may write through a stale entry of the block table. Where cache
     groups share memory, that block can hold another request's target keys or state.
-  open: >-
-    It takes a target with several cache groups, two or more draft tokens or DFlash, and a first step that ends just short of a block's end
-    or at it.
+  patches: [first-draft-slots]
 - fixed_in: 0.23.0
   since: 0.20.2
   where: v1/core/sched/scheduler.py
   fault: DFlash writes one slot more than is reserved for it, which can be in a block that the request does not own.
-  open: It takes a DFlash draft whose last slot begins a block. The target is harmed only if its cache groups share memory with the head's.
+  patches: [first-draft-slots]
 - fixed_in: 0.23.0
   since: 0.17.1
   where: v1/core/single_type_kv_cache_manager.py
   fault: A step that needs fewer blocks for recurrent states than the one before fails an assertion.
-  open: >-
-    It takes a recurrent target with prefix caching, and a draft that gets shorter near a block's end, as with n-gram or a draft length that
-    follows the load.
+  patches: [recurrent-prefixes]
 - fixed_in: 0.24.0
   since: 0.12.0
   where: v1/core/sched/scheduler.py
@@ -96,7 +92,7 @@
   fault: >-
     With a head, the recurrent layers may match one block more of a prefix than the attention layers have. The request then attends to a
     block that was never filled.
-  open: It takes a hybrid recurrent target with enable_prefix_caching, a head, and a cached state at the end of the last block that matches.
+  patches: [recurrent-prefixes]
 - fixed_in: 0.26.0
   since: 0.12.0
   where: v1/core/kv_cache_utils.py
@@ -108,9 +104,7 @@
   fault: >-
     A chunk near a prompt's end may stop inside a block, and that state is later cached as the one at the block's end. A head makes this
     stretch a block longer.
-  open: >-
-    It takes a hybrid recurrent target with enable_prefix_caching, prompts that share a step's budget, and a later request with the same
-    prefix.
+  patches: [recurrent-prefixes]
 - fixed_in: 0.27.1
   since: 0.22.1
   where: v1/core/sched/scheduler.py
@@ -132,15 +126,12 @@
   since: 0.25.1
   where: v1/core/sched/scheduler.py
   fault: A waiting request that is padded with placeholders can reach max_model_len, and is then scheduled a negative number of tokens.
-  open: >-
-    It takes asynchronous scheduling, and a request that joins a decoding batch with one token to compute, a draft's length short of
-    max_model_len.
+  patches: [unpadded-arrivals]
 - fixed_in: 0.29.0
   since: 0.25.1
   where: v1/core/sched/scheduler.py
   fault: A padded request is cut at a recurrent block's end but keeps all its placeholders, so it samples from its neighbour's rows.
-  open: >-
-    It takes a recurrent target with prefix caching, and a request that joins a decoding batch with one token to compute near a block's end.
+  patches: [unpadded-arrivals]
 - fixed_in: 0.29.0
   since: 0.15.1
   where: v1/core/kv_cache_coordinator.py
@@ -171,35 +162,15 @@
   where: v1/core/single_type_kv_cache_manager.py
   fault: A prefill that saves a recurrent state on its way can put a draft's unwritten block in the prefix cache.
   open: It takes Kimi-K3 with prefix caching, a prompt of several chunks, and a later request with the same prefix.
-- fixed_in: 0.32.0
-  since: 0.16.0
-  where: v1/core/sched/scheduler.py
-  fault: >-
-    On the V2 runner, a request that sat a step out has its real draft tested under masks made from placeholders. Those allow any token
-    after the first, so the output can leave its grammar.
-  open: >-
-    It takes structured output with asynchronous scheduling on V2, and a step without that request, as when a prompt takes the whole budget
-    or with pipeline stages.
 - fixed_in: 0.33.0
   since: 0.12.0
   where: v1/core/sched/scheduler.py
   fault: With a head, a chunk stops one token short of the next picture. The picture before it is then never freed, and the request hangs.
-  open: It takes two pictures with next to no text between them, which do not fit in the encoder cache together.
+  patches: [adjacent-pictures]
 - fixed_in: 0.34.0
   since: 0.25.1
   where: v1/worker/gpu/spec_decode/rejection_sampler.py
   fault: >-
     The scheduler pads a waiting request with placeholders, which sends its whole batch through V2's rejection sampler. That ignores
     logprob_token_ids.
-  open: >-
-    It takes a request that joins such a batch with one token to compute, as a one-token prompt or one from a KV connector does. The patch
-    undrafted-chosen-logprobs holds only running requests.
-- fixed_in: 0.35.0
-  since: 0.34.0
-  where: v1/engine/core.py
-  fault: >-
-    A structured request with no step in flight has its masks made from placeholders and not from its draft, so the output can leave its
-    grammar.
-  open: >-
-    It takes structured output with asynchronous scheduling, and a step without that request, as when a prompt takes the whole budget or
-    with pipeline stages.
+  patches: [unpadded-arrivals]
