@@ -186,7 +186,7 @@
   since: 0.17.1
   where: v1/worker/gpu_model_runner.py
   fault: Near the length limit, synchronous scheduling leaves a batch without drafts, and Mamba-2 layers lose track of their state.
-  open: A target such as Nemotron-H triggers it with MTP or n-gram. recurrent-states covers only gated delta layers.
+  open: On 0.17.1 and 0.18.1, a target such as Nemotron-H triggers it with MTP or n-gram. mamba-states covers the later releases.
 - fixed_in: 0.21.0
   since: 0.11.0
   where: v1/worker/gpu_input_batch.py
@@ -291,14 +291,12 @@
   since: 0.17.1
   where: v1/worker/gpu_model_runner.py
   fault: In a step in which no request has a draft, Mamba-2 layers are not told how many tokens the step before accepted.
-  open: >-
-    A target such as Nemotron-H triggers it, most often with n-gram. On 0.17.1 and 0.18.1 it ends the engine. recurrent-states covers only
-    gated delta layers.
+  open: On 0.17.1 and 0.18.1, a target such as Nemotron-H triggers it, most often with n-gram. mamba-states covers the later releases.
 - fixed_in: 0.32.0
   since: 0.17.1
   where: v1/worker/gpu_model_runner.py
   fault: A dummy run before the first request gives recurrent kernels a count of 0 accepted tokens, and they read before their table.
-  open: It needs a hybrid target on a GPU, and a warm-up that builds attention metadata for decodes.
+  open: On 0.17.1 and 0.18.1, it needs a Mamba-2 target on a GPU. recurrent-states and mamba-states cover the other launches.
 - fixed_in: 0.32.0
   since: 0.25.1
   where: v1/worker/mamba_utils.py

@@ -50,9 +50,7 @@
   since: 0.12.0
   where: v1/core/single_type_kv_cache_manager.py
   fault: With a head, a hit in the prefix cache fails an assertion if the sliding-window layers have smaller blocks than another group.
-  open: >-
-    It takes sliding-window layers, a shared prefix, and full-attention layers that store less for each token, as those of a head with fewer
-    KV heads do.
+  patches: [window-prefixes]
 - fixed_in: 0.23.0
   since: 0.10.1.1
   where: v1/core/sched/scheduler.py
@@ -74,7 +72,7 @@
   since: 0.12.0
   where: v1/core/sched/scheduler.py
   fault: A picture's embeddings are freed by a count that includes untested drafts, and a later step does not find them.
-  open: It takes a multimodal request with asynchronous scheduling. A patch guards the head's read, but none guards the target's.
+  open: It takes a multimodal request with asynchronous scheduling. A patch guards the head's read, and no step that fails in the target's is known.
 - fixed_in: 0.25.1
   since: 0.12.0
   where: v1/core/sched/scheduler.py

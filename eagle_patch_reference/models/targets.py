@@ -60,6 +60,9 @@ FAMILIES: dict[str, dict[str, Any]] = {
     | {"num_experts": 4, "shared_expert_intermediate_size": 32, "head_dim": 32}
     | {"linear_key_head_dim": 32, "linear_num_key_heads": 2}
     | {"linear_value_head_dim": 32, "linear_num_value_heads": 4},
+    "granitemoehybrid": {"layer_types": ["mamba", "attention"], "num_hidden_layers": 2}
+    | {"mamba_n_heads": 4, "mamba_d_head": 64, "mamba_d_state": 16, "mamba_chunk_size": 16}
+    | {"num_local_experts": 2, "shared_intermediate_size": 32},
     "mistral": {"sliding_window": None},
     "mixtral": {"intermediate_size": 32, "num_local_experts": 4},
     "phi3": {"original_max_position_embeddings": 256},

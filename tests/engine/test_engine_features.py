@@ -222,7 +222,7 @@ def test_a_recurrent_target(workshop, batch):
         ],
     }
     options = {"dtype": "float16", "max_model_len": 27, "env": FIRST_RUNNER}
-    if batch == "behind-a-short-prompt" and not release.before("0.21.0"):
+    if batch == "behind-a-short-prompt" and not release.before("0.23.0"):
         options["env"] = release.RUNNERS["v2"] | IN_PROCESS  # where a prompt can precede a draft
     options["max_num_seqs"] = 4 if batch == "at-the-limit" else 2
     got, wanted = (
@@ -241,6 +241,15 @@ def test_a_latent_backend_with_graphs(workshop):
 
 @slow
 @needs("0.20.0")
+def test_a_latent_backend_on_v2_with_synchronous_scheduling(workshop):
+    """Up to 0.22 that runner never takes rejected tokens off the host's lengths."""
+    pair = attention_cases.latent_pair(workshop)
+    options = attention_cases.on("ampere", **release.RUNNERS["v2"])
+    assert_right(launch(pair, patched=True, async_scheduling=False, **options), pair)
+
+
+@slow
+@needs("0.20.0")
 def test_a_latent_backend_with_a_short_prompt_before_a_draft(workshop):
     pair, env = attention_cases.latent_pair(workshop), release.RUNNERS["v2"] | IN_PROCESS
     batch = [Request(pair.prompts[2]), *[Request(pair.prompts[0], {"max_tokens": 1})] * 4]
@@ -252,7 +261,7 @@ def test_a_latent_backend_with_a_short_prompt_before_a_draft(workshop):
 @slow
 @needs("0.13.0")
 @pytest.mark.parametrize(
-    "runner", [x for x in release.RUNNERS if x == "v1" or not release.before("0.21.0")]
+    "runner", [x for x in release.RUNNERS if x == "v1" or not release.before("0.23.0")]
 )
 def test_a_recurrent_targets_prompt_as_wide_as_a_draft(workshop, runner):
     pair = with_target(recurrent(workshop), config={"dtype": "float16"})

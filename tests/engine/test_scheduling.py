@@ -8,12 +8,14 @@ from engine.test_engine_features import FIRST_RUNNER, IN_PROCESS, ON, assert_the
 
 from eagle_patch_reference import engine, soak
 from eagle_patch_reference.engine import launch
+from eagle_patch_reference.pairs import Pair
 from eagle_patch_reference.process import in_child
 from support import attention_cases, release, request_inputs
 from support.capabilities import assert_right
 from support.checkpoints import with_target
 from support.differential import Request, answers, difference, with_tokenizer
 from support.marks import needs, slow
+from support.methods import NGRAM
 from support.soak_launches import answer_alone, search
 from support.target_cases import attentive, recurrent
 
@@ -107,6 +109,28 @@ def test_a_recurrent_target_whose_rows_are_swapped(workshop):
     )
     found = in_child(search, ours, alone.value, False, env=FIRST_RUNNER | ON).value
     assert found and not found.fault and found.accepted
+
+
+@needs("0.19.0", "0.34.0")
+def test_mamba_2_layers_in_a_step_without_drafts(workshop):
+    """With few tokens allowed, n-gram finds a draft in some steps and none in others."""
+    folder = workshop.target("granitemoehybrid").folder
+    pair = Pair(folder, folder, "ngram", 3, [], [], (0, []))
+    settings = _SCORED | {"max_tokens": 20}
+    batches = {
+        first: [Request([first, 9], settings | {"allowed_token_ids": [*range(first, first + 12)]})]
+        for first in range(10, 70, 10)
+    }
+    assert_the_same(pair, batches, beside={"speculative_config": NGRAM})
+
+
+@needs("0.12.0")
+def test_a_shared_prefix_with_a_window_and_a_narrow_head(workshop):
+    target = workshop.target("gemma3_text")
+    pair = workshop.attentive(target, target.eagle3_head(num_key_value_heads=1))
+    text = (pair.prompts[2] + pair.completions[2]) * 2
+    batches = {i: [Request(text[:80], _SCORED), Request(pair.prompts[1])] for i in range(2)}
+    assert_the_same(pair, batches, enable_prefix_caching=True)
 
 
 @needs("0.11.1")

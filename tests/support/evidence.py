@@ -163,6 +163,7 @@ EVIDENCE = {
     "latent-prefills": by((f"{_FEATURES}a_latent_backend_that_takes_drafts_for_a_prefill", "1")),
     "recurrent-states": by((f"{_FEATURES}a_recurrent_target", "at-the-limit"), since="0.13.0"),
     "recurrent-gates": by((f"{_FEATURES}a_recurrent_target", "behind-a-short-prompt")),
+    "mamba-states": by((f"{_STEPS}mamba_2_layers_in_a_step_without_drafts",), until="0.32.0"),
     "recurrent-chunks": by((f"{_STEPS}a_recurrent_targets_prompt_in_chunks",), since="0.13.0"),
     "recurrent-counts": by((f"{_STEPS}a_recurrent_target_whose_rows_are_swapped",), since="0.29.0"),
     "recurrent-prefixes": by(
@@ -174,6 +175,7 @@ EVIDENCE = {
     "unpadded-arrivals": by(
         (f"{_STEPS}a_recurrent_targets_prompt_of_one_token_beside_a_draft", "v2")
     ),
+    "window-prefixes": by((f"{_STEPS}a_shared_prefix_with_a_window_and_a_narrow_head",)),
     "drafter-graph-sizes": by((f"{_STEPS}a_step_just_wider_than_the_largest_graph",)),
     "split-blocks": by((f"{_STEPS}blocks_that_the_kernel_splits",)),
     "undrafted-logprobs": by((f"{_STEPS}logprobs_up_to_a_stop_token_in_a_draft",)),

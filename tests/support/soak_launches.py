@@ -36,6 +36,7 @@ def _can_launch(runner, scheduling, method, drafting, target, **others):
         is_ngram and (drafting != "fixed" or scheduling == "async" or runner == "v2"),
         method == "mtp" and target != "latent",
         target == "recurrent" and (release.before("0.13.0") or others["prefixes"]),
+        target == "recurrent" and runner == "v2" and release.before("0.23.0"),
         target in ("latent", "recurrent") and _ON_CPU,
         target == "latent" and runner == "v2" and release.before("0.19.0"),
     )

@@ -11,7 +11,8 @@ from . import (
 )
 
 PATCHES = (
-    *(cache_groups.PATCH, cache_groups.MIXED_HEAD, side_cache.PATCH, target_window.PATCH),
+    *(cache_groups.PATCH, cache_groups.MIXED_HEAD, cache_groups.UNEVEN_BLOCKS),
+    *(side_cache.PATCH, target_window.PATCH),
     *(latent_target.OWN_CACHE, latent_target.SLIDING_WINDOW),
     # First, so that it sees the platform's choice once the next has dropped a forced MLA backend.
     block_size.PATCH,

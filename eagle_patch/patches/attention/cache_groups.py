@@ -4,7 +4,9 @@ Sliding-window and full layers form several groups, which share their tensors. T
 writes over the target's keys, and the output itself is wrong.
 """
 
-from eagle_patch.core import Contains, Defines, Gap, Harm, Hook, Shape
+from typing import Any
+
+from eagle_patch.core import Contains, Defines, Gap, Harm, Hook, Says, Shape
 from eagle_patch.launch import Launch, Patch, Plan
 from eagle_patch.patches.attention.latent_target import GROUPS_BY_SHAPE
 from eagle_patch.patches.upstream import fixed_file
@@ -50,4 +52,24 @@ MIXED_HEAD = Patch(
     needed_by=lambda launch: len(set(launch.head.windows)) > 1,
     gap=Gap(">=0.11.0,<0.34.0", Defines(V1_RUNNER) & GROUPS_BY_SHAPE),
     hooks=(ENGINE_CONFIGURED.on(_keep_one_group_on_v1),),
+)
+
+
+_MATCH_WINDOW = "vllm.v1.core.single_type_kv_cache_manager:SlidingWindowManager"
+
+
+def _keep_one_group_for_prefixes(plan: Plan, config: Any) -> None:
+    """The smaller page gets a larger block, and a window's match cannot be cut back to that."""
+    if config.cache_config.enable_prefix_caching:
+        _keep_one_group(plan, config)
+
+
+UNEVEN_BLOCKS = Patch(
+    name="window-prefixes",
+    gives="prefix caching with sliding-window layers and a head whose pages have another size",
+    without_it=Harm.CRASH,
+    needed_by=lambda x: _has_window(x) and x.has_other_page_size and not x.is_recurrent,
+    gap=Gap(">=0.12.0,<0.19.0", Says(_MATCH_WINDOW, "not compatible with eagle")),
+    hooks=(ENGINE_CONFIGURED.on(_keep_one_group_for_prefixes),),
+    upstream=fixed_file("0.19.1", "v1/core/single_type_kv_cache_manager.py"),
 )

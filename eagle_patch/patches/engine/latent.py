@@ -18,9 +18,8 @@ def _is_latent(launch: Launch) -> bool:
 
 def _plan_drafts_rightly(plan: Plan, call: Call[Any]) -> object:
     builder, batch = call.instance, call["common_attn_metadata"]
-    is_async = builder.vllm_config.scheduler_config.async_scheduling
-    if is_async and not _are_drafts_decoded(plan, builder, batch):
-        # The host's lengths still count the last step's rejected tokens. This waits for the device.
+    if not _are_drafts_decoded(plan, builder, batch):
+        # The host's lengths may still count rejected tokens. This waits for the device.
         batch = replace(batch, seq_lens_cpu_upper_bound=batch.seq_lens.cpu())
         call["common_attn_metadata"] = batch
     metadata = call.proceed()

@@ -1,4 +1,4 @@
-"""A gated delta layer, as in Qwen3-Next, keeps a state for each token that it has tested.
+"""A gated delta or Mamba-2 layer keeps a state for each token that it has tested.
 
 The next step must start from that of the last accepted token.
 """
@@ -13,6 +13,7 @@ from eagle_patch.core import (
     Gap,
     Harm,
     OnInstance,
+    Passes,
     Shape,
     Variant,
     Wrap,
@@ -70,6 +71,22 @@ STATES = Patch(
         _BUILD_ALL,
     ),
     upstream=fixed_file("0.32.0", "v1/worker/gpu/model_states/mamba_hybrid.py"),
+)
+
+#: Earlier builders, once they are told, take a short prompt for a draft.
+_KNOWS_SHORT_PROMPTS = Passes(
+    "vllm.v1.attention.backends.mamba_attn",
+    "split_decodes_and_prefills",
+    "treat_short_extends_as_decodes",
+)
+MAMBA_STATES = Patch(
+    name="mamba-states",
+    gives="right output from a Mamba-2 target after a step in which no request has a draft",
+    without_it=Harm.WRONG_ANSWERS,
+    needed_by=lambda launch: launch.is_recurrent and not launch.has_gated_delta_layers,
+    gap=Gap(">=0.19.0,<0.34.0", Defines(_BUILD_ALL.where) & _KNOWS_SHORT_PROMPTS),
+    hooks=(V1_RUNNER_BUILT.on(_always_tell), _BUILD_ALL),
+    upstream=fixed_file("0.32.0", "v1/worker/gpu_model_runner.py"),
 )
 
 
@@ -154,4 +171,4 @@ GRAPHS = Patch(
     ),
     upstream=fixed_file("0.28.0", "v1/worker/gpu/model_runner.py"),
 )
-PATCHES = STATES, GATES, GRAPHS
+PATCHES = STATES, MAMBA_STATES, GATES, GRAPHS
