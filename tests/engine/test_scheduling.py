@@ -121,7 +121,8 @@ def test_mamba_2_layers_in_a_step_without_drafts(workshop):
         first: [Request([first, 9], settings | {"allowed_token_ids": [*range(first, first + 12)]})]
         for first in range(10, 70, 10)
     }
-    assert_the_same(pair, batches, beside={"speculative_config": NGRAM})
+    as_saved = {"layer_types": ["mamba", "attention"]}  # Transformers may rename them
+    assert_the_same(pair, batches, beside={"speculative_config": NGRAM}, hf_overrides=as_saved)
 
 
 @needs("0.12.0")
