@@ -1,5 +1,6 @@
 """Takes vLLM's compiled CUDA code out of a worker's way."""
 
+import functools
 import importlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -132,3 +133,15 @@ def install_for_v2() -> None:
             init(*args, **kwargs)
 
     buffer.__init__ = init_unpinned
+
+    # It pins its mask of picture tokens, which ``never_pin`` does not reach in a compiled launch.
+    if upstream.has_module(encoding := "vllm.v1.worker.gpu.mm.encoder_runner"):
+        encoder = upstream.find("EncoderRunner", encoding)
+        gather = encoder.gather_mm_embeddings
+
+        @functools.wraps(gather)
+        def gather_unpinned(*args: Any, **kwargs: Any) -> Any:
+            with WithoutCuda():
+                return gather(*args, **kwargs)
+
+        encoder.gather_mm_embeddings = gather_unpinned
