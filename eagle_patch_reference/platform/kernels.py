@@ -134,14 +134,17 @@ def install_for_v2() -> None:
 
     buffer.__init__ = init_unpinned
 
-    # It pins its mask of picture tokens, which ``never_pin`` does not reach in a compiled launch.
+    # It pins pictures and their mask without asking the platform.
     if upstream.has_module(encoding := "vllm.v1.worker.gpu.mm.encoder_runner"):
         encoder = upstream.find("EncoderRunner", encoding)
-        gather = encoder.gather_mm_embeddings
+        for name in ("execute_mm_encoder", "gather_mm_embeddings"):
+            setattr(encoder, name, _without_cuda(getattr(encoder, name)))
 
-        @functools.wraps(gather)
-        def gather_unpinned(*args: Any, **kwargs: Any) -> Any:
-            with WithoutCuda():
-                return gather(*args, **kwargs)
 
-        encoder.gather_mm_embeddings = gather_unpinned
+def _without_cuda(function: Any) -> Any:
+    @functools.wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        with WithoutCuda():
+            return function(*args, **kwargs)
+
+    return call
