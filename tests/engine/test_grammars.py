@@ -39,7 +39,9 @@ def test_a_rejected_draft_that_would_have_finished_the_grammar(workshop, backend
     mixing, (b, y) = read(pair.draft)[1]["fc.weight"], (1 + printable.index(x) for x in "by")
     mixing[:, b] = mixing[:, y]
     pair = with_draft(pair, tensors={"fc.weight": mixing})
-    assert _texts(pair, [_request("b(c|7[0-7])")], **_on(backend))[0] == ["b73"]
+    for is_async in (False,) if release.before("0.14.0") else (False, True):
+        options = _on(backend) | {"async_scheduling": is_async}
+        assert _texts(pair, [_request("b(c|7[0-7])")], **options)[0] == ["b73"]
 
 
 @slow

@@ -43,7 +43,8 @@ def test_prompts_that_fill_their_blocks_where_cache_groups_share_memory(workshop
         for _ in range(60)
     ]
     room = {"max_num_seqs": 4, "max_model_len": 32, "num_gpu_blocks_override": 39, "block_size": 16}
-    assert_the_same(pair, {"": batch}, **room)
+    # Some releases give a request with logprobs no drafts.
+    assert_the_same(pair, {"": batch, "drafted": [Request(pair.prompts[0])]}, **room)
 
 
 @needs("0.13.0")
@@ -129,9 +130,10 @@ def test_mamba_2_layers_in_a_step_without_drafts(workshop):
 def test_a_shared_prefix_with_a_window_and_a_narrow_head(workshop):
     target = workshop.target("gemma3_text")
     pair = workshop.attentive(target, target.eagle3_head(num_key_value_heads=1))
-    text = (pair.prompts[2] + pair.completions[2]) * 2
-    batches = {i: [Request(text[:80], _SCORED), Request(pair.prompts[1])] for i in range(2)}
-    assert_the_same(pair, batches, enable_prefix_caching=True)
+    text = (pair.prompts[2] + pair.completions[2]) * 5
+    batches = {i: [Request(text[:200], _SCORED), Request(pair.prompts[1])] for i in range(2)}
+    room = {"max_model_len": 224, "max_num_batched_tokens": 224}
+    assert_the_same(pair, batches, enable_prefix_caching=True, **room)
 
 
 @needs("0.11.1")

@@ -170,7 +170,9 @@ EVIDENCE = {
         (f"{_STEPS}a_recurrent_target_with_a_shared_prefix",), since="0.20.0", until="0.26.0"
     ),
     "first-draft-slots": by(
-        (f"{_STEPS}prompts_that_fill_their_blocks_where_cache_groups_share_memory",), since="0.11.0"
+        (f"{_STEPS}prompts_that_fill_their_blocks_where_cache_groups_share_memory",),
+        since="0.11.0",
+        until="0.19.0",
     ),
     "unpadded-arrivals": by(
         (f"{_STEPS}a_recurrent_targets_prompt_of_one_token_beside_a_draft", "v2")
