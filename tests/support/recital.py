@@ -36,9 +36,8 @@ def reciting(workshop, *texts):
     head.save(pair.draft)
 
     pieces = Tokenizer(models.Unigram([(word, -1.0) for word in words], unk_id=_SIZE - 1))
-    pieces.decoder = decoders.Sequence(
-        [decoders.ByteFallback(), decoders.Fuse()]
-    )  # as guidance asks
+    # The guidance backend refuses a tokenizer without ByteFallback.
+    pieces.decoder = decoders.Sequence([decoders.ByteFallback(), decoders.Fuse()])
     PreTrainedTokenizerFast(
         tokenizer_object=pieces,
         eos_token=END,

@@ -2,13 +2,10 @@
 
 from typing import Any
 
-from eagle_patch.core import Call, Contains, Gap, Harm, OnInstance, moved
+from eagle_patch.core import Call, Contains, Gap, Harm, moved
 from eagle_patch.launch import Patch, Plan
-from eagle_patch.seams.runners import V1_RUNNER
+from eagle_patch.patches.requests.common import PREPARE_INPUTS, UPDATE_STATES
 from eagle_patch.seams.worker import V1_RUNNER_BUILT
-
-_MOVE_ROWS = OnInstance(f"{V1_RUNNER}._update_states")
-_PREPARE = f"{V1_RUNNER}._prepare_inputs"
 
 
 def _move_all_but_the_counts(call: Call[Any]) -> object:
@@ -24,7 +21,7 @@ def _move_all_but_the_counts(call: Call[Any]) -> object:
 
 def _keep_counts(plan: Plan, runner: Any) -> None:
     if runner.use_async_scheduling:
-        _MOVE_ROWS.wrap(runner, _move_all_but_the_counts)
+        UPDATE_STATES.wrap(runner, _move_all_but_the_counts)
 
 
 def _keep_counts_for_a_prefix_cache(plan: Plan, runner: Any) -> None:
@@ -37,12 +34,12 @@ PATCH = Patch(
     gives="a recurrent target that starts each request from its own state when rows are swapped",
     without_it=Harm.WRONG_ANSWERS,
     needed_by=lambda launch: launch.is_recurrent,
-    gap=Gap(">=0.19.0,<0.34.0", Contains(_PREPARE, "np.where(new_mask, 0, prev_idx)")),
+    gap=Gap(">=0.19.0,<0.34.0", Contains(PREPARE_INPUTS.where, "np.where(new_mask, 0, prev_idx)")),
     hooks=(
-        _MOVE_ROWS,
+        UPDATE_STATES,
         moved(
             "0.24.0",
-            Contains(_PREPARE, "needs_cpu_accepted_counts"),
+            Contains(PREPARE_INPUTS.where, "needs_cpu_accepted_counts"),
             V1_RUNNER_BUILT.on(_keep_counts),
             V1_RUNNER_BUILT.on(_keep_counts_for_a_prefix_cache),
         ),

@@ -6,7 +6,7 @@ from typing import Any
 from eagle_patch.core import Contains, Defines, Gap, Harm, Variant
 from eagle_patch.launch import Patch, Plan
 from eagle_patch.patches.upstream import fixed_file
-from eagle_patch.seams.holds import ALWAYS, Hold, Rule
+from eagle_patch.seams.holds import ALWAYS, FindHold, Hold, Rule
 from eagle_patch.seams.listener import Listener
 from eagle_patch.seams.scheduling import HOLDING_DRAFTS, SCHEDULER_STARTED
 from eagle_patch.seams.views import Request, Scheduled, Scheduler
@@ -62,34 +62,29 @@ UNSEEN_DRAFTS = Patch(
 )
 
 
-def _runs_on(backend: str, scheduler: Any, request: Request) -> bool:
-    """The engine keeps the backend of its first structured request for all."""
-    kept = scheduler.structured_output_manager.backend
-    return request.use_structured_output and type(kept).__name__ == f"{backend}Backend"
-
-
 def _past_the_end(scheduler: Any, request: Request) -> Hold | None:
     """A token after the end token, in the same step, leaves the grammar unfinished."""
     return ALWAYS if request.use_structured_output and request.sampling_params.ignore_eos else None
 
 
-def _on_outlines(scheduler: Any, request: Request) -> Hold | None:
-    """It stays finished after a draft that would have finished it."""
-    return ALWAYS if _runs_on("Outlines", scheduler, request) else None
+def _on(backend: str) -> FindHold:
+    """For one that stays finished after a draft that would have finished it."""
 
+    def find_hold(scheduler: Any, request: Request) -> Hold | None:
+        kept = scheduler.structured_output_manager.backend  # the first request's, for all
+        is_hit = request.use_structured_output and type(kept).__name__ == f"{backend}Backend"
+        return ALWAYS if is_hit else None
 
-def _on_guidance(scheduler: Any, request: Request) -> Hold | None:
-    """The same."""
-    return ALWAYS if _runs_on("Guidance", scheduler, request) else None
+    return find_hold
 
 
 def _on_guidance_after_reasoning(scheduler: Any, request: Request) -> Hold | None:
     """The draft after the end of the reasoning is not checked, and a bad token breaks it."""
     reasons = scheduler.vllm_config.structured_outputs_config.reasoning_parser
-    return _on_guidance(scheduler, request) if reasons else None
+    return _on("Guidance")(scheduler, request) if reasons else None
 
 
-def _held(gap: Gap, find_hold: Any) -> Variant:
+def _held(gap: Gap, find_hold: FindHold) -> Variant:
     return Variant(gap, HOLDING_DRAFTS.on(Rule(_UNDRAFTED, find_hold)))
 
 
@@ -101,11 +96,11 @@ ROLLBACKS = Patch(
         _held(Gap("<0.34.0", Contains(_GUIDANCE, "(...).eos_token in tokens")), _past_the_end),
         _held(
             Gap("<0.31.0", Contains(f"{_PACKAGE}.backend_outlines", "self._prev_finished")),
-            _on_outlines,
+            _on("Outlines"),
         ),
         _held(
             Gap("<0.11.1", Defines(_GUIDANCE), fix=Contains(_GUIDANCE, "rollback_lag")),
-            _on_guidance,
+            _on("Guidance"),
         ),
         _held(
             Gap(
