@@ -1,14 +1,13 @@
 """With a prefix cache, a recurrent state moves from block to block, which drafts upset."""
 
-import logging
 from typing import Any
 
 from eagle_patch.core import Contains, Gap, Harm
 from eagle_patch.launch import Patch, Plan
 from eagle_patch.patches.upstream import fixed_file
 from eagle_patch.seams.config import CONFIGURING_ENGINE
+from eagle_patch.text import logger
 
-logger = logging.getLogger(__name__)
 _MATCH = "vllm.v1.core.kv_cache_coordinator:HybridKVCacheCoordinator.find_longest_cache_hit"
 
 
