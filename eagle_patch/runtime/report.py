@@ -84,10 +84,11 @@ def describe_environment() -> Environment:
     plugins = importlib_metadata.entry_points(group="vllm.platform_plugins")
     found = [d for name in _PACKAGES for d in importlib_metadata.distributions(name=name)]
     found += [plugin.dist for plugin in plugins if plugin.dist]
+    # Of a package that is installed twice, Python imports the first.
     return Environment(
         platform.python_version(),
         platform.platform(),
-        {distribution.name: distribution.version for distribution in found},
+        {distribution.name: distribution.version for distribution in found[::-1]},
         {k: v for k, v in sorted(os.environ.items()) if _SETTING.match(k)},
     )
 

@@ -14,6 +14,9 @@ HAS_V1 = Defines(V1_RUNNER)
 V1_EXECUTE, V2_EXECUTE = (OnInstance(f"{x}.execute_model") for x in (V1_RUNNER, V2_RUNNER))
 #: From 0.11.1 it is the second half of a step, in which the head runs.
 V1_SAMPLE_TOKENS = OnInstance(f"{V1_RUNNER}.sample_tokens")
+V1_GATHER_PICTURES = OnInstance(
+    f"{V1_RUNNER}._gather_mm_embeddings", parameters=("shift_computed_tokens",)
+)
 #: The classes that are the V1 runner, by name. A platform adds its copy, if that has another.
 V1_NAMES = {"GPUModelRunner"}
 Kind = Literal["v1", "v2", "own"]

@@ -176,26 +176,3 @@ def test_two_pictures_that_do_not_fit_in_the_cache_together(workshop):
     work = engine.arguments(pair, **options), batches["picture-3"][0].prompt
     outcome = in_child(steps_until_done, *work, env=ON | FIRST_RUNNER)
     assert outcome.value, outcome.log
-
-
-def warps_of_the_last_kernel(arguments, pair):
-    """The race needs a GPU, so this records what the interpreter is asked for."""
-    from triton.runtime.interpreter import InterpretedFunction
-
-    run, asked = InterpretedFunction.run, set()
-
-    def record(kernel, *args, **kwargs):
-        if kernel.fn.__name__ == "_insert_resampled_kernel":
-            asked.add(kwargs.get("num_warps"))
-        return run(kernel, *args, **kwargs)
-
-    InterpretedFunction.run = record
-    engine.complete(engine.start(arguments), pair.prompts[:1], 6)
-    return asked
-
-
-@needs("0.21.0")
-def test_one_warp_writes_a_steps_last_token(workshop):
-    pair, env = attentive(workshop, "qwen2"), ON | IN_PROCESS | release.RUNNERS["v2"]
-    outcome = in_child(warps_of_the_last_kernel, engine.arguments(pair), pair, env=env)
-    assert outcome.value == {1}, outcome.log

@@ -37,6 +37,7 @@ _MULTIMODAL = "engine.test_multimodal:test_"
 _ATTENTION = "engine.test_attention:test_"
 _FEATURES, _REASONING = "engine.test_engine_features:test_", "engine.test_reasoning:test_"
 _STEPS, _GRAMMARS = "engine.test_scheduling:test_", "engine.test_grammars:test_"
+_RACES = "engine.test_races:test_"
 _CONTROL, _METRICS = "engine.test_draft_control:test_", "engine.test_metrics:test_"
 
 EVIDENCE = {
@@ -182,7 +183,16 @@ EVIDENCE = {
     "split-blocks": by((f"{_STEPS}blocks_that_the_kernel_splits",)),
     "undrafted-logprobs": by((f"{_STEPS}logprobs_up_to_a_stop_token_in_a_draft",)),
     "adjacent-pictures": by((f"{_STEPS}two_pictures_that_do_not_fit_in_the_cache_together",)),
-    "replacement-race-v2": by((f"{_STEPS}one_warp_writes_a_steps_last_token",), since="0.21.0"),
+    "replacement-race-v2": by(
+        (f"{_RACES}one_warp_runs_a_kernel", "_insert_resampled_kernel", "0.34.0"), since="0.21.0"
+    ),
+    "allowed-tokens-race-v2": by(
+        (f"{_RACES}one_warp_runs_a_kernel", "_bias_kernel", "0.25.0"), since="0.21.0"
+    ),
+    "rejection-draws": by((f"{_RACES}the_first_samplers_draws",)),
+    "pending-lengths": by((f"{_RACES}nothing_changes_while_it_is_being_copied", "text")),
+    "pending-picture-mask": by((f"{_RACES}nothing_changes_while_it_is_being_copied", "pictures")),
+    "capture-inputs-v2": by((f"{_RACES}each_graph_is_captured_with_its_own_inputs",)),
     "async-grammars": by(
         (f"{_GRAMMARS}a_request_that_sits_a_step_out", "v2"), since="0.16.0", until="0.32.0"
     ),

@@ -57,6 +57,26 @@ class HostReads(torch.overrides.TorchFunctionMode):
         return result
 
 
+class PendingCopies(HostReads):
+    """Notes the copies from the host that a device would make only when it got that far."""
+
+    def __init__(self):
+        super().__init__()
+        self.pending = []
+
+    def __torch_function__(self, function, types, args=(), kwargs=None):
+        name = getattr(function, "__name__", "")
+        if name in ("copy_", "to") and (kwargs or {}).get("non_blocking"):
+            source = args[name == "copy_"]
+            if _is_hosts(source):
+                callers = (sys._getframe(depth).f_code.co_name for depth in (2, 1))
+                self.pending.append((".".join(callers), source, source.clone()))
+        return super().__torch_function__(function, types, args, kwargs)
+
+    def changed(self):
+        return [place for place, source, then in self.pending if not source.equal(then)]
+
+
 def per_step(options, pair, hand_over_drafts):
     """By place, the reads in each step that only decodes. Call it in a process of its own."""
     from vllm import SamplingParams

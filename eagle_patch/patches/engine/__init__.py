@@ -1,11 +1,13 @@
 """The engine around the drafter, whatever the method: the target's caches, its ranks, its sleep."""
 
 from . import (
+    capture_inputs,
     connector,
     drafter_sizes,
     idle_rank,
     in_process,
     latent,
+    pending_copies,
     recurrent,
     recurrent_counts,
     recurrent_prefixes,
@@ -17,5 +19,5 @@ from . import (
 PATCHES = (
     *(in_process.PATCH, *scheduled_drafts.PATCHES, *drafter_sizes.PATCHES, *latent.PATCHES),
     *(*recurrent.PATCHES, recurrent_counts.PATCH, recurrent_prefixes.PATCH, window_blocks.PATCH),
-    *(connector.PATCH, idle_rank.PATCH, sleep.PATCH),
+    *(connector.PATCH, idle_rank.PATCH, sleep.PATCH, *pending_copies.PATCHES, capture_inputs.PATCH),
 )

@@ -5,6 +5,7 @@ from . import (
     asynchronous,
     grammars,
     greedy,
+    kernel_races,
     length_limit,
     lora,
     pictures,
@@ -24,4 +25,5 @@ PATCHES = (
     *(*sampling_v2.PATCHES, *asynchronous.PATCHES, *grammars.PATCHES, reasoning.PATCH),
     *(stop_strings.PATCH, streams.PATCH, *pictures.PATCHES, length_limit.PATCH),
     *(allowed_tokens.PATCH, *prompt_logprobs.PATCHES, prompt_embeds.PATCH, *lora.PATCHES),
+    *kernel_races.PATCHES,
 )

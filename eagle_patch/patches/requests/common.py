@@ -35,4 +35,5 @@ def needs_plain_sampler(params: SamplingParams) -> bool:
     changes_logits = params.logit_bias or params.min_p or params.allowed_token_ids
     wants_logprobs = params.logprobs is not None or getattr(params, "logprob_token_ids", None)
     has_state = reads_past_tokens(params) or is_seeded(params) or params.min_tokens
-    return bool(changes_logits or wants_logprobs or has_state)
+    has_budget = getattr(params, "thinking_token_budget", None) is not None
+    return bool(changes_logits or wants_logprobs or has_state or has_budget)

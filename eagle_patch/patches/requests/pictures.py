@@ -18,12 +18,11 @@ from eagle_patch.core import (
 from eagle_patch.core.call import Wrapper
 from eagle_patch.launch import Patch, Plan
 from eagle_patch.patches.upstream import fixed_file, pull
-from eagle_patch.seams.runners import V1_RUNNER
+from eagle_patch.seams.runners import V1_GATHER_PICTURES as _GATHER
 from eagle_patch.seams.scheduling import SCHEDULER, SCHEDULER_STARTED
 from eagle_patch.seams.views import Runner
 from eagle_patch.seams.worker import V1_RUNNER_BUILT
 
-_GATHER = OnInstance(f"{V1_RUNNER}._gather_mm_embeddings", parameters=("shift_computed_tokens",))
 _ASSERTS_THAT_IT_IS_ENCODED = Contains(_GATHER.where, "shift_computed_tokens") & (
     Contains(_GATHER.where, "req_id in self.encoder_cache")
     | Says(_GATHER.where, "Encoder cache miss")

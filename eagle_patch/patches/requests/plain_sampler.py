@@ -22,6 +22,7 @@ from eagle_patch.patches.requests.common import (
     reads_past_tokens,
 )
 from eagle_patch.patches.requests.seeds import Seed
+from eagle_patch.patches.requests.thinking import budgeted_rows
 from eagle_patch.patches.upstream import issue
 from eagle_patch.seams.runners import HAS_V1
 from eagle_patch.seams.views import RequestState, Runner, SamplingMetadata, Scheduled, Tensor
@@ -57,6 +58,7 @@ class _PlainSampler:
         #: By name, the requests that need it.
         self._seeds: dict[str, Seed | None] = {}
         self._scheduled: Scheduled
+        self._budgeted: list[int] = []
 
     def update_states(self, call: Call[Runner]) -> object:
         result, self._scheduled = call.proceed(), call.args[0]
@@ -65,6 +67,7 @@ class _PlainSampler:
         for new in self._scheduled.scheduled_new_reqs:
             if new.sampling_params and needs_plain_sampler(new.sampling_params):
                 self._seeds[new.req_id] = self._take_seed(new.req_id)
+        self._budgeted = budgeted_rows(self._runner)
         return result
 
     def sample(self, call: Call[object]) -> object:
@@ -87,7 +90,7 @@ class _PlainSampler:
         guesses = drafts.draft_token_ids.new_full((len(logits),), _NONE)
         guesses[drafts.target_logits_indices] = drafts.draft_token_ids
         guesses = guesses[places[:, :-1]]
-        for number in self._thinking(sampling):
+        for number in self._budgeted:  # which get one token a step
             guesses[number] = _NONE
 
         outputs = [
@@ -116,16 +119,6 @@ class _PlainSampler:
             generated = length - state.num_prompt_tokens
             rows.append(_Row(numbers[name], state, self._seeds[name], generated))
         return rows
-
-    def _thinking(self, sampling: SamplingMetadata) -> list[int]:
-        """A thinking budget keeps a state, and so can follow only one token a step."""
-        budgets = getattr(sampling, "thinking_budget_state_holder", None)
-        if not (budgets and budgets.has_tracked_requests()):
-            return []
-        states = map(self._runner.requests.__getitem__, self._runner.input_batch.req_ids)
-        return [
-            i for i, x in enumerate(states) if x.sampling_params.thinking_token_budget is not None
-        ]
 
     def _sample_at(
         self, offset: int, rows: Sequence[_Row], logits: Tensor, sampling: SamplingMetadata

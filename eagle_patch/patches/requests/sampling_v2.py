@@ -1,6 +1,5 @@
 """Faults in how the V2 runner samples a batch that has drafts."""
 
-import functools
 from contextvars import ContextVar
 from typing import Any
 
@@ -10,13 +9,9 @@ from eagle_patch.core import (
     Defines,
     Gap,
     Harm,
-    Hook,
     OnInstance,
-    Passes,
-    Variant,
     Wrap,
     moved,
-    resolve,
     swapped,
 )
 from eagle_patch.launch import Patch, Plan
@@ -130,31 +125,4 @@ SEEDS = Patch(
         ),
     ),
 )
-
-_INSERT = "_insert_resampled_kernel"
-
-
-def _on_one_warp(releases: str, module: str) -> Variant:
-    """The kernel counts a token in memory that its other warps have yet to read."""
-    module = f"{V2_PACKAGE}spec_decode.{module}"
-    where = f"{module}:{_INSERT}"
-
-    def launch_on_one_warp(plan: Plan, runner: Any) -> None:
-        if run := getattr(kernel := resolve(where), "run", None):  # None without Triton
-            kernel.run = functools.partial(run, num_warps=1)
-
-    gap = Gap(releases, Defines(where) & ~Passes(module, _INSERT, "num_warps"))
-    return Variant(gap, V2_RUNNER_BUILT.on(launch_on_one_warp), Hook(where))
-
-
-REPLACEMENTS = Patch(
-    name="replacement-race-v2",
-    gives="a step's last token written to its own place on a GPU, on the V2 runner",
-    without_it=Harm.WRONG_ANSWERS,
-    hooks=(
-        _on_one_warp(">=0.20.0,<0.22.0", "probabilistic_rejection_sampler_utils"),
-        _on_one_warp(">=0.22.0,<0.34.0", "rejection_sampler_utils"),
-    ),
-    upstream=fixed_file("0.34.0", "v1/worker/gpu/spec_decode/rejection_sampler_utils.py"),
-)
-PATCHES = BAD_WORDS, SEEDS, REPLACEMENTS
+PATCHES = BAD_WORDS, SEEDS
