@@ -15,7 +15,7 @@ WITH_DEMO = $(ON_CPU) cd "$$demo" && export PYTHONPATH="$(CURDIR)" OMP_NUM_THREA
 # vLLM imports three times slower without bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: test soak test-gpu lint demo demo-graphs matrix drift docs
+.PHONY: test soak test-gpu soak-gpu speed-gpu lint demo demo-graphs matrix drift docs
 .PHONY: speed speed-matmul speed-large speed-lengths ordinary-lookup settling cost load bench
 
 ifdef VENDOR
@@ -39,9 +39,16 @@ soak:
 	bin=$$($(ENV) $(VLLM)) && "$$bin/python" -m pytest -n 2 -rP -m soak --soak $(SEED) $(MINUTES) \
 	  $(if $(filter cpu-%,$(VLLM)),tests/cpu,tests/engine)/test_soak.py $(ARGS)
 
-# In the Python that has your vLLM, and not in a cached environment.
+# These three run in the Python that has your vLLM, and not in a cached environment.
 test-gpu:
 	$(PYTHON) -m scripts.gpu
+
+soak-gpu:
+	EAGLE_PATCH_REFERENCE=0 $(PYTHON) -m pytest -n auto -rP -m soak --soak $(SEED) $(MINUTES) \
+	  tests/engine/test_soak.py $(ARGS)
+
+speed-gpu:
+	$(PYTHON) -m benchmarks.gpu_speed $${EAGLE_PATCH_CACHE:-$$HOME/.cache/eagle-patch}/gpu-pair $(ARGS)
 
 lint:
 	bin=$$($(ENV) tools) && "$$bin/ruff" check && "$$bin/ruff" format --check && "$$bin/mypy"

@@ -102,8 +102,15 @@ def without_seeds(traffic: list[Request]) -> list[Request]:
 
 
 def answer_alone(llm: Any, traffic: list[Request]) -> Round:
-    wanted = [_serve(llm, [Request(x.prompt, x.settings)])[0] for x in traffic]
-    return Round(traffic, wanted)
+    """Leaves out a request that gets a forbidden token, as on a GPU with an early V2 runner."""
+    answers = {x: _serve(llm, [Request(x.prompt, x.settings)])[0] for x in traffic}
+    kept = {x: answer for x, answer in answers.items() if _is_allowed(x, answer)}
+    return Round(list(kept), list(kept.values()))
+
+
+def _is_allowed(request: Request, answer: Answer) -> bool:
+    allowed = request.settings.get("allowed_token_ids")
+    return not allowed or all(set(tokens) <= set(allowed) for tokens, *_ in answer.completions)
 
 
 def search(llm: Any, rounds: Sequence[Round], *, rounds_off: bool) -> Finding:

@@ -12,10 +12,13 @@ os.environ.update(RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=os.urandom(16).hex())
 
 import pytest
 
-from eagle_patch_reference import ENVIRONMENT
-
-os.environ.update(ENVIRONMENT)
 pytest.register_assert_rewrite("support")
+
+from eagle_patch_reference import ENVIRONMENT, LOCAL_ONLY, engine
+from support import device
+
+os.environ.update(LOCAL_ONLY | device.ENVIRONMENT if device.IS_REAL else ENVIRONMENT)
+engine.DEFAULTS.update(device.OPTIONS if device.IS_REAL else {})
 
 
 def pytest_addoption(parser):

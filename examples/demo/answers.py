@@ -28,7 +28,7 @@ class Answers:
 def answer(model: Any, tokenizer: Any, prompts: list[str], new_tokens: int) -> Answers:
     """The longest prompt gets ``new_tokens``, and the others as many as make the rows equal."""
     chats = [[{"role": "user", "content": prompt}] for prompt in prompts]
-    rows = tokenizer.apply_chat_template(chats, add_generation_prompt=True)
+    rows = tokenizer.apply_chat_template(chats, add_generation_prompt=True, return_dict=False)
     lengths = torch.tensor([len(row) for row in rows])
     tokens = torch.zeros(len(rows), int(lengths.max()) + new_tokens, dtype=torch.long)
     for row, prompt in zip(tokens, rows, strict=True):
@@ -72,10 +72,10 @@ class _Preallocated(DynamicLayer):
         super().__init__()
         self._rows, self._length = rows, length
 
-    def update(self, keys: Tensor, values: Tensor, *_: Any) -> tuple[Tensor, Tensor]:
+    def update(self, keys: Tensor, values: Tensor, *_: Any, **__: Any) -> tuple[Tensor, Tensor]:
         at = self.get_seq_length()
         if not at:
-            self.lazy_initialization(keys)
+            self.is_initialized = True
             shape = 2, self._rows, keys.shape[1], self._length, keys.shape[3]
             self._room = keys.new_empty(shape, dtype=torch.bfloat16 if HAS_BFLOAT16 else None)
         self._room[:, :, :, at : at + 1] = torch.stack([keys, values])

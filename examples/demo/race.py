@@ -1,9 +1,10 @@
-"""Serves one target in several ways on vLLM's CPU build, and times the servers in turns.
+"""Serves one target in several ways, and times the servers in turns.
 
 A machine's speed drifts within minutes, so all of them stay up, and each gets a prompt in its turn.
 """
 
 import json
+import os
 import re
 import sys
 import time
@@ -70,7 +71,7 @@ def running(target: Path, launches: Sequence[Launch]) -> Iterator[dict[str, Serv
         print(f"  started: {launch.name}", flush=True)
         return server
 
-    with ExitStack() as stack, ThreadPoolExecutor(2) as pool:
+    with ExitStack() as stack, ThreadPoolExecutor(os.cpu_count()) as pool:
         yield dict(zip((x.name for x in launches), pool.map(start, launches), strict=True))
 
 

@@ -13,12 +13,13 @@ from examples.demo.answers import Answers
 
 #: The loss is taken over this many tokens. An EAGLE-3 head has no others.
 _VOCABULARY = 4096
-_BATCH = 4
+#: The highest learning rate, times the hidden size.
+_RATE = 1.152
 #: How many tokens ahead the head learns to guess.
 _STEPS = 2
 
 
-def fit(model: Any, answers: Answers, method: str, epochs: int) -> Head:
+def fit(model: Any, answers: Answers, method: str, epochs: int, batch: int = 4) -> Head:
     """Teach the head the target's distribution over the next tokens, not only its choice."""
     torch.manual_seed(0)
     warnings.filterwarnings("ignore", "Mismatch dtype")  # of the norms, under autocast
@@ -34,18 +35,18 @@ def fit(model: Any, answers: Answers, method: str, epochs: int) -> Head:
     # The inputs differ in size a hundredfold. Train on scaled ones, then fold the scale in.
     scale = _inverse_size(states[:64][answers.answering[:64]])
 
-    batches = [b for _ in range(epochs) for b in torch.randperm(len(answers.tokens)).split(_BATCH)]
+    batches = [b for _ in range(epochs) for b in torch.randperm(len(answers.tokens)).split(batch)]
     optimiser = torch.optim.AdamW(
         [p for p in head.parameters() if p.requires_grad], betas=(0.9, 0.95), fused=True
     )
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 2e-3, len(batches), pct_start=0.05, anneal_strategy="linear"
+        optimiser, _RATE / lm_head.shape[1], len(batches), pct_start=0.05, anneal_strategy="linear"
     )
     reported = time.monotonic()
     for done, rows in enumerate(batches, 1):
         # An EAGLE-1 head is fed its own output at later steps, so its states stay as they are.
         inputs = states[rows].float() * (scale if method == "eagle3" else 1)
-        with torch.autocast("cpu", enabled=HAS_BFLOAT16):
+        with torch.autocast(inputs.device.type, torch.bfloat16, HAS_BFLOAT16 or inputs.is_cuda):
             outputs = head(answers.tokens[rows], inputs, _STEPS)
             final, answering = answers.final[rows].float(), answers.answering[rows]
             loss, right = _loss(outputs, final, answering, lm_head)
@@ -86,10 +87,12 @@ def _inverse_size(vectors: Tensor) -> Tensor:
 
 def _config(target: Any, architecture: str, model_type: str) -> dict[str, Any]:
     shared = ["vocab_size", "hidden_size", "num_attention_heads", "num_key_value_heads"]
-    shared += ["rms_norm_eps", "rope_theta", "max_position_embeddings"]
+    shared += ["rms_norm_eps", "max_position_embeddings"]
+    rotary = getattr(target, "rope_parameters", None) or vars(target)  # by Transformers' version
     return {key: getattr(target, key) for key in shared} | {
         "architectures": [architecture],
         "model_type": model_type,
+        "rope_theta": rotary["rope_theta"],
         "num_hidden_layers": 1,
         "intermediate_size": 1024,
         "torch_dtype": "float32",

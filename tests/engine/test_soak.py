@@ -1,15 +1,19 @@
 """Random launches and traffic. ``make soak`` runs the first test for as long as it is asked."""
 
 import itertools
+import os
 import time
 
 import pytest
 
-from support import soak_launches
+from support import device, soak_launches
 from support.marks import every_release, needs, slow
 from support.switching_off import switch_off_in_children
 
-_LANES = 2
+_LANES = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))
+#: For each launch. On a GPU, starting takes far longer than a round.
+_ROUNDS = 40 if device.IS_REAL else 6
+_GPU = pytest.mark.skipif(not device.IS_REAL, reason="the race needs a GPU")
 _PLAIN = {name: values[0] for name, values in soak_launches.SETTINGS.items()}
 
 
@@ -21,7 +25,7 @@ def test_for_a_while(workshop, lane, request):
     drawn = itertools.islice(soak_launches.launches(seed), lane, None, _LANES)
     for count, (launch, own) in enumerate(drawn, 1):
         try:
-            soak_launches.assert_nothing_found(workshop, launch, own, rounds=6)
+            soak_launches.assert_nothing_found(workshop, launch, own, rounds=_ROUNDS)
         except AssertionError as fault:
             faults.append(str(fault))
         if time.monotonic() > deadline:
@@ -55,6 +59,10 @@ def test_every_pair_of_settings_comes_up():
             "latent-prefills",
             {"target": "latent", "scheduling": "async"},
             marks=needs("0.20.0", "0.24.0"),
+        ),
+        pytest.param("pending-lengths", {"graphs": True}, marks=[_GPU, needs("0.13.0", "0.30.0")]),
+        pytest.param(
+            "allowed-tokens-race-v2", {"runner": "v2"}, marks=[_GPU, needs("0.17.0", "0.25.0")]
         ),
     ],
 )

@@ -4,10 +4,11 @@ import itertools
 import random
 from dataclasses import replace
 
+from eagle_patch.cli.verify import tiny_pairs
 from eagle_patch.launch.drafting import LENGTH, LOOKUP
 from eagle_patch_reference import engine, soak
 from eagle_patch_reference.process import in_child
-from support import attention_cases, release, request_inputs
+from support import attention_cases, device, release, request_inputs
 from support.checkpoints import with_target
 from support.differential import with_tokenizer
 from support.methods import NGRAM, with_mtp_layer
@@ -26,6 +27,8 @@ SETTINGS = {
     "cache": ["roomy", "small"],
     "prefixes": [False, True],
 }
+if device.IS_REAL:  # FlashAttention, the usual backend, has no float32
+    SETTINGS["target"].append("bfloat16")
 
 
 def _can_launch(runner, scheduling, method, drafting, target, **others):
@@ -65,6 +68,9 @@ def _target(workshop, kind):
     if kind == "multimodal":
         pair, batches, options = request_inputs.pictures(workshop, "v1")
         return pair, with_tokenizer(workshop) | options, [x[0].prompt for x in batches.values()]
+    if device.IS_REAL and kind in ("latent", "bfloat16"):
+        family = "deepseek_v3" if kind == "latent" else "qwen2"
+        return tiny_pairs.attentive(workshop, family), {"dtype": "bfloat16"}, ()
     if kind == "latent":  # vLLM's own backend, from the release on which drafts trouble it
         options = {} if release.before("0.20.0") else attention_cases.on("ampere")
         return attention_cases.latent_pair(workshop), options, ()
@@ -75,12 +81,17 @@ def _target(workshop, kind):
 
 
 def answer_alone(arguments, traffics):
+    if device.IS_REAL and release.within("0.15.0", "0.25.0"):
+        device.mend_allowed_tokens()
     llm = engine.start(arguments)
     return [soak.answer_alone(llm, traffic) for traffic in traffics]
 
 
 def search(arguments, rounds, rounds_off):
-    return soak.search(engine.start(arguments), rounds, rounds_off=rounds_off)
+    llm = engine.start(arguments)
+    if device.IS_REAL:
+        device.lag_at_times(llm)
+    return soak.search(llm, rounds, rounds_off=rounds_off)
 
 
 def run(workshop, launch, seed, rounds):
@@ -106,12 +117,14 @@ def run(workshop, launch, seed, rounds):
 
     options["async_scheduling"] = launch["scheduling"] == "async"
     options["enable_prefix_caching"] = launch["prefixes"]
-    options |= engine.with_graphs() if launch["graphs"] else {}
+    if launch["graphs"]:
+        options |= {"enforce_eager": False} if device.IS_REAL else engine.with_graphs()
     options["speculative_config"] = NGRAM if launch["method"] == "ngram" else {}
     if launch["cache"] == "small":
         if not release.before("0.10.2"):  # whose statistics fail on a step that gives no token
             options["max_num_batched_tokens"] = 24
-        if launch["target"] != "recurrent" and not _ON_CPU:  # whose blocks are larger
+        has_large_blocks = ("recurrent", "latent") if device.IS_REAL else ("recurrent",)
+        if launch["target"] not in has_large_blocks and not _ON_CPU:
             # There, a window's layers take the reference backend's smallest block, of one token.
             is_tiny = launch["target"] == "windowed" and release.within("0.25.0", "0.30.0")
             options |= {"block_size": 16, "num_gpu_blocks_override": 9 * 16 if is_tiny else 9}
