@@ -31,7 +31,8 @@ _OPTIONS: tuple[_Option, ...] = (
     lambda text, rng: {"frequency_penalty": rng.choice((-1.0, 1.0))},
     lambda text, rng: {"logit_bias": dict.fromkeys(rng.sample(text, 3), -100.0)},
     lambda text, rng: {"allowed_token_ids": sorted({*text[:6], *rng.sample(range(500), 99)})},
-    lambda text, rng: {"prompt_logprobs": rng.randrange(2)},
+    # Even without speculation, an early V2 runner fails on a batch with two such counts.
+    lambda text, rng: {"prompt_logprobs": 1},
 )
 
 

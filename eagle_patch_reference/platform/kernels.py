@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -125,8 +126,9 @@ def install_for_v2() -> None:
         lambda x: x
     )
 
-    if is_before("0.21.0") and (upload := names.get("async_tensor_h2d")):
-        names["async_tensor_h2d"] = lambda *args, pin_memory: upload(*args, pin_memory=False)
+    for name in ("buffer_utils", "sample.penalties") if is_before("0.21.0") else ():
+        if hasattr(module := sys.modules.get(f"vllm.v1.worker.gpu.{name}"), "async_tensor_h2d"):
+            vars(module)["async_tensor_h2d"] = _without_cuda(torch_utils.async_tensor_h2d)
 
     def init_unpinned(*args: Any, **kwargs: Any) -> None:
         with mock.patch("torch.zeros", lambda *size, pin_memory, **rest: zeros(*size, **rest)):

@@ -103,13 +103,50 @@ def test_a_recurrent_target_whose_rows_are_swapped(workshop):
 
     first = request(pair.prompts[0], 2), request(pair.prompts[1], 14)
     traffics = [[*first, request([5, 6, 7, 8, 9], 1, step)] for step in (2, 3)]
-    plain = engine.arguments(pair, dtype="float16", speculative_config=None)
-    alone = in_child(answer_alone, plain, traffics, env=FIRST_RUNNER | {"EAGLE_PATCH": "0"})
-    ours = engine.arguments(
-        pair, dtype="float16", enable_prefix_caching=True, async_scheduling=True
-    )
-    found = in_child(search, ours, alone.value, False, env=FIRST_RUNNER | ON).value
-    assert found and not found.fault and found.accepted
+    beside = {"enable_prefix_caching": True, "async_scheduling": True}
+    _assert_as_alone(pair, traffics, beside, FIRST_RUNNER, dtype="float16")
+
+
+def _assert_as_alone(pair, traffics, beside, env, **options):
+    plain = engine.arguments(pair, speculative_config=None, **options)
+    alone = in_child(answer_alone, plain, traffics, env=env | {"EAGLE_PATCH": "0"})
+    ours = engine.arguments(pair, **options | beside)
+    outcome = in_child(search, ours, alone.value, False, env=env | ON)
+    assert outcome.value, outcome.log
+    assert not outcome.value.fault and outcome.value.accepted
+
+
+@needs("0.14.0", "0.34.0")
+def test_reaching_the_limit_after_a_penalty_arrives(workshop):
+    """The head knows nothing of the first prompt, so its drafts are rejected."""
+    pair, greedy = attentive(workshop, "qwen2"), {"temperature": 0, "detokenize": False}
+    long = soak.Request(list(range(20)), greedy | {"max_tokens": 12})
+    penalised = greedy | {"max_tokens": 24, "frequency_penalty": 0.01}
+    traffics = [[long, soak.Request(pair.prompts[1], penalised, step)] for step in (4, 5)]
+    beside = {"async_scheduling": True}
+    _assert_as_alone(pair, traffics, beside, FIRST_RUNNER | IN_PROCESS, max_model_len=32)
+
+
+def with_vllms_kernel_for_top_p():
+    from vllm.v1.sample.ops import topk_topp_sampler, topk_topp_triton
+
+    from eagle_patch_reference.platform import kernels
+
+    def install(without_it=kernels.install):
+        without_it()
+        topk_topp_sampler.HAS_TRITON, topk_topp_triton.num_compute_units = True, lambda *_: 2
+
+    kernels.install = install
+
+
+@needs("0.17.0", "0.24.0")  # whose kernel Triton can interpret
+def test_top_p_beside_a_banned_token(workshop):
+    pair = attentive(workshop, "qwen2")
+    settings = {"temperature": 0.7, "top_p": 0.5, "logit_bias": {3: -100, 4: -100}}
+    batches = {"": [Request(pair.prompts[1], settings | {"seed": seed}) for seed in (1, 2)]}
+    options = {"env": release.RUNNERS["v2"], "prepare": with_vllms_kernel_for_top_p}
+    got, wanted = (answers(pair, batches, draft=x, **options)[""] for x in (True, False))
+    assert got.drafts and not difference(batches[""], got, wanted)
 
 
 @needs("0.19.0", "0.34.0")

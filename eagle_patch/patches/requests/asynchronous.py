@@ -100,6 +100,31 @@ OLD_DRAFTS = Patch(
 )
 
 
+def _update_with_counts_in_range(call: Call[Any]) -> object:
+    """Beside a penalty, the runner goes on counting a request's rejected tokens as its own."""
+    batch, running = call.instance.input_batch, call.args[0].scheduled_cached_reqs
+    counts = batch.num_tokens_no_spec
+    if counts.max() + call.instance.num_spec_tokens + 1 >= batch.max_model_len:
+        for name, generated in zip(running.req_ids, running.num_output_tokens, strict=True):
+            if (row := batch.req_id_to_index.get(name)) is not None:
+                counts[row] = min(counts[row], batch.num_prompt_tokens[row] + generated)
+    return call.proceed()
+
+
+def _keep_counts_in_range(plan: Plan, runner: Runner) -> None:
+    if runner.vllm_config.scheduler_config.async_scheduling:
+        UPDATE_STATES.wrap(runner, _update_with_counts_in_range)
+
+
+TOKEN_COUNTS = Patch(
+    name="async-token-counts",
+    gives="a request that reaches max_model_len beside a penalty, with asynchronous scheduling",
+    without_it=Harm.CRASH,
+    gap=Gap(">=0.14.0,<0.34.0", KNOWS_ASYNC_DRAFTS),
+    hooks=(V1_RUNNER_BUILT.on(_keep_counts_in_range), UPDATE_STATES),
+)
+
+
 def _require_it_on_v2(plan: Plan, config: VllmConfig) -> None:
     if not config.scheduler_config.async_scheduling:
         raise EaglePatchError(
@@ -119,4 +144,4 @@ ONLY_WAY_ON_V2 = Patch(
     upstream=fixed_file("0.16.0", "v1/worker/gpu/model_runner.py"),
 )
 
-PATCHES = (PLACEHOLDERS, PAST_TOKENS, OLD_DRAFTS, ONLY_WAY_ON_V2)
+PATCHES = (PLACEHOLDERS, PAST_TOKENS, OLD_DRAFTS, TOKEN_COUNTS, ONLY_WAY_ON_V2)

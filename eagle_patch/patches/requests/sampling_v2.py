@@ -1,5 +1,7 @@
 """Faults in how the V2 runner samples a batch that has drafts."""
 
+import sys
+from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any
 
@@ -9,16 +11,19 @@ from eagle_patch.core import (
     Defines,
     Gap,
     Harm,
+    Hook,
     OnInstance,
+    Part,
     Wrap,
     moved,
     swapped,
 )
+from eagle_patch.core.call import Wrapper
 from eagle_patch.launch import Patch, Plan
 from eagle_patch.patches.requests.common import is_seeded
 from eagle_patch.patches.upstream import fixed_file
 from eagle_patch.seams.runners import V2_PACKAGE, V2_RUNNER
-from eagle_patch.seams.views import Tensor
+from eagle_patch.seams.views import SamplingParams, Tensor
 from eagle_patch.seams.worker import V2_RUNNER_BUILT
 
 _LOAD = OnInstance(f"{V2_RUNNER}.load_model")
@@ -82,30 +87,38 @@ def _test_against_the_sampled(call: Call[None]) -> object:
     return call.proceed()
 
 
-def _follow_seeds(plan: Plan, runner: Any) -> None:
-    """The ordinary sampler's random numbers depend only on the seed and the position."""
-    seeded: set[str] = set()
+def _sampling_with(wrapper: Wrapper, needs_it: Callable[[SamplingParams], object]) -> Part:
+    """For the batches that have a draft, and a request that needs it."""
 
-    def add_requests(call: Call[Any]) -> object:
-        scheduled = call.args[0]
-        seeded.difference_update(scheduled.finished_req_ids)
-        for new in scheduled.scheduled_new_reqs:
-            if new.sampling_params and is_seeded(new.sampling_params):
-                seeded.add(new.req_id)
-        return call.proceed()
+    def install(plan: Plan, runner: Any) -> None:
+        names: set[str] = set()
 
-    def sample(call: Call[Any]) -> object:
-        batch = call["input_batch"] if seeded else None
-        if not (batch and batch.num_draft_tokens) or seeded.isdisjoint(batch.req_ids):
+        def add_requests(call: Call[Any]) -> object:
+            scheduled = call.args[0]
+            names.difference_update(scheduled.finished_req_ids)
+            for new in scheduled.scheduled_new_reqs:
+                if new.sampling_params and needs_it(new.sampling_params):
+                    names.add(new.req_id)
             return call.proceed()
-        try:
-            with _APPLY.wrapped(runner.sampler, _sample_and_apply):
-                return call.proceed()
-        finally:
-            _sampled.set(None)
 
-    _ADD.wrap(runner, add_requests)
-    _SAMPLE.wrap(runner, sample)
+        def sample(call: Call[Any]) -> object:
+            batch = call["input_batch"] if names else None
+            is_hit = batch and batch.num_draft_tokens and not names.isdisjoint(batch.req_ids)
+            return wrapper(call) if is_hit else call.proceed()
+
+        _ADD.wrap(runner, add_requests)
+        _SAMPLE.wrap(runner, sample)
+
+    return V2_RUNNER_BUILT.on(install)
+
+
+def _follow_seeds(call: Call[Any]) -> object:
+    """The ordinary sampler's random numbers depend only on the seed and the position."""
+    try:
+        with _APPLY.wrapped(call.instance.sampler, _sample_and_apply):
+            return call.proceed()
+    finally:
+        _sampled.set(None)
 
 
 SEEDS = Patch(
@@ -115,7 +128,7 @@ SEEDS = Patch(
     # Earlier ones compare each draft token with the ordinary sampler's by themselves.
     gap=Gap(">=0.21.0", Defines(_TESTER) & ~Contains(_TESTER, "strict_rejection_sample")),
     hooks=(
-        V2_RUNNER_BUILT.on(_follow_seeds),
+        _sampling_with(_follow_seeds, is_seeded),
         *_FOR_SEEDS,
         moved(
             "0.22.0",
@@ -125,4 +138,24 @@ SEEDS = Patch(
         ),
     ),
 )
-PATCHES = BAD_WORDS, SEEDS
+
+_TOP_P = Hook("vllm.v1.sample.ops.topk_topp_sampler:apply_top_k_top_p")
+
+
+def _sort_for_top_p(call: Call[Any]) -> object:
+    """Drafts make enough rows for a kernel that searches, and one far lower logit misleads it."""
+    with swapped(sys.modules[_TOP_P.module], "HAS_TRITON", False):
+        return call.proceed()
+
+
+BIASED_TOP_P = Patch(
+    name="biased-top-p-v2",
+    gives="top_p and top_k that hold beside a logit_bias, on the V2 runner",
+    without_it=Harm.WRONG_ANSWERS,
+    gap=Gap(">=0.17.0,<0.30.0", Contains(_TOP_P.where, "HAS_TRITON and logits.shape[0] >= 8")),
+    hooks=(
+        _sampling_with(_sort_for_top_p, lambda x: x.logit_bias and (x.top_p < 1 or x.top_k > 0)),
+        *(_ADD, _SAMPLE, _TOP_P),
+    ),
+)
+PATCHES = BAD_WORDS, SEEDS, BIASED_TOP_P
