@@ -1,22 +1,19 @@
 """The record for ``EAGLE_PATCH_DRAFT_LENGTH``, ``EAGLE_PATCH_LOOKUP`` and the batch-size limit."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from eagle_patch.core import Call, Defines, Gap, Harm, OnInstance, Provide, Variant, moved
-from eagle_patch.draft_control import drafter, scheduler
-from eagle_patch.launch import Launch, Patch, Plan
+from eagle_patch.core import Defines, Gap, Harm, OnInstance, Provide, Variant, moved
+from eagle_patch.draft_control import drafter, graphs, scheduler
+from eagle_patch.launch import Launch, Patch
 from eagle_patch.launch.drafting import LENGTH, LOOKUP
 from eagle_patch.seams.drafting import DRAFTING, EARLY_SPECULATOR, SPECULATOR
 from eagle_patch.seams.loading import COMPUTE_LOGITS
-from eagle_patch.seams.planned import around, in_engine_config
 from eagle_patch.seams.runners import HAS_V1, V1_EXECUTE, V2_EXECUTE, V2_RUNNER
 from eagle_patch.seams.scheduling import SCHEDULER_STARTED
 from eagle_patch.seams.worker import V1_RUNNER_BUILT, V2_RUNNER_BUILT
 
 #: The engine's method with which ``bench`` changes the length and lookup.
 DRAFT_WITH = "eagle_patch_draft_with"
-_GRAPH_WIDTHS = "vllm.config.vllm:VllmConfig.get_decode_cudagraph_query_lens"
 
 
 def is_controlled(launch: Launch) -> bool:
@@ -46,16 +43,6 @@ def _warnings(launch: Launch) -> Iterator[str]:
         yield f"{LENGTH} is above num_speculative_tokens, so the head drafts {longest} tokens."
 
 
-def _graphs_for_every_length(plan: Plan, call: Call[Any]) -> object:
-    """Without a graph of its own, a shorter draft could cost more than the longest."""
-    widths = call.proceed()
-    if len(widths) > 1 or plan.launch.drafting.vllms_tuning:
-        return widths
-    [(widest, requests)] = widths.items()
-    narrowest = max(1, widest - plan.launch.num_speculative_tokens)
-    return dict.fromkeys(range(narrowest, widest + 1), requests)
-
-
 PATCH = Patch(
     name="draft-control",
     gives="a draft length that follows the load, and lookup beside the head",
@@ -83,10 +70,7 @@ PATCH = Patch(
                 drafter.PROPOSE_ON_V2,
             ),
         ),
-        Variant(
-            Gap(">=0.34.0", Defines(_GRAPH_WIDTHS)),
-            around(_GRAPH_WIDTHS, _graphs_for_every_length, find_plan=in_engine_config),
-        ),
+        *graphs.VARIANTS,
     ),
     is_feature=True,
     refusals=_refusals,

@@ -212,6 +212,8 @@ class Runner(Configured, Protocol):
 class SamplingParams(Protocol):
     ignore_eos: bool
     temperature: float
+    top_p: float
+    top_k: int
     seed: int | None
     presence_penalty: float
     frequency_penalty: float

@@ -156,9 +156,11 @@ def note_full_graphs():
     ModelCudaGraphManager.run_fullgraph = noted
 
 
-@needs("0.34.0")
+@needs("0.18.0")
 @every_release
 def test_each_length_has_a_full_graph(workshop):
-    pair = attentive(workshop, "qwen2")
-    *_, log = run(pair, [1], {LENGTH: "1"}, note_full_graphs, **with_graphs())
-    assert log.count("a full graph of width 2") > 5
+    """Three requests get the graph for four. Without graphs, the same drafts are accepted."""
+    pair, env = attentive(workshop, "qwen2"), {LENGTH: "1"} | release.RUNNERS["v2"]
+    counts, _, log = run(pair, [1, 3], env, note_full_graphs, **with_graphs())
+    assert log.count("a full graph of width 2") > 10
+    assert counts == run(pair, [1, 3], env)[0]
