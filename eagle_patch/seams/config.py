@@ -46,6 +46,8 @@ def _configure_engine(call: Call[VllmConfig]) -> object:
         return call.proceed()
     for step in CONFIGURING_ENGINE.steps(plan.patches):
         step(plan, call.instance)
+        if not manifest.plan_of(call.instance):  # it has switched speculation off
+            return call.proceed()
     result = call.proceed()
     for step in ENGINE_CONFIGURED.steps(plan.patches):
         step(plan, call.instance)

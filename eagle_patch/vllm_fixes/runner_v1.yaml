@@ -119,7 +119,7 @@
   since: 0.11.2
   where: v1/worker/gpu_model_runner.py
   fault: The mask of picture tokens is rewritten for the head while its copy for the target may still be waiting.
-  open: It is a race on a GPU, with a multimodal target, EAGLE or MTP, and a step that has a picture.
+  patches: [pending-picture-mask]
 - fixed_in: 0.14.1
   since: 0.10.0
   where: v1/worker/gpu_model_runner.py
@@ -131,8 +131,7 @@
   since: 0.10.2
   where: v1/worker/gpu_model_runner.py
   fault: The count of accepted tokens is not reset by a step without drafts, so gated delta layers later start from the wrong state.
-  open: >-
-    On 0.10.2 and 0.11.0, Qwen3-Next triggers it after a step in which no request has a draft. recurrent-states covers the later releases.
+  patches: [gated-delta-unmended, recurrent-states]
 - fixed_in: 0.16.0
   since: 0.15.1
   where: v1/spec_decode/eagle.py
@@ -169,9 +168,7 @@
   since: 0.17.1
   where: v1/worker/gpu_model_runner.py
   fault: Mamba-2 layers take a chunk of a prompt that is no wider than a draft for a decode.
-  open: >-
-    A target such as Nemotron-H triggers it, when such a chunk shares a step with a draft. recurrent-graphs changes only the choice of
-    graph.
+  patches: [mamba-unmended]
 - fixed_in: 0.19.1
   since: 0.11.2
   where: v1/spec_decode/eagle.py
@@ -186,7 +183,7 @@
   since: 0.17.1
   where: v1/worker/gpu_model_runner.py
   fault: Near the length limit, synchronous scheduling leaves a batch without drafts, and Mamba-2 layers lose track of their state.
-  open: On 0.17.1 and 0.18.1, a target such as Nemotron-H triggers it with MTP or n-gram. mamba-states covers the later releases.
+  patches: [mamba-unmended, mamba-states]
 - fixed_in: 0.21.0
   since: 0.11.0
   where: v1/worker/gpu_input_batch.py
@@ -272,6 +269,11 @@
   where: v1/worker/mamba_utils.py
   fault: A convolution state is shifted within its own block by a parallel copy whose source and destination overlap.
   patches: [recurrent-prefixes]
+- fixed_in: 0.30.0
+  since: 0.13.0
+  where: v1/spec_decode/llm_base_proposer.py
+  fault: The proposer advances the host's lengths in place, while their copy for the target may still be waiting.
+  patches: [pending-lengths]
 - fixed_in: 0.31.0
   since: 0.10.0
   where: v1/worker/gpu_input_batch.py
@@ -286,17 +288,17 @@
   since: 0.10.2
   where: v1/worker/gpu_model_runner.py
   fault: Gated delta layers start a request without a draft from its first state, and not from that of its last accepted token.
-  open: On 0.10.2 and 0.11.0, Qwen3-Next triggers it with n-gram, or near the length limit. recurrent-states covers the later releases.
+  patches: [gated-delta-unmended, recurrent-states]
 - fixed_in: 0.32.0
   since: 0.17.1
   where: v1/worker/gpu_model_runner.py
   fault: In a step in which no request has a draft, Mamba-2 layers are not told how many tokens the step before accepted.
-  open: On 0.17.1 and 0.18.1, a target such as Nemotron-H triggers it, most often with n-gram. mamba-states covers the later releases.
+  patches: [mamba-unmended, mamba-states]
 - fixed_in: 0.32.0
   since: 0.17.1
   where: v1/worker/gpu_model_runner.py
   fault: A dummy run before the first request gives recurrent kernels a count of 0 accepted tokens, and they read before their table.
-  open: On 0.17.1 and 0.18.1, it needs a Mamba-2 target on a GPU. recurrent-states and mamba-states cover the other launches.
+  patches: [mamba-unmended, mamba-states, recurrent-states]
 - fixed_in: 0.32.0
   since: 0.25.1
   where: v1/worker/mamba_utils.py

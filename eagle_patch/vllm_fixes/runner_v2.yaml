@@ -96,6 +96,11 @@
   where: v1/worker/gpu/spec_decode/dflash/speculator.py
   fault: DFlash's positions run past max_model_len, and so may run past the head's rotary table.
   open: It needs DFlash on the V2 runner, and a request within a draft's length of a max_model_len that fills the head's table.
+- fixed_in: 0.25.1
+  since: 0.15.1
+  where: v1/worker/gpu/sample/logit_bias.py
+  fault: The kernel for `allowed_token_ids` clears a row of logits before all its threads have read it.
+  patches: [allowed-tokens-race-v2]
 - fixed_in: 0.26.0
   since: 0.20.2
   where: v1/worker/gpu/model_runner.py
@@ -124,6 +129,11 @@
   where: v1/worker/gpu/spec_decode/dflash/speculator.py
   fault: DFlash captures full graphs even if the head's attention backend cannot run in them.
   open: It needs DFlash on the V2 runner, full graphs for the target, and such a backend for the head.
+- fixed_in: 0.26.0
+  since: 0.21.0
+  where: v1/worker/gpu/spec_decode/autoregressive/cudagraph_utils.py
+  fault: The head's graphs are captured with buffers that hold another size's lengths, so attention reads out of bounds.
+  patches: [capture-inputs-v2]
 - fixed_in: 0.27.1
   since: 0.20.2
   where: v1/worker/gpu/spec_decode/speculator.py

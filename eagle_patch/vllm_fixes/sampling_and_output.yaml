@@ -2,13 +2,13 @@
   since: 0.10.0
   where: v1/sample/rejection_sampler.py
   fault: The random number that tests a draft token is a float32 and may be exactly 0, which accepts a token that has no probability.
-  open: Any request with a temperature and no seed can meet it, about once in 17 million draft tokens.
+  patches: [rejection-draws]
 - fixed_in: 0.10.2
   since: 0.10.0
   where: v1/sample/rejection_sampler.py
   fault: >-
     The kernel that replaces a rejected token zeroes its probability in memory that other threads read, so it may draw that token again.
-  open: It takes a request with a temperature and no seed, and a race between a GPU's threads.
+  patches: [rejection-draws]
 - fixed_in: 0.10.2
   since: 0.10.0
   where: v1/engine/detokenizer.py
@@ -181,6 +181,11 @@
   where: tool_parsers/internlm2_tool_parser.py
   fault: The parsers for InternLM2 and Jamba lose arguments that arrive whole in one delta.
   patches: [one-token-deltas]
+- fixed_in: 0.28.0
+  since: 0.21.0
+  where: v1/sample/thinking_budget_state.py
+  fault: A request that changes rows leaves its thinking budget behind, which then ends a neighbour's thought.
+  patches: [plain-sampler]
 - fixed_in: 0.29.0
   since: 0.10.1.1
   where: v1/structured_output/backend_xgrammar.py

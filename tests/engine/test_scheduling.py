@@ -107,6 +107,17 @@ def test_a_recurrent_target_whose_rows_are_swapped(workshop):
     _assert_as_alone(pair, traffics, beside, FIRST_RUNNER, dtype="float16")
 
 
+@needs("0.14.0", "0.34.0")
+def test_flash_attention_in_several_cache_groups_with_graphs(workshop):
+    """The stand-in kernel refuses a schedule that was made for another number of requests."""
+    pair = with_target(recurrent(workshop), config={"dtype": "float16"})
+    options = attention_cases.on("hopper", **FIRST_RUNNER) | engine.with_graphs()
+    pair = replace(pair, completions=[x[:6] for x in pair.completions])
+    outcome = launch(pair, patched=True, dtype="float16", **options)
+    assert outcome.value, outcome.log
+    assert outcome.value.completions == pair.completions and "target" in outcome.replayed
+
+
 def _assert_as_alone(pair, traffics, beside, env, **options):
     plain = engine.arguments(pair, speculative_config=None, **options)
     alone = in_child(answer_alone, plain, traffics, env=env | {"EAGLE_PATCH": "0"})
@@ -149,7 +160,7 @@ def test_top_p_beside_a_banned_token(workshop):
     assert got.drafts and not difference(batches[""], got, wanted)
 
 
-@needs("0.19.0", "0.34.0")
+@needs("0.17.0", "0.34.0")
 def test_mamba_2_layers_in_a_step_without_drafts(workshop):
     """With few tokens allowed, n-gram finds a draft in some steps and none in others."""
     folder = workshop.target("granitemoehybrid").folder
@@ -160,7 +171,25 @@ def test_mamba_2_layers_in_a_step_without_drafts(workshop):
         for first in range(10, 70, 10)
     }
     as_saved = {"layer_types": ["mamba", "attention"]}  # Transformers may rename them
-    assert_the_same(pair, batches, beside={"speculative_config": NGRAM}, hf_overrides=as_saved)
+    got = answers(pair, batches, draft=True, speculative_config=NGRAM, hf_overrides=as_saved)
+    wanted = answers(pair, batches, draft=False, hf_overrides=as_saved)
+    assert not any(difference(batches[x], got[x], wanted[x]) for x in batches)
+    assert any(x.accepted for x in got.values()) != release.before("0.19.0")
+
+
+def speculative_config_for(arguments):
+    from vllm import EngineArgs
+
+    return [EngineArgs(**arguments).create_engine_config().speculative_config is not None]
+
+
+@needs("0.10.2", "0.11.1")
+def test_gated_delta_layers_on_the_first_releases_that_have_them(workshop):
+    """The reference platform cannot run these layers there, so this stops at the config."""
+    pair = with_target(recurrent(workshop), config={"dtype": "float16"})
+    arguments = engine.arguments(pair, dtype="float16", speculative_config=NGRAM)
+    outcome = in_child(speculative_config_for, arguments, env=ON)
+    assert outcome.value == [False] and "Speculation is switched off" in outcome.log, outcome.log
 
 
 @needs("0.12.0")

@@ -11,10 +11,14 @@ from support.marks import every_release, needs, slow
 from support.switching_off import switch_off_in_children
 
 _LANES = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))
-#: For each launch. On a GPU, starting takes far longer than a round.
-_ROUNDS = 40 if device.IS_REAL else 6
 _GPU = pytest.mark.skipif(not device.IS_REAL, reason="the race needs a GPU")
 _PLAIN = {name: values[0] for name, values in soak_launches.SETTINGS.items()}
+
+
+def _rounds(launch):
+    """A round takes far less time than a start, unless Triton's interpreter has much to do."""
+    is_slow = launch["runner"] == "v2" or launch["target"] in ("latent", "recurrent")
+    return 6 if is_slow and not device.IS_REAL else 40
 
 
 @pytest.mark.soak
@@ -25,7 +29,7 @@ def test_for_a_while(workshop, lane, request):
     drawn = itertools.islice(soak_launches.launches(seed), lane, None, _LANES)
     for count, (launch, own) in enumerate(drawn, 1):
         try:
-            soak_launches.assert_nothing_found(workshop, launch, own, rounds=_ROUNDS)
+            soak_launches.assert_nothing_found(workshop, launch, own, rounds=_rounds(launch))
         except AssertionError as fault:
             faults.append(str(fault))
         if time.monotonic() > deadline:

@@ -190,7 +190,14 @@ EVIDENCE = {
         (f"{_RACES}one_warp_runs_a_kernel", "_bias_kernel", "0.25.0"), since="0.21.0"
     ),
     "biased-top-p-v2": by((f"{_STEPS}top_p_beside_a_banned_token",), until="0.24.0"),
-    "async-token-counts": by((f"{_STEPS}reaching_the_limit_after_a_penalty_arrives",)),
+    "async-token-counts": by(
+        (f"{_STEPS}reaching_the_limit_after_a_penalty_arrives",), since="0.23.0"
+    ),
+    "group-schedules": by((f"{_STEPS}flash_attention_in_several_cache_groups_with_graphs",)),
+    "mamba-unmended": by((f"{_STEPS}mamba_2_layers_in_a_step_without_drafts",)),
+    "gated-delta-unmended": by(
+        (f"{_STEPS}gated_delta_layers_on_the_first_releases_that_have_them",)
+    ),
     "rejection-draws": by((f"{_RACES}the_first_samplers_draws",)),
     "pending-lengths": by((f"{_RACES}nothing_changes_while_it_is_being_copied", "text")),
     "pending-picture-mask": by((f"{_RACES}nothing_changes_while_it_is_being_copied", "pictures")),

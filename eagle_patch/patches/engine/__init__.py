@@ -4,6 +4,7 @@ from . import (
     capture_inputs,
     connector,
     drafter_sizes,
+    group_schedules,
     idle_rank,
     in_process,
     latent,
@@ -11,13 +12,16 @@ from . import (
     recurrent,
     recurrent_counts,
     recurrent_prefixes,
+    recurrent_unmended,
     scheduled_drafts,
     sleep,
     window_blocks,
 )
 
 PATCHES = (
+    *recurrent_unmended.PATCHES,
     *(in_process.PATCH, *scheduled_drafts.PATCHES, *drafter_sizes.PATCHES, *latent.PATCHES),
     *(*recurrent.PATCHES, recurrent_counts.PATCH, recurrent_prefixes.PATCH, window_blocks.PATCH),
     *(connector.PATCH, idle_rank.PATCH, sleep.PATCH, *pending_copies.PATCHES, capture_inputs.PATCH),
+    group_schedules.PATCH,
 )

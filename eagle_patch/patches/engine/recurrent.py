@@ -25,8 +25,8 @@ from eagle_patch.seams.planned import around
 from eagle_patch.seams.runners import V1_EXECUTE, V1_RUNNER, V2_EXECUTE
 from eagle_patch.seams.worker import V1_RUNNER_BUILT, V2_RUNNER_BUILT
 
-_BUILD = "vllm.v1.attention.backends.gdn_attn:GDNAttentionMetadataBuilder.build"
-_BUILD_ALL = OnInstance(f"{V1_RUNNER}._build_attention_metadata", parameters=("use_spec_decode",))
+BUILD_GATED = "vllm.v1.attention.backends.gdn_attn:GDNAttentionMetadataBuilder.build"
+BUILD_ALL = OnInstance(f"{V1_RUNNER}._build_attention_metadata", parameters=("use_spec_decode",))
 _DRAFTS = "num_decode_draft_tokens_cpu"
 
 
@@ -56,7 +56,7 @@ def _tell_of_accepted_tokens(call: Call[Any]) -> object:
 def _always_tell(plan: Plan, runner: Any) -> None:
     runner.num_accepted_tokens.gpu.fill_(1)  # a warm-up's 0 would point before the first state
     runner.num_accepted_tokens.np.fill(1)
-    _BUILD_ALL.wrap(runner, _tell_of_accepted_tokens)
+    BUILD_ALL.wrap(runner, _tell_of_accepted_tokens)
 
 
 STATES = Patch(
@@ -64,17 +64,17 @@ STATES = Patch(
     gives="right output from a recurrent target when a request has no draft, as at max_model_len",
     without_it=Harm.WRONG_ANSWERS,
     needed_by=lambda launch: launch.has_gated_delta_layers,
-    gap=Gap(">=0.11.1,<0.34.0", Defines(_BUILD_ALL.where)),
+    gap=Gap(">=0.11.1,<0.34.0", Defines(BUILD_ALL.where)),
     hooks=(
-        around(_BUILD, _treat_every_decode_as_drafted, parameters=(_DRAFTS,)),
+        around(BUILD_GATED, _treat_every_decode_as_drafted, parameters=(_DRAFTS,)),
         V1_RUNNER_BUILT.on(_always_tell),
-        _BUILD_ALL,
+        BUILD_ALL,
     ),
     upstream=fixed_file("0.32.0", "v1/worker/gpu/model_states/mamba_hybrid.py"),
 )
 
 #: Earlier builders, once they are told, take a short prompt for a draft.
-_KNOWS_SHORT_PROMPTS = Passes(
+KNOWS_SHORT_PROMPTS = Passes(
     "vllm.v1.attention.backends.mamba_attn",
     "split_decodes_and_prefills",
     "treat_short_extends_as_decodes",
@@ -84,8 +84,8 @@ MAMBA_STATES = Patch(
     gives="right output from a Mamba-2 target after a step in which no request has a draft",
     without_it=Harm.WRONG_ANSWERS,
     needed_by=lambda launch: launch.is_recurrent and not launch.has_gated_delta_layers,
-    gap=Gap(">=0.19.0,<0.34.0", Defines(_BUILD_ALL.where) & _KNOWS_SHORT_PROMPTS),
-    hooks=(V1_RUNNER_BUILT.on(_always_tell), _BUILD_ALL),
+    gap=Gap(">=0.19.0,<0.34.0", Defines(BUILD_ALL.where) & KNOWS_SHORT_PROMPTS),
+    hooks=(V1_RUNNER_BUILT.on(_always_tell), BUILD_ALL),
     upstream=fixed_file("0.32.0", "v1/worker/gpu_model_runner.py"),
 )
 

@@ -12,6 +12,7 @@ from eagle_patch.seams.views import Scheduler
 
 _FILE = "v1/core/sched/scheduler.py"
 _SCHEDULE = f"{SCHEDULER}.schedule"
+_STEP = OnInstance(_SCHEDULE)
 _ALLOCATE = OnInstance(
     "vllm.v1.core.kv_cache_manager:KVCacheManager.allocate_slots",
     parameters=("num_lookahead_tokens", "delay_cache_blocks"),
@@ -27,8 +28,14 @@ def _reserve_from_the_first_step(plan: Plan, scheduler: Any) -> None:
             call.kwargs["num_lookahead_tokens"] = slots
         return call.proceed()
 
+    def schedule(call: Call[Any]) -> object:
+        if len(scheduler.requests) == len(scheduler.running):  # a wrapper would only cost time
+            return call.proceed()
+        with _ALLOCATE.wrapped(scheduler.kv_cache_manager, allocate):
+            return call.proceed()
+
     if slots and len(scheduler.kv_cache_config.kv_cache_groups) > 1:
-        _ALLOCATE.wrap(scheduler.kv_cache_manager, allocate)
+        _STEP.wrap(scheduler, schedule)
 
 
 FIRST_SLOTS = Patch(
@@ -39,7 +46,7 @@ FIRST_SLOTS = Patch(
         ">=0.10.1,<0.23.0",
         Contains(_SCHEDULE, "0 if request.num_computed_tokens == 0 else self.num_lookahead_tokens"),
     ),
-    hooks=(SCHEDULER_STARTED.on(_reserve_from_the_first_step), _ALLOCATE),
+    hooks=(SCHEDULER_STARTED.on(_reserve_from_the_first_step), _STEP, _ALLOCATE),
     upstream=fixed_file("0.23.0", _FILE),
 )
 

@@ -104,7 +104,7 @@ def _update_with_counts_in_range(call: Call[Any]) -> object:
     """Beside a penalty, the runner goes on counting a request's rejected tokens as its own."""
     batch, running = call.instance.input_batch, call.args[0].scheduled_cached_reqs
     counts = batch.num_tokens_no_spec
-    if counts.max() + call.instance.num_spec_tokens + 1 >= batch.max_model_len:
+    if (counts[: batch.num_reqs] >= batch.max_model_len - call.instance.num_spec_tokens - 1).any():
         for name, generated in zip(running.req_ids, running.num_output_tokens, strict=True):
             if (row := batch.req_id_to_index.get(name)) is not None:
                 counts[row] = min(counts[row], batch.num_prompt_tokens[row] + generated)

@@ -29,15 +29,15 @@ _CALLERS = (
 )
 
 
-def _schedule_for(query_heads: int, kv_heads: int, head_size: int, dtype: Any) -> int:
-    return hash((query_heads, kv_heads, head_size, dtype.itemsize)) % 2**31
+def _schedule_for(requests: int, heads: int, kv_heads: int, head_size: int, dtype: Any) -> int:
+    return hash((requests, heads, kv_heads, head_size, dtype.itemsize)) % 2**31
 
 
 def get_scheduler_metadata(
     *, num_heads_q: int, num_heads_kv: int, headdim: int, qkv_dtype: Any, **batch: Any
 ) -> Tensor:
     """Version 3 plans its tiles ahead of time. This notes only the shape that it planned for."""
-    schedule = _schedule_for(num_heads_q, num_heads_kv, headdim, qkv_dtype)
+    schedule = _schedule_for(batch["batch_size"], num_heads_q, num_heads_kv, headdim, qkv_dtype)
     return torch.tensor([schedule], dtype=torch.int32)
 
 
@@ -60,9 +60,9 @@ def flash_attn_varlen_func(
 ) -> Any:
     if not q.dtype == k.dtype == v.dtype:
         raise RuntimeError(f"FlashAttention was given {q.dtype} queries and {k.dtype} keys.")
-    schedule = _schedule_for(q.shape[1], k.shape[-2], q.shape[2], q.dtype)
+    schedule = _schedule_for(len(cu_seqlens_q) - 1, q.shape[1], k.shape[-2], q.shape[2], q.dtype)
     if scheduler_metadata is not None and scheduler_metadata[0] != schedule:
-        raise RuntimeError("FlashAttention's schedule was made for another layer's heads or dtype.")
+        raise RuntimeError("FlashAttention's schedule was made for another batch, heads or dtype.")
 
     if cu_seqlens_k is not None:
         bounds = itertools.pairwise(cu_seqlens_k.tolist())
