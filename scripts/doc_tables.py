@@ -12,13 +12,14 @@ from typing import TypeVar
 import yaml
 
 from eagle_patch import matrix
+from eagle_patch.core.patch import hooks_in
 from eagle_patch.launch.plan import Patch
 from eagle_patch.matrix import Release
 from eagle_patch.platforms import cpu
 from eagle_patch.runtime.process import PATCHES
 from scripts.gpu import REPORTS
 from scripts.matrix_file import REQUEST_RESULTS, request_results
-from scripts.records import hooks_in, on_release
+from scripts.records import on_release
 
 _K = TypeVar("_K")
 _WORDS = yaml.safe_load(Path(__file__).with_name("matrix_rows.yaml").read_text())

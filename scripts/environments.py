@@ -9,6 +9,7 @@ import fcntl
 import hashlib
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -103,10 +104,22 @@ def cpu_build(name: str) -> Path:
 
 def vendor(name: str) -> Path:
     """A Python that has a vendor's wheel and a stand-in device ahead of a release's packages."""
-    pins, devices = _pins("vendors", name), ROOT / "tests/vendors/devices"
+    pins, devices = _vendor_pins(name), ROOT / "tests/vendors/devices"
     # Its declared dependencies need the device.
     folder = package(f"vllm-{name.replace('-', '==')}", *pins.get("with", ()))
     return _launcher(pins["release"], folder, devices / pins["device"], devices / "common")
+
+
+def _vendor_pins(name: str) -> Any:
+    """A vllm-ascend that the matrix lacks goes with the vLLM of its own number."""
+    matrix = _read_matrix()
+    if name in matrix["vendors"] or not (found := re.match(r"ascend-((\d+\.\d+)\.\d+)", name)):
+        return _pins("vendors", name)
+    pins, exact = _pins("vendors", "ascend-0.35.0rc1"), found[1]
+    if exact in matrix["releases"]:
+        return pins | {"release": exact}
+    release = max(x for x in matrix["releases"] if x.startswith(f"{found[2]}."))
+    return pins | {"release": release, "with": [f"vllm=={exact}", *pins["with"]]}
 
 
 def _pins(section: str, name: str) -> Any:

@@ -53,8 +53,8 @@ class Hook:
         return self.where
 
     def fault_in_files(self, code: Symbols) -> str | None:
-        """Only vLLM's files are read. A hook on another package is checked once that has loaded."""
-        if not self.module.startswith("vllm."):
+        """None also for a hook on another package, which is checked once that has loaded."""
+        if not self.module.startswith(f"{code.package}."):
             return None
         if not code.has_module(self.module):
             return f"there is no {self.module}"

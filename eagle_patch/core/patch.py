@@ -1,7 +1,7 @@
 """The patch record. It says all that its patch does, since all checks go by it."""
 
 import enum
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -40,6 +40,12 @@ class Variant:
 
 
 Part = Hook | Variant
+
+
+def hooks_in(parts: Iterable[Part]) -> Iterator[Hook]:
+    """Those of every variant."""
+    for part in parts:
+        yield from hooks_in(part.hooks) if isinstance(part, Variant) else (part,)
 
 
 def moved(release: str, is_moved: Sign, before: Part, after: Part) -> Variant:

@@ -26,7 +26,7 @@ class Symbol:
 
 class Symbols:
     def __init__(self, sources: Sources) -> None:
-        self._sources = sources
+        self._sources, self.package = sources, sources.package
         self._modules: dict[str, Symbol] = {}
         #: Every module that an answer has depended on.
         self.consulted: set[str] = set()
@@ -100,7 +100,7 @@ class Symbols:
                     yield self._value(module, value) or Symbol(module, None)
             case ast.ImportFrom(names=aliases):
                 source = self._imported_module(module, statement)
-                is_outside = source.partition(".")[0] != "vllm"
+                is_outside = source.partition(".")[0] != self.package
                 for alias in aliases:
                     if alias.name == "*":
                         yield self.find(source, name)

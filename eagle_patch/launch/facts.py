@@ -72,6 +72,13 @@ class Launch:
         return self.is_recurrent and "linear_conv_kernel_dim" in self.target.config
 
     @property
+    def has_window(self) -> bool:
+        """Whether a request can outgrow a sliding window of the target's."""
+        config = self.target.config
+        window = config.get("sliding_window") if config.get("use_sliding_window", True) else None
+        return isinstance(window, int) and window < self.max_model_len
+
+    @property
     def mixes_attention(self) -> bool:
         """Whether a latent-attention (MLA) target has a dense head."""
         return self.target.is_latent and not self.head.is_latent

@@ -1,15 +1,17 @@
 """vllm-kunlun uses vLLM's own runner and proposer, so the general patches reach it.
 
 But two of its ways to attend are wrong for a request that brings several tokens after cached ones,
-as each does whose draft is tested. So those requests are shown to it as one row for each token.
+as with a draft or a later chunk of a prompt. So those are shown to it as one row for each token.
 """
 
 import functools
 import inspect
+import math
 import sys
 from typing import Any
 
-from eagle_patch.core import Call, Harm
+from eagle_patch.core import Call, Defines, Harm, OnInstance
+from eagle_patch.core.symbols import Symbols
 from eagle_patch.launch import Patch, Plan
 from eagle_patch.platforms.adapter import Adapter
 from eagle_patch.platforms.token_rows import one_row_a_token
@@ -18,25 +20,46 @@ from eagle_patch.seams.planned import around, in_argument
 
 _BUILDER = "vllm_kunlun.v1.attention.backends.mla.common:MLACommonMetadataBuilder"
 _DENSE_BUILDER = "vllm_kunlun.v1.attention.backends.kunlun_attn:KunlunAttentionMetadataBuilder"
+_PREFILL = OnInstance(
+    "vllm_kunlun.v1.attention.backends.mla.common:MLACommonImpl._flash_attn_varlen_diff_headdims",
+    parameters=("q", "softmax_scale"),
+)
+#: By how much DeepSeek-V3's YaRN scales attention. They give it to the kernel for every model.
+_FIXED_SCALE = (1 + 0.1 * math.log(40)) ** 2
 
 
-def _put_drafts_first(plan: Plan, call: Call[Any]) -> None:
+def _set_up_latent_attention(plan: Plan, call: Call[Any]) -> None:
     call.proceed()
     call.instance.vllm_config = call["vllm_config"]  # where the next step's plan is looked for
     call.instance.reorder_batch_threshold = 1 + plan.launch.num_speculative_tokens
+    layers = call["vllm_config"].compilation_config.static_forward_context
+    for attention in (layers[name].impl for name in call["layer_names"]):
+        if _PREFILL.name not in vars(attention):  # a layer may get several builders
+            _PREFILL.wrap(attention, _with_the_models_scale)
 
 
-def _decode_token_by_token(plan: Plan, call: Call[Any]) -> object:
+def _with_the_models_scale(call: Call[Any]) -> object:
+    query = call["q"]
+    if not math.isclose(ratio := call["softmax_scale"] * query.shape[-1] ** 0.5, _FIXED_SCALE):
+        call["q"] = query * (ratio / _FIXED_SCALE)
+    return call.proceed()
+
+
+def _decode_token_by_token(plan: Plan, call: Call[Any], *, with_chunks: bool = True) -> object:
+    """Decodes come first, so every request up to the last with cached tokens becomes one."""
     batch, threshold = call["common_attn_metadata"], call.instance.reorder_batch_threshold
-    is_decode = (batch.query_start_loc_cpu.diff() <= threshold).cumprod(0).bool()  # they come first
-    call["common_attn_metadata"] = one_row_a_token(batch, is_decode)
+    counts = batch.query_start_loc_cpu.diff()
+    is_decode = counts <= threshold
+    if with_chunks:
+        is_decode |= (batch.seq_lens_cpu > counts).flip(0).cumsum(0).flip(0) > 0
+    call["common_attn_metadata"] = one_row_a_token(batch, is_decode.cumprod(0).bool())
     return call.proceed()
 
 
 def _decode_as_the_kernel_needs(plan: Plan, call: Call[Any]) -> object:
     """Given a kernel that takes a window, they tell it that each request has one token."""
     is_needed = call["common_attn_metadata"].max_query_len > 1 and _kernel_takes_a_window()
-    return _decode_token_by_token(plan, call) if is_needed else call.proceed()
+    return _decode_token_by_token(plan, call, with_chunks=False) if is_needed else call.proceed()
 
 
 @functools.cache
@@ -50,11 +73,12 @@ _UNREPORTED = "It has not been reported to vllm-kunlun."
 # Their prefill kernel is given the queries' spans for the keys too.
 LATENT_TARGET = Patch(
     name="kunlun-latent-target",
-    gives="right output from an MLA target that tests drafts, on Kunlun",
+    gives="right output from an MLA target, also after cached tokens, on Kunlun",
     without_it=Harm.WRONG_ANSWERS,
     needed_by=lambda launch: launch.target.is_latent,
     hooks=(
-        around(f"{_BUILDER}.__init__", _put_drafts_first, find_plan=in_argument),
+        around(f"{_BUILDER}.__init__", _set_up_latent_attention, find_plan=in_argument),
+        _PREFILL,
         around(f"{_BUILDER}.build", _decode_token_by_token, parameters=("common_attn_metadata",)),
     ),
     upstream=_UNREPORTED,
@@ -73,10 +97,11 @@ DENSE_ATTENTION = Patch(
     upstream=_UNREPORTED,
 )
 
-ADAPTERS = (
-    Adapter(
-        versions="==0.11.1",
-        patches=(LATENT_TARGET, DENSE_ATTENTION),
+
+def adapt(code: Symbols) -> Adapter:
+    with_builders = (_BUILDER, LATENT_TARGET), (_DENSE_BUILDER, DENSE_ATTENTION)
+    return Adapter(
+        shape="vLLM's runner and proposer",
+        patches=tuple(patch for builder, patch in with_builders if Defines(builder).is_in(code)),
         bypasses=(f"{PROPOSER}.prepare_next_token_ids_padded",),
-    ),
-)
+    )

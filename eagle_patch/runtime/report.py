@@ -10,7 +10,7 @@ import importlib_metadata
 
 import eagle_patch
 from eagle_patch.core.registry import PatchStatus
-from eagle_patch.platforms.catalogue import adapter_for
+from eagle_patch.platforms.catalogue import installed_adapter, installed_vendor
 from eagle_patch.platforms.plugins import active_plugin
 from eagle_patch.runtime.process import REGISTRY
 
@@ -76,7 +76,8 @@ def describe_patches() -> PatchReport:
         install.was_tested(plugin),
         _kernel() if has_platform else None,
         eagle_patch.status(),
-        plugin and PluginReport(*plugin, adapter_for(plugin) is not None),
+        plugin
+        and PluginReport(*plugin, plugin == installed_vendor() and bool(installed_adapter())),
     )
 
 

@@ -5,10 +5,11 @@ from contextlib import ExitStack
 from contextvars import ContextVar
 from typing import Any
 
-from eagle_patch.core import Call, Event, Seam, Wrap
+from eagle_patch.core import Call, Event, Part, Seam, Wrap
 from eagle_patch.launch import Plan, manifest
 from eagle_patch.seams.planned import Scope
 from eagle_patch.seams.views import SpeculativeConfig, VllmConfig
+from eagle_patch.text import logger
 
 
 def _configure_head(call: Call[SpeculativeConfig]) -> object:
@@ -69,6 +70,18 @@ HEAD_FILE_READ: Event[Callable[[Plan, dict[str, Any]], None]] = Event(_FILE)
 HEAD_CONFIGURED: Event[Callable[[Plan, SpeculativeConfig], None]] = Event(_HEAD)
 CONFIGURING_ENGINE: Event[Callable[[Plan, VllmConfig], None]] = Event(_ENGINE)
 ENGINE_CONFIGURED: Event[Callable[[Plan, VllmConfig], None]] = Event(_ENGINE)
+
+
+def without_speculation(what: str, way_out: str) -> Part:
+    """For a launch that is right only without it. No later step of the launch's patches runs."""
+
+    def go_without(plan: Plan, config: Any) -> None:
+        logger.warning(
+            "Speculation is switched off, as it changes the answers of %s. %s", what, way_out
+        )
+        config.speculative_config = None
+
+    return CONFIGURING_ENGINE.on(go_without)
 
 
 def layer_settings(written: dict[str, Any]) -> dict[str, Any]:

@@ -24,14 +24,18 @@ def is_ascend(since="0", until="99"):
 ON_V2 = is_ascend("0.34")
 
 
+def yarn(factor):
+    scales = {"factor": factor, "mscale": 1.0, "mscale_all_dim": 1.0}
+    return {"type": "yarn", "original_max_position_embeddings": 256} | scales
+
+
 def set_up():
     del os.environ["EAGLE_PATCH_REFERENCE"]
+    if is_ascend("0.19"):
+        unbound = {"enable_cpu_binding": False}
+        engine.DEFAULTS.update(kv_cache_memory_bytes=32 << 20, additional_config=unbound)
     if ON_V2:
-        engine.DEFAULTS.update(
-            kv_cache_memory_bytes=32 << 20,
-            kernel_config={"enable_jit_warmup": False},
-            additional_config={"enable_cpu_binding": False},
-        )
+        engine.DEFAULTS["kernel_config"] = {"enable_jit_warmup": False}
     else:  # without Triton, they use their torch code
         del os.environ["TRITON_INTERPRET"], os.environ["CUDA_VISIBLE_DEVICES"]
     if NAME == "kunlun":
@@ -39,13 +43,13 @@ def set_up():
         # Its latent attention takes only the sizes of the published models.
         for family in ("deepseek_v2", "deepseek_v3"):
             FAMILIES[family] |= {"kv_lora_rank": 512, "qk_rope_head_dim": 64}
+            FAMILIES[family]["rope_scaling"] = yarn(40.0)  # whose scale its prefill always has
         # Its router's kernel always makes the chosen experts' weights add up to 1.
         for family in ("qwen2_moe", "qwen3_moe"):
             FAMILIES[family]["norm_topk_prob"] = True
     if is_ascend(until="0.12"):  # whose latent attention needs YaRN, as the published models have
-        yarn = {"factor": 1.0, "original_max_position_embeddings": 256, "mscale": 1.0}
         for family in ("deepseek_v2", "deepseek_v3"):
-            FAMILIES[family]["rope_scaling"] = yarn | {"type": "yarn", "mscale_all_dim": 1.0}
+            FAMILIES[family]["rope_scaling"] = yarn(1.0)
         # It ranks groups of experts as DeepSeek-V3 does only where there are 256 experts.
         FAMILIES["deepseek_v3"]["n_group"] = 1
 

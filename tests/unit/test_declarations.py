@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from eagle_patch.core import Install, OnInstance, gate
+from eagle_patch.core.patch import hooks_in
 from eagle_patch.core.sources import Sources
 from eagle_patch.platforms import ascend, cpu, kunlun
 from eagle_patch.runtime.process import PATCHES
-from scripts.records import hooks_in
 from support import release
 from support.marks import every_release
 from support.records import by_the_record

@@ -140,8 +140,8 @@ def test_matrix():
 
 
 def test_the_reasons_in_the_metrics():
+    from eagle_patch.core.patch import hooks_in
     from eagle_patch.runtime.process import PATCHES
-    from scripts.records import hooks_in
 
     steps = (getattr(hook, "step", None) for x in PATCHES for hook in hooks_in(x.hooks))
     held = "options min-tokens logit-bias when-async async-logprobs on-v2 thinking-budget"

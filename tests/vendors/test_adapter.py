@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from eagle_patch.platforms.catalogue import adapter_for, installed_vendor
+from eagle_patch.platforms.catalogue import installed_adapter
 from eagle_patch_reference import engine
 from eagle_patch_reference.engine import launch
 from eagle_patch_reference.process import in_child
@@ -20,7 +20,7 @@ from support.lifecycle import launch_without
 from support.marks import slow
 from support.target_cases import attentive, keyed
 
-PATCHES = {patch.name for patch in adapter_for(installed_vendor()).patches}
+PATCHES = {patch.name for patch in installed_adapter().patches}
 #: For each patch of an adapter: a pair that needs it, and what goes wrong without it.
 NEEDED_BY = {
     "ascend-dense-draft": (lambda x: keyed(x, "deepseek_v3"), "AssertionError"),

@@ -1,32 +1,23 @@
 """On a few releases no wrapper can keep a recurrent target's state right, so it gets no drafts."""
 
 from collections.abc import Callable
-from typing import Any
 
 from eagle_patch.core import Contains, Defines, Gap, Harm
-from eagle_patch.launch import Launch, Patch, Plan
+from eagle_patch.launch import Launch, Patch
 from eagle_patch.patches.engine.recurrent import BUILD_ALL, BUILD_GATED, KNOWS_SHORT_PROMPTS
-from eagle_patch.seams.config import CONFIGURING_ENGINE
+from eagle_patch.seams.config import without_speculation
 from eagle_patch.seams.runners import HAS_V1
-from eagle_patch.text import logger
 
 
 def _patch(name: str, layers: str, has_them: Callable[[Launch], bool], gap: Gap, to: str) -> Patch:
-    def go_without(plan: Plan, config: Any) -> None:
-        logger.warning(
-            "Speculation is switched off: on %s it changes the answers of a target with %s. "
-            "To get it, use vLLM %s or later.",
-            *(plan.vllm, layers, to),
-        )
-        config.speculative_config = None
-
+    what = f"a target with {layers} on this vLLM"
     return Patch(
         name=name,
         gives=f"right output from a target with {layers}, by switching speculation off",
         without_it=Harm.WRONG_ANSWERS,
         needed_by=lambda launch: has_them(launch) and not launch.is_on_plugin,
         gap=gap,
-        hooks=(CONFIGURING_ENGINE.on(go_without),),
+        hooks=(without_speculation(what, f"To get it, use vLLM {to} or later."),),
     )
 
 

@@ -119,12 +119,12 @@ OWN_LAYOUT = (
     _given_the_config("_allocate_kv_cache_tensors", _set_up_each_models_cache),
     _given_the_config("_reshape_kv_cache_tensors", _set_up_each_models_cache),
 )
-OWN_LAYOUT_IN_0_11 = (
-    _given_the_config("initialize_kv_cache_tensors_deepseek_mla", _set_up_the_heads_cache_too),
-)
+LATENT_IN_0_11 = "initialize_kv_cache_tensors_deepseek_mla"
+OWN_LAYOUT_IN_0_11 = _given_the_config(LATENT_IN_0_11, _set_up_the_heads_cache_too)
 SLOTS = _given_the_config("may_reinitialize_input_batch", _show_plain_specs)
 #: On 0.13.0, a full graph's capture gives every layer the metadata of the last group.
-TARGETS_GRAPHS = around(f"{RUNNER}._build_dummy_attn_metadata", _without_the_heads_groups)
+DUMMY_METADATA = f"{RUNNER}._build_dummy_attn_metadata"
+TARGETS_GRAPHS = around(DUMMY_METADATA, _without_the_heads_groups)
 #: 0.11.0 wants all builders to ask for one order, but a dense head's can do with any.
 TARGETS_ORDER = around(f"{RUNNER}.calculate_reorder_batch_threshold", _without_the_heads_groups)
 SHORT_PROMPTS = around(

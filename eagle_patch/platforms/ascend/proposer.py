@@ -10,9 +10,11 @@ from eagle_patch.patches.heads.shared_weights import share_only_what_is_missing
 from eagle_patch.patches.requests.lora import unwrap_borrowed_layers
 from eagle_patch.seams.planned import Scope
 
-MODULE = "vllm_ascend.spec_decode.eagle_proposer"
-#: From 0.13.0 it makes each decode step's metadata, all before the first pass runs.
-NEXT_STEP = OnInstance(f"{MODULE}:SpecDecodeBaseProposer.attn_update_stack_num_spec_norm")
+#: From 0.13.0rc2 it makes each decode step's metadata, all before the first pass runs.
+NEXT_STEP = OnInstance(
+    "vllm_ascend.spec_decode.eagle_proposer:EagleProposer.attn_update_stack_num_spec_norm"
+)
+_HOST_LENGTHS = {"seq_lens_cpu": 0, "_seq_lens_cpu": 0, "num_computed_tokens_cpu": 1}
 CHOOSE_GRAPH = OnInstance("vllm.v1.cudagraph_dispatcher:CudagraphDispatcher.dispatch")
 
 
@@ -67,17 +69,21 @@ def correct_the_batch(plan: Plan, call: Call[Any]) -> Scope:
     """Later versions advance the batch, and build from that."""
     proposer, rejected = call.instance, call["num_rejected_tokens_gpu"]
     # With context parallelism they work the lengths out in another way.
-    if rejected is None or proposer.pcp_size * proposer.dcp_size > 1:
+    if rejected is None or getattr(proposer, "pcp_size", 1) * proposer.dcp_size > 1:
         return nullcontext()
+    count = len(call["next_token_ids"])
+    # Not as a difference, since 0.30 takes the rejected tokens off the device's lengths itself.
+    kept = call["common_attn_metadata"].seq_lens[:count] - rejected[:count]
 
     def next_step(step: Call[object]) -> object:
-        if step["draft_step"] == 1:
+        if step.args[0] == 1:  # the step's number, which has changed its name
             batch = step["old_common_metadata"] = copy.copy(step["old_common_metadata"])
-            count, on_host = step["batch_size"], rejected.cpu()
-            for name in ("seq_lens", "seq_lens_cpu", "num_computed_tokens_cpu"):
-                lengths = getattr(batch, name).clone()  # the original is the runner's
-                lengths[:count] -= (on_host if name.endswith("_cpu") else rejected)[:count]
-                setattr(batch, name, lengths)
+            on_host = kept.cpu()
+            right = {name: on_host - less for name, less in _HOST_LENGTHS.items()}
+            for name, values in (right | {"seq_lens": kept}).items():
+                if (lengths := vars(batch).get(name)) is not None:
+                    setattr(batch, name, lengths := lengths.clone())  # the original is the runner's
+                    lengths[:count] = values
         return step.proceed()
 
     return NEXT_STEP.wrapped(proposer, next_step)

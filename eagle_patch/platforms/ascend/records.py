@@ -1,12 +1,13 @@
-"""What each of the adapter's patches gives. Its hooks depend on the version."""
+"""What each of the adapter's patches gives. Its hooks depend on the shape."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 
 from eagle_patch.checkpoints.rotary import Rotary
 from eagle_patch.core import Harm, Part
 from eagle_patch.draft_control.record import is_controlled
 from eagle_patch.launch import Launch, Patch, Subject
 from eagle_patch.launch.facts import drafts_several, has_stages
+from eagle_patch.launch.methods import Method
 from eagle_patch.launch.plan import about
 from eagle_patch.patches.targets.aux_ids import takes_no_aux
 
@@ -84,17 +85,37 @@ backends = _record(
     Harm.FEWER_DRAFTS,
     lambda launch: launch.has_backend,
 )
-draft_control = _record(
-    "draft-control", "a draft length that follows the load", Harm.FEWER_DRAFTS, is_controlled
+
+whole_states = _record(
+    "whole-states",
+    "aux states that are neither split by token nor left out of a cached graph",
+    Harm.CRASH,
+    lambda launch: bool(launch.aux_ids),
+)
+windows = _record(
+    "windows",
+    "right output from a target with a sliding window, by switching speculation off",
+    Harm.WRONG_ANSWERS,
+    lambda launch: launch.has_window,
+    Subject.ENGINE,
 )
 
 
-def limits(*, takes_layers: bool) -> Patch:
+def draft_control(hook: Part, *, serves_mtp: bool) -> Patch:
+    gives = "a draft length that follows the load"
+    subject = Subject.DRAFT_CONTROL if serves_mtp else Subject.PROPOSER
+    return _record("draft-control", gives, Harm.FEWER_DRAFTS, is_controlled, subject)(hook)
+
+
+def limits(takes_layers: bool, can_mix: bool, takes_latent: Container[Method]) -> Patch:
     def refusals(launch: Launch) -> Iterator[str]:
         if launch.head.num_layers > 1 and not takes_layers:
             yield "This vllm-ascend takes only heads of one layer. Use another head."
-        if launch.head.is_latent and launch.method.takes_aux_states:
-            yield "This vllm-ascend takes no EAGLE-3 head with latent attention. Use a dense one."
+        if launch.head.is_latent and launch.method not in takes_latent:
+            kind = "EAGLE-3" if launch.method.takes_aux_states else "EAGLE-1"
+            yield f"This vllm-ascend takes no {kind} head with latent attention. Use a dense one."
+        if launch.mixes_attention and not can_mix:
+            yield "This vllm-ascend has no cache for a dense head beside MLA. Use 0.11.0 or later."
         if has_stages(launch):
             yield "This vllm-ascend cannot run EAGLE with pipeline stages. Use one stage."
 

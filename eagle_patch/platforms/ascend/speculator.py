@@ -6,14 +6,22 @@ from typing import Any
 
 from eagle_patch.backends import selection
 from eagle_patch.backends.dispatch import current_round, outside_round
-from eagle_patch.core import Call, OnInstance, Overlay, resolve, swapped
+from eagle_patch.core import Call, OnInstance, Overlay, Wrap, resolve, swapped
 from eagle_patch.core.wrapping import proxy
 from eagle_patch.launch import Plan
-from eagle_patch.patches.proposer.backend_dispatch import call_swapped_function, dispatcher_of
+from eagle_patch.patches.proposer.backend_dispatch import (
+    call_swapped_function,
+    capture_v2,
+    dispatcher_of,
+)
+from eagle_patch.platforms.adapter import Adapter
+from eagle_patch.platforms.ascend import records
+from eagle_patch.seams.planned import around, around_any_launch
 
 MODULE = "vllm_ascend.worker.v2.spec_decode.target_dependent_ar.speculator"
 THEIRS = f"{MODULE}:AscendTargetDependentARSpeculator"
 HOST_LENGTHS = OnInstance(f"{THEIRS}._get_seq_lens_cpu")
+_LATER_STEPS = f"{THEIRS}._run_multi_step_decode"
 _BUILDS_FOR_DRAFTS = "vllm.v1.worker.gpu.spec_decode.speculator:"
 
 
@@ -57,3 +65,29 @@ def give_the_last_word(plan: Plan | None, call: Call[Any]) -> object:
     with outside_round():
         theirs = call.proceed()
     return theirs and dispatcher_of(plan, call.instance).build_anew(current, theirs, keep=True)
+
+
+def adapter() -> Adapter:
+    later_steps = around(
+        _LATER_STEPS,
+        leave_out_rejected,
+        parameters=("input_batch", "num_rejected", "num_reqs"),
+    )
+    holders = MODULE, "vllm_ascend.worker.v2.attn_utils"
+    return Adapter(
+        shape="only a V2 runner",
+        patches=(
+            records.ROTARY_TABLE,
+            records.rejected_tokens(HOST_LENGTHS, later_steps),
+            records.backends(
+                *(Wrap(f"{x}:build_attn_metadata_wrapper", keep_our_swap_on_top) for x in holders),
+                around_any_launch(f"{THEIRS}._build_attn_metadata", give_the_last_word),
+                around_any_launch(f"{THEIRS}.capture", capture_v2),
+            ),
+        ),
+        inherited=(_LATER_STEPS,),
+        backend_limits=(
+            "on vllm-ascend with full graphs, the replayed decode steps take their lengths from "
+            "the batch, and not from the backend's metadata.",
+        ),
+    )

@@ -59,14 +59,14 @@ def prefill_attention(
         out[a:b] = _attend(q[a:b], *seen, window=swa_left)
 
 
-def attention(q, k_cache, v_cache, out, is_causal, context_seq_lod_cpu, softmax_lse, **_):
+def attention(q, k_cache, v_cache, out, is_causal, context_seq_lod_cpu, softmax_lse, alpha, **_):
     """Latent prefill. It is given one set of spans, for the queries and the keys alike.
 
-    The plugin also passes DeepSeek-V3's YaRN scale as a constant, which is ignored.
+    The plugin's ``alpha`` is DeepSeek-V3's YaRN scale, so we take it for a factor of the usual one.
     """
     for a, b in itertools.pairwise(context_seq_lod_cpu.tolist()):
         seen = k_cache[a:b], v_cache[a:b]
-        out[a:b], softmax_lse[:, a:b] = attend(q[a:b], *seen, q.shape[-1] ** -0.5, is_causal)
+        out[a:b], softmax_lse[:, a:b] = attend(q[a:b], *seen, alpha / q.shape[-1] ** 0.5, is_causal)
 
 
 def speculative_attention(
