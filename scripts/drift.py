@@ -1,7 +1,8 @@
 """Holds the patches' records against published releases: those given, or all, or ``newest``.
 
 On each, the code must call for the very hooks that the version does, and so must the code alone,
-without its version. A run on all of them also writes the digests by which a launch knows them.
+without its version. A run on all of them also writes the digests by which a launch knows them,
+and holds each published version of a vendor's package against the adapter that its code gets.
 """
 
 import json
@@ -10,15 +11,19 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+from packaging.version import Version
+
 from eagle_patch import matrix
 from eagle_patch.core import Install, gate, published
 from eagle_patch.core.sources import Sources
-from eagle_patch.platforms import cpu
+from eagle_patch.platforms import catalogue, cpu
 from eagle_patch.runtime import process
 from scripts.records import on_release
-from scripts.sources import download, newest
+from scripts.sources import download, newest, versions
 
 PATCHES = (*process.PATCHES, *cpu.PATCHES)
+#: Earlier ones have no drafting loop for a head that eagle-patch can reach.
+_FIRST_OF_VENDORS = Version("0.10.2rc1")
 
 
 class _Findings(NamedTuple):
@@ -59,13 +64,25 @@ def _listed(found: dict[str, _Findings]) -> published.Listed:
     }
 
 
+def _examine_vendors(project: str, version: Version) -> tuple[str, list[str]]:
+    sources = Sources.read(download(str(version), project), catalogue.PACKAGES)
+    faults = [f"{name}: {fault}" for name, fault in catalogue.faults_in(sources).items() if fault]
+    return f"{project} {version}", faults
+
+
 def main(chosen: list[str]) -> int:
-    versions = [newest() if x == "newest" else x for x in chosen or matrix.load()]
+    releases = [newest() if x == "newest" else x for x in chosen or matrix.load()]
+    projects = () if chosen else catalogue.MODULES
+    vendors = [
+        (x, version) for x in projects for version in versions(x) if version >= _FIRST_OF_VENDORS
+    ]
     with ProcessPoolExecutor(2) as pool:
-        found = dict(zip(versions, pool.map(_examine, map(download, versions)), strict=True))
-    for version, (faults, *_) in found.items():
-        print(f"vLLM {version}: {'drift' if faults else 'no drift'}.", *faults, sep="\n  ")
-    if any(x.faults for x in found.values()):
+        found = dict(zip(releases, pool.map(_examine, map(download, releases)), strict=True))
+        all_faults = {f"vLLM {release}": x.faults for release, x in found.items()}
+        all_faults.update(pool.map(_examine_vendors, *zip(*vendors, strict=True)))
+    for name, faults in all_faults.items():
+        print(f"{name}: {'drift' if faults else 'no drift'}.", *faults, sep="\n  ")
+    if any(all_faults.values()):
         return 1
     if not chosen and (listed := _listed(found)) != published.listed():
         published.PATH.write_text(json.dumps(listed, indent=1) + "\n")

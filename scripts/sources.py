@@ -1,4 +1,4 @@
-"""Downloads vLLM's published sources. ``python -m scripts.sources VERSION`` prints the file."""
+"""Downloads published sources. ``python -m scripts.sources VERSION`` prints the file."""
 
 import functools
 import os
@@ -12,15 +12,20 @@ from scripts.environments import CACHE
 
 
 def newest() -> str:
-    published = (Version(x.version) for x in _published() if x.version and not x.is_yanked)
-    return str(max(version for version in published if not version.is_prerelease))
+    return str(max(version for version in versions("vllm") if not version.is_prerelease))
 
 
-def download(version: str) -> Path:
+def versions(project: str) -> list[Version]:
+    return sorted(
+        {Version(x.version) for x in _published(project) if x.version and not x.is_yanked}
+    )
+
+
+def download(version: str, project: str = "vllm") -> Path:
     """The source archive, or the ten times larger wheel if the release has no archive."""
-    candidates = [file for file in _published() if file.version == version]
+    candidates = [file for file in _published(project) if file.version == version]
     if not candidates:
-        sys.exit(f"The package index has no vLLM {version}.")
+        sys.exit(f"The package index has no {project} {version}.")
     file = min(candidates, key=lambda file: file.package_type != "sdist")
     path = CACHE / "sources" / Path(file.filename).name
     if not path.exists():
@@ -36,9 +41,9 @@ def _index() -> PyPISimple:
 
 
 @functools.cache
-def _published() -> list[DistributionPackage]:
+def _published(project: str) -> list[DistributionPackage]:
     with _index() as index:
-        return index.get_project_page("vllm").packages
+        return index.get_project_page(project).packages
 
 
 if __name__ == "__main__":

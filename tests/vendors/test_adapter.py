@@ -45,6 +45,7 @@ def test_the_target_alone_gives_transformers_tokens(workshop, family):
 def test_every_patch_is_shown_to_be_needed():
     with_own_tests = "ascend-backends", "ascend-limits", "ascend-past-tokens"
     with_own_tests += "ascend-draft-control", "ascend-rotary-table", "ascend-own-noise"
+    with_own_tests += "ascend-windows", "ascend-whole-states"
     assert PATCHES.issubset({*NEEDED_BY, *with_own_tests, *FOR_FULL_GRAPHS})
 
 
@@ -111,8 +112,7 @@ def test_deepseek_with_only_a_prompt_that_is_shorter_than_a_draft(workshop):
 
 @slow
 def test_chunked_prefill(workshop):
-    # Kunlun's latent attention is wrong in a prompt's later chunks, with a draft or without.
-    pair = keyed(workshop, "deepseek_v3" if vendor.NAME == "ascend" else "mixtral")
+    pair = keyed(workshop, "deepseek_v3")
     outcome = launch(pair, patched=True, max_num_batched_tokens=16)
     assert outcome.error is None, outcome.log
     assert outcome.value.completions == pair.completions

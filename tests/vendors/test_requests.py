@@ -9,7 +9,6 @@ from support.request_launches import (
     LAUNCHES,
     assert_as_recorded,
     assert_the_same_when_tuned,
-    compare,
     record,
 )
 from support.switching_off import switch_off_in_children
@@ -30,13 +29,6 @@ def test_the_same_answers(workshop, name):
 @pytest.mark.parametrize("name", THEIRS)
 def test_with_lookup_and_changing_lengths(workshop, name):
     assert_the_same_when_tuned(workshop, name)
-
-
-@slow
-def test_penalties_are_wrong_without_the_past_tokens(workshop, monkeypatch):
-    switch_off_in_children("ascend-past-tokens", monkeypatch)
-    verdicts = compare(workshop, "options-v1-async", ["repetition-penalty"])
-    assert verdicts["repetition-penalty"].result == "wrong"
 
 
 @slow

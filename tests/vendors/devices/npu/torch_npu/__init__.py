@@ -11,7 +11,7 @@ import types
 import torch
 from any_device import missing
 
-from . import attention, device, experts, graphs, kernels, triton_interpreter
+from . import attention, device, experts, graphs, kernels, slots, triton_interpreter
 
 __version__ = torch.__version__
 
@@ -61,5 +61,7 @@ for _name, _kernel in (experts.EXTENSION | {"npu_gemma_rms_norm": kernels.gemma_
     setattr(torch.ops._C_ascend, _name, _kernel)
 if os.environ.get("TRITON_INTERPRET") == "1":
     triton_interpreter.install()
+else:
+    slots.install()
 device.install()
 graphs.install()
