@@ -2701,6 +2701,11 @@ vendors:
       two-layer-head: {result: refused, reason: This vllm-ascend takes only heads of one layer. Use another head.}
     code_digest: 1f98ff5d46d2
     stock_digests: 1f129778 3d531f0e 125d37e0 d381dec8 50a675db 4d09831f 8c0d5243 64ab2c94 990011ca f74515c3 2814c675 cc045359 a376fb3a 1bd02d82 e8aa4075 18b6ff20 bf5fc9bc 1739dc47 abca94f6 840416f5 49f3836e 891eea64 0fd226e9 6de21116 1097c8a5 171c09ee 1d0c38b0 4470ace4 b8805c1b 5e66f2eb 0d8d48ef acb23845 c14eedaa d214b95c 0601ea8d 0cea6aa7 09904ed9 026df507 2e809df5 852d7cba 727ef5ed 92edd8c6 7f59528a 83c5f1f0 abcdbcf3 339fcfc9 85922cd5 ef20c9ef 2c52cc29 e15ef976 ab8be8bb 2d16269e
+  ascend-0.13.0rc1:
+    install:
+      release: 0.13.0
+      device: npu
+      with: [pandas<3, python-dateutil, pytz, six, tzdata]
   ascend-0.13.0:
     install:
       release: 0.13.0
@@ -2907,6 +2912,11 @@ vendors:
       two-layer-head: {result: patched, stock: 'wrong drafts, silently'}
     code_digest: 1f98ff5d46d2
     stock_digests: e6de4ed6 44d5e4d8 83c7d69c cbf47c55 f6c7a770 16bc514a 2ed370a9 2921d8e4 78a2a91a 5c4e14ff 0e7da069 de95e403 133a844e 4977ceef 3468f6ca 16ed6580 948f85c2 8cd24db3 146e130f 8bf71cbe f9b2c3ce 8f5dc864 d7aa02d0 ede6b812 5ad67c5a cead7dd0 72f3eedc 33f1deb0 3a57bea6 a2ecbe52 fb3003c1 b0784662 a56ffd27 3c5a777d 37b723ba 305c74db 227530ed 186df04b 3acbdb0b a1178084 a6d86281 b1f99ac3 0ed973f9 c48b1b42 9dfa7fe2 5ebf2daa bd03d55e 476ebc2f 5087df81 314761bb 036a7558 d7631614
+  ascend-0.23.0:
+    install:
+      release: 0.23.0
+      device: npu
+      with: [pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]
   ascend-0.35.0rc1:
     install:
       release: 0.35.0

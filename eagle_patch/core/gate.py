@@ -2,6 +2,8 @@
 
 import ast
 import functools
+import inspect
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
@@ -144,4 +146,20 @@ class _LoadedCode:
     build: Install
 
     def tree(self, where: str) -> ast.AST | None:
-        return tree_of(resolve(where)) if replaced_by(where) else self.build.code.tree(where)
+        is_theirs = replaced_by(where) and not _calls_the_original(where)
+        return tree_of(resolve(where)) if is_theirs else self.build.code.tree(where)
+
+
+def _calls_the_original(where: str) -> bool:
+    """As a third party's wrapper does, which leaves vLLM's fault in place."""
+    if not inspect.isfunction(theirs := inspect.unwrap(resolve(where))):
+        return False
+    used = inspect.getclosurevars(theirs)
+    functions = map(
+        inspect.unwrap, filter(callable, (*used.nonlocals.values(), *used.globals.values()))
+    )
+    name = re.split("[.:]", where)[-1]
+    return any(
+        getattr(x, "__name__", "") == name and str(x.__module__).startswith("vllm.")
+        for x in functions
+    )

@@ -118,6 +118,19 @@ def test_flash_attention_in_several_cache_groups_with_graphs(workshop):
     assert outcome.value.completions == pair.completions and "target" in outcome.replayed
 
 
+@needs("0.13.0", "0.34.0")
+def test_a_recurrent_targets_first_chunk_of_one_token(workshop):
+    """It gets the blocks, and so the old state, of the request that has just left."""
+    pair = with_target(recurrent(workshop), config={"dtype": "float16"})
+    greedy = {"temperature": 0, "detokenize": False} | _SCORED
+    running = soak.Request(pair.prompts[0], greedy | {"max_tokens": 12})
+    leaving = soak.Request(pair.prompts[0], greedy | {"max_tokens": 1})
+    late = soak.Request(pair.prompts[0], greedy | {"max_tokens": 2}, arrives=2)
+    beside = {"max_num_batched_tokens": 5, "async_scheduling": False}
+    env = FIRST_RUNNER | IN_PROCESS
+    _assert_as_alone(pair, [[running, leaving, late]], beside, env, dtype="float16")
+
+
 def _assert_as_alone(pair, traffics, beside, env, **options):
     plain = engine.arguments(pair, speculative_config=None, **options)
     alone = in_child(answer_alone, plain, traffics, env=env | {"EAGLE_PATCH": "0"})

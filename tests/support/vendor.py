@@ -47,7 +47,9 @@ def set_up():
         # Its router's kernel always makes the chosen experts' weights add up to 1.
         for family in ("qwen2_moe", "qwen3_moe"):
             FAMILIES[family]["norm_topk_prob"] = True
-    if is_ascend(until="0.12"):  # whose latent attention needs YaRN, as the published models have
+    if is_ascend(
+        until="0.13.0rc2"
+    ):  # whose latent attention needs YaRN, as the published models have
         for family in ("deepseek_v2", "deepseek_v3"):
             FAMILIES[family]["rope_scaling"] = yarn(1.0)
         # It ranks groups of experts as DeepSeek-V3 does only where there are 256 experts.

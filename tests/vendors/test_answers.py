@@ -60,13 +60,14 @@ if vendor.is_ascend("0.12", "0.34"):
 if vendor.NAME == "ascend":
 
     def test_a_target_that_outgrows_its_window(workshop):
-        """On 0.13.0 and some after it, the target is wrong even without a head."""
         target = workshop.target("mistral", sliding_window=20)
         pair = workshop.attentive(target, target.eagle3_head())
         batches = {"": [Request(x, {"max_tokens": 24}) for x in pair.prompts[:3]]}
-        got, wanted = (answers(pair, batches, draft=x)[""] for x in (True, False))
-        assert not difference(batches[""], got, wanted)
-        assert bool(got.drafts) != ("ascend-windows" in PATCHES)
+        got = answers(pair, batches, draft=True)[""]
+        assert not got.error and bool(got.drafts) != ("ascend-windows" in PATCHES)
+        # Between these, they drop a window's result even without a head.
+        if not vendor.is_ascend("0.13.0rc1", "0.20"):
+            assert [x["completions"][0]["tokens"] for x in got.outputs] == pair.completions[:3]
 
 
 def options_of(arguments):

@@ -21,13 +21,15 @@ from eagle_patch.core import (
 )
 from eagle_patch.launch import Patch, Plan
 from eagle_patch.patches.upstream import fixed_file
-from eagle_patch.seams.planned import around
+from eagle_patch.seams.planned import around, in_argument
 from eagle_patch.seams.runners import V1_EXECUTE, V1_RUNNER, V2_EXECUTE
+from eagle_patch.seams.views import Tensor
 from eagle_patch.seams.worker import V1_RUNNER_BUILT, V2_RUNNER_BUILT
 
-BUILD_GATED = "vllm.v1.attention.backends.gdn_attn:GDNAttentionMetadataBuilder.build"
+_BUILDER = "vllm.v1.attention.backends.gdn_attn:GDNAttentionMetadataBuilder"
+BUILD_GATED = f"{_BUILDER}.build"
 BUILD_ALL = OnInstance(f"{V1_RUNNER}._build_attention_metadata", parameters=("use_spec_decode",))
-_DRAFTS = "num_decode_draft_tokens_cpu"
+_DRAFTS, _LAYERS = "num_decode_draft_tokens_cpu", "_eagle_patch_layers"
 
 
 def _treat_every_decode_as_drafted(plan: Plan, call: Call[Any]) -> object:
@@ -35,10 +37,26 @@ def _treat_every_decode_as_drafted(plan: Plan, call: Call[Any]) -> object:
     if (drafts := call[_DRAFTS]) is not None:
         batch = call["common_attn_metadata"]
         lengths = getattr(batch, "seq_lens_cpu_upper_bound", None)
-        has_state = (batch.seq_lens_cpu if lengths is None else lengths) > 1
-        decodes = ((batch.query_start_loc_cpu.diff() == 1) & has_state)[: len(drafts)]
+        is_first = ((batch.seq_lens_cpu if lengths is None else lengths) == 1)[: len(drafts)]
+        decodes = (batch.query_start_loc_cpu.diff() == 1)[: len(drafts)]
         call[_DRAFTS] = drafts.masked_fill(decodes, 1)
+        for row in (decodes & is_first).nonzero().flatten().tolist():
+            _clear_state(call.instance, batch.block_table_tensor[row, :1].long())
     return call.proceed()
+
+
+def _clear_state(builder: Any, block: Tensor) -> None:
+    """For a request's very first token, since only a prefill knows to start from nothing."""
+    from torch.utils._pytree import tree_leaves
+
+    layers = builder.vllm_config.compilation_config.static_forward_context
+    for state in tree_leaves([layers[name].kv_cache for name in vars(builder)[_LAYERS]]):
+        state.index_fill_(0, block, 0)
+
+
+def _note_layers(plan: Plan, call: Call[Any]) -> None:
+    call.proceed()
+    vars(call.instance)[_LAYERS] = call["layer_names"]
 
 
 def _tell_of_accepted_tokens(call: Call[Any]) -> object:
@@ -66,6 +84,9 @@ STATES = Patch(
     needed_by=lambda launch: launch.has_gated_delta_layers,
     gap=Gap(">=0.11.1,<0.34.0", Defines(BUILD_ALL.where)),
     hooks=(
+        around(
+            f"{_BUILDER}.__init__", _note_layers, parameters=("layer_names",), find_plan=in_argument
+        ),
         around(BUILD_GATED, _treat_every_decode_as_drafted, parameters=(_DRAFTS,)),
         V1_RUNNER_BUILT.on(_always_tell),
         BUILD_ALL,

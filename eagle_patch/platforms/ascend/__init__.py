@@ -98,7 +98,6 @@ class _V1:
         )
         if self._edits_in_place:
             yield records.no_aux_states(around(f"{RUNNER}.load_model", proposer.feed_final_state))
-        if self._has_own_runner:
             yield records.cache_slots(caches.SLOTS)
         if self._can_mix and not self._has(RUNNER, "self._get_layer_kv_cache_specs"):
             yield records.dense_head(caches.SHORT_PROMPTS, *self._for_a_dense_head())
@@ -134,6 +133,8 @@ class _V1:
             yield records.rejected_tokens(
                 around(self._next_step, proposer.correct_the_metadata, parameters=parameters)
             )
+        elif not self._has(drafting.where, "attn_metadata.query_start_loc_list = ..."):
+            yield records.rejected_tokens(drafting.planned.on(proposer.correct_in_place))
         steps = backend_steps
         each_round = (
             steps.round_edited_in_place if self._edits_in_place else steps.round_prepared_ahead

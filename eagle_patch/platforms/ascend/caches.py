@@ -96,9 +96,7 @@ def show_a_dense_runner(plan: Plan, call: Call[Any]) -> Scope:
     proposer, runner = call.instance, call.instance.runner
     if not runner.attn_groups:  # the profile run comes before there are any
         return nullcontext()
-    # 0.11.0 keeps one name.
-    layer = getattr(proposer, "attn_layer_name", None) or proposer.attn_layer_names[0]
-    group = attention_group(runner, layer)
+    group = attention_group(runner, draft_layers(proposer)[0])
     own = {"attn_groups": [[group]], "attn_backend": group.backend}
     if getattr(runner, "attn_mask", ()) is None:
         own["attn_mask"] = proposer.attn_mask_builder.get_splitfuse_attn_mask()

@@ -1,6 +1,7 @@
 """Their V1 proposer has its own ways of loading the head and of preparing the later draft steps."""
 
 import copy
+import itertools
 from contextlib import nullcontext
 from typing import Any
 
@@ -51,7 +52,25 @@ def replay_only_uniform_batches(plan: Plan, call: Call[Any]) -> Scope:
     return CHOOSE_GRAPH.wrapped(call.instance.runner.cudagraph_dispatcher, dispatch)
 
 
-# Their kernels take lengths from the host, so both of these wait for the device once a round.
+# Their kernels take lengths from the host, so each of these waits for the device.
+
+
+def correct_in_place(plan: Plan, call: Call[Any]) -> Scope:
+    """Their own loop edits the first pass's metadata, and leaves some of it as it was."""
+    from vllm.forward_context import get_forward_context
+
+    runs, count = itertools.count(), len(call["next_token_ids"])
+
+    def before_model(model: object, args: object, inputs: dict[str, Any]) -> None:
+        if next(runs):
+            metadata = get_forward_context().attn_metadata
+            metadata.seq_lens = (inputs["positions"][:count].cpu() + 1).int()
+            metadata.seq_lens_list = metadata.seq_lens.tolist()
+            metadata.actual_seq_lengths_q = list(range(1, count + 1))
+
+    model = call.instance.model
+    hook: Scope = model.register_forward_pre_hook(before_model, prepend=True, with_kwargs=True)
+    return hook
 
 
 def correct_the_metadata(plan: Plan, call: Call[Any]) -> object:
