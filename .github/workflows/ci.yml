@@ -22,7 +22,7 @@ jobs:
           ${{ fromJSON(contains(fromJSON('["push", "pull_request"]'), github.event_name)
           && '[".ci/run lint", ".ci/run 0.10.1.1", ".ci/run 0.11.0", ".ci/run 0.13.0",
           ".ci/run 0.23.0", ".ci/run 0.35.0", ".ci/run cpu-0.13.0", ".ci/run ascend-0.13.0",
-          ".ci/run kunlun-0.11.1"]' || '["make matrix", "make drift VLLM=newest"]') }}
+          ".ci/run ascend-0.23.0", ".ci/run kunlun-0.11.1"]' || '["make matrix", "make drift VLLM=newest"]') }}
     steps:
       - uses: actions/checkout@v4
         with:

@@ -34,6 +34,8 @@ def set_up():
     if is_ascend("0.19"):
         unbound = {"enable_cpu_binding": False}
         engine.DEFAULTS.update(kv_cache_memory_bytes=32 << 20, additional_config=unbound)
+    if is_ascend("0.19", "0.34"):  # their compiler's output cannot be saved by CUDA's newer torch
+        os.environ["VLLM_USE_AOT_COMPILE"] = "0"
     if ON_V2:
         engine.DEFAULTS["kernel_config"] = {"enable_jit_warmup": False}
     else:  # without Triton, they use their torch code

@@ -119,6 +119,36 @@ def states(result):
     return {patch["name"]: patch["state"] for patch in json.loads(result.stdout)["patches"]}
 
 
+def drift_of(tmp_path, package, files):
+    for name, text in (files | {"__init__.py": "raise SystemExit"}).items():
+        (path := tmp_path / package.replace("_", "-") / package / name).parent.mkdir(
+            parents=True, exist_ok=True
+        )
+        path.write_text(text)
+    return cli("drift", tmp_path / package.replace("_", "-"), "--json")
+
+
+def test_a_vendors_checkout_is_held_against_its_adapter(tmp_path):
+    builder = "class KunlunAttentionMetadataBuilder:\n  def build(self, renamed): ..."
+    result = drift_of(tmp_path, "vllm_kunlun", {"v1/attention/backends/kunlun_attn.py": builder})
+    assert (result.returncode, states(result)) == (1, {"kunlun-dense-attention": "drifted"})
+    assert "takes no common_attn_metadata" in result.stdout
+
+
+def test_a_vendors_code_of_an_unknown_shape(tmp_path):
+    result = drift_of(tmp_path, "vllm_ascend", {})
+    assert (result.returncode, states(result)) == (1, {"adapter": "drifted"})
+
+
+def test_a_plugin_without_an_adapter_is_told_whose_runners_it_has(tmp_path):
+    runners = (
+        "class Base(GPUModelRunner): ...\nclass AModelRunner(Base): ...\nclass BModelRunner: ..."
+    )
+    result = drift_of(tmp_path, "vllm_other", {"runner.py": runners})
+    assert states(result) == {"AModelRunner": "intact", "BModelRunner": "not needed"}
+    assert drift_of(tmp_path, "unrelated", {}).returncode == 2
+
+
 def test_the_installed_release_reads_as_it_runs():
     result = cli("drift", INSTALL.root, "--json")
     assert result.returncode == 0

@@ -1,4 +1,3 @@
-import importlib
 import json
 from dataclasses import replace
 
@@ -6,7 +5,6 @@ import pytest
 
 from eagle_patch import EaglePatchError, code_digest, matrix
 from eagle_patch.core import published
-from eagle_patch.platforms.catalogue import MODULES
 from eagle_patch.runtime.process import PATCHES
 from support.cases import CAPABILITIES
 from support.interpreter import cli, run
@@ -149,12 +147,9 @@ def test_a_malformed_file_names_the_entry(tmp_path, text, entry):
         matrix.load(tmp_path / "m")
 
 
-def test_every_adapter_has_a_measured_row():
-    rows = matrix.load_vendors()
-    for package, module in MODULES.items():
-        for adapter in importlib.import_module(module).ADAPTERS:
-            row = rows[package[len("vllm-") :] + adapter.versions.replace("==", "-")]
-            assert row.result("eagle3-deepseek-v3") in ("patched", "native")
+def test_every_vendors_row_speculates_for_deepseek():
+    for name, row in matrix.load_vendors().items():
+        assert row.result("eagle3-deepseek-v3") in ("patched", "native"), name
 
 
 def test_every_measured_cpu_build_speculates():

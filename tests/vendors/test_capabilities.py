@@ -29,7 +29,7 @@ def with_patches(case, workshop):
     if refusal := outcome.problems.get("release-too-old") or outcome.problems.get("unsupported"):
         assert not outcome.began_loading
         return Cell("refused", reason=refusal), outcome
-    if case.name == "mla-sliding-window-draft" and vendor.is_ascend(until="0.34"):
+    if case.name == "mla-sliding-window-draft" and vendor.is_ascend(until="0.20"):
         assert outcome.value.completions == pair.completions and fault(outcome, pair)
         return Cell("not applicable", reason="Their attention ignores a head's window."), outcome
     if fault(outcome, pair):
