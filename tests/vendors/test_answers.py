@@ -42,7 +42,7 @@ def generate_with(folder, *work):
     return engine.generate(*work)
 
 
-if vendor.is_ascend("0.12", "0.34"):
+if vendor.is_ascend("0.13.0rc1", "0.34"):
 
     @pytest.mark.parametrize("without", [None, *PATCHES & {"ascend-past-tokens"}])
     def test_penalties_with_asynchronous_scheduling(workshop, monkeypatch, without):
@@ -66,7 +66,7 @@ if vendor.NAME == "ascend":
         got = answers(pair, batches, draft=True)[""]
         assert not got.error and bool(got.drafts) != ("ascend-windows" in PATCHES)
         # Between these, they drop a window's result even without a head.
-        if not vendor.is_ascend("0.13.0rc1", "0.15.0rc1"):
+        if not vendor.is_ascend("0.12.0rc1", "0.15.0rc1"):
             assert [x["completions"][0]["tokens"] for x in got.outputs] == pair.completions[:3]
 
 

@@ -110,7 +110,7 @@ class _V1:
             yield from caches.OWN_LAYOUT
         rounds = [self._drafting, self._dummy_run]
         if self._edits_in_place:
-            rounds = [self._seam("generate_token_ids") if self._has_own_runner else self._drafting]
+            rounds = [self._seam("generate_token_ids")]
         yield from (seam.planned.on(caches.show_a_dense_runner) for seam in rounds)
         if not (self._edits_in_place or self._has_own_groups):
             yield around(f"{self._name}._update_full_graph_params", caches.update_graphs_as_dense)
