@@ -131,6 +131,18 @@ def test_a_recurrent_targets_first_chunk_of_one_token(workshop):
     _assert_as_alone(pair, [[running, leaving, late]], beside, env, dtype="float16")
 
 
+@needs("0.13.0", "0.34.0")
+def test_a_recurrent_target_that_sits_a_step_out(workshop):
+    """Its draft might reach the limit, so it waits for the result, out of the runner's batch."""
+    pair = with_target(recurrent(workshop), config={"dtype": "float16"})
+    greedy = {"temperature": 0, "detokenize": False} | _SCORED
+    texts = [(pair.prompts[i] + pair.completions[i])[:21] for i in range(3)]
+    traffic = [soak.Request(text, greedy | {"max_tokens": 26 - len(text)}) for text in texts]
+    options = {"dtype": "float16", "max_model_len": 26}
+    env = FIRST_RUNNER | IN_PROCESS
+    _assert_as_alone(pair, [traffic], {"async_scheduling": True}, env, **options)
+
+
 def _assert_as_alone(pair, traffics, beside, env, **options):
     plain = engine.arguments(pair, speculative_config=None, **options)
     alone = in_child(answer_alone, plain, traffics, env=env | {"EAGLE_PATCH": "0"})

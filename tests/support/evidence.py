@@ -198,6 +198,7 @@ EVIDENCE = {
     "gated-delta-unmended": by(
         (f"{_STEPS}gated_delta_layers_on_the_first_releases_that_have_them",)
     ),
+    "recurrent-pauses": by((f"{_STEPS}a_recurrent_target_that_sits_a_step_out",), since="0.13.0"),
     "rejection-draws": by((f"{_RACES}the_first_samplers_draws",)),
     "pending-lengths": by((f"{_RACES}nothing_changes_while_it_is_being_copied", "text")),
     "pending-picture-mask": by((f"{_RACES}nothing_changes_while_it_is_being_copied", "pictures")),

@@ -21,7 +21,8 @@ from . import (
 PATCHES = (
     *recurrent_unmended.PATCHES,
     *(in_process.PATCH, *scheduled_drafts.PATCHES, *drafter_sizes.PATCHES, *latent.PATCHES),
-    *(*recurrent.PATCHES, recurrent_counts.PATCH, recurrent_prefixes.PATCH, window_blocks.PATCH),
+    *(*recurrent.PATCHES, *recurrent_counts.PATCHES, recurrent_prefixes.PATCH),
+    window_blocks.PATCH,
     *(connector.PATCH, idle_rank.PATCH, sleep.PATCH, *pending_copies.PATCHES, capture_inputs.PATCH),
     group_schedules.PATCH,
 )

@@ -1,14 +1,16 @@
-"""Each request's count of accepted tokens moves with its row, and is then sought in the old one."""
+"""A request's count of accepted tokens picks its recurrent state, and the V1 runner loses it."""
 
 from typing import Any
 
-from eagle_patch.core import Call, Contains, Gap, Harm, moved
+from eagle_patch.core import Call, Contains, Defines, Gap, Harm, moved
 from eagle_patch.launch import Patch, Plan
+from eagle_patch.patches.engine.recurrent import BUILD_ALL
 from eagle_patch.patches.requests.common import PREPARE_INPUTS, UPDATE_STATES
 from eagle_patch.seams.worker import V1_RUNNER_BUILT
 
 
 def _move_all_but_the_counts(call: Call[Any]) -> object:
+    """A count would move with its row, and then be sought in the old one."""
     runner, batch = call.instance, call.instance.input_batch
     if not batch.prev_req_id_to_index:
         return call.proceed()
@@ -29,7 +31,7 @@ def _keep_counts_for_a_prefix_cache(plan: Plan, runner: Any) -> None:
         _keep_counts(plan, runner)
 
 
-PATCH = Patch(
+MOVES = Patch(
     name="recurrent-counts",
     gives="a recurrent target that starts each request from its own state when rows are swapped",
     without_it=Harm.WRONG_ANSWERS,
@@ -45,3 +47,40 @@ PATCH = Patch(
         ),
     ),
 )
+
+
+def _keep_counts_outside_the_batch(plan: Plan, runner: Any) -> None:
+    """A request that sits a step out, as it does near the length limit, comes back with 1."""
+    kept: dict[str, int] = {}
+
+    def update_states(call: Call[Any]) -> object:
+        scheduled, batch = call.args[0], runner.input_batch
+        leaving = batch.req_id_to_index.keys() - scheduled.num_scheduled_tokens.keys()
+        for name in leaving - scheduled.finished_req_ids:
+            if event := getattr(runner, "num_accepted_tokens_event", None):
+                event.synchronize()
+            kept[name] = int(batch.num_accepted_tokens_cpu[batch.req_id_to_index[name]])
+        for name in (*scheduled.finished_req_ids, *scheduled.scheduled_cached_reqs.resumed_req_ids):
+            kept.pop(name, None)
+        return call.proceed()
+
+    def prepare_inputs(call: Call[Any]) -> object:
+        result, batch, counts = call.proceed(), runner.input_batch, runner.num_accepted_tokens
+        for name in kept.keys() & batch.req_id_to_index.keys():
+            row, count = batch.req_id_to_index[name], kept.pop(name)
+            batch.num_accepted_tokens_cpu[row] = counts.np[row] = counts.gpu[row] = count
+        return result
+
+    UPDATE_STATES.wrap(runner, update_states)
+    PREPARE_INPUTS.wrap(runner, prepare_inputs)
+
+
+PAUSES = Patch(
+    name="recurrent-pauses",
+    gives="a recurrent target that goes on from a request's own state after it sits a step out",
+    without_it=Harm.WRONG_ANSWERS,
+    needed_by=lambda launch: launch.is_recurrent,
+    gap=Gap(">=0.11.1,<0.34.0", Defines(BUILD_ALL.where)),
+    hooks=(V1_RUNNER_BUILT.on(_keep_counts_outside_the_batch), UPDATE_STATES, PREPARE_INPUTS),
+)
+PATCHES = MOVES, PAUSES
