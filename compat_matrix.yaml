@@ -2706,6 +2706,66 @@ vendors:
       release: 0.13.0
       device: npu
       with: [pandas<3, python-dateutil, pytz, six, tzdata]
+    measured_at: 4f2b55c
+    code_digest: 017da1b0db96
+    capabilities:
+      attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias'''}
+      aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
+      config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)'}
+      deepseek-float16: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now'}
+      eagle1-qwen2-official: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle3-cohere: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-deepseek-v2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-gemma2: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
+      eagle3-gemma3: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
+      eagle3-glm4-moe: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-internlm2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-kimi-k2: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-mistral: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-mixtral: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-multimodal: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-phi3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-qwen2-moe: {result: patched, stock: 'AttributeError: ''Qwen2MoeForCausalLM'' object has no attribute ''set_aux_hidden_state_layers'''}
+      eagle3-qwen2: {result: native}
+      eagle3-qwen3-moe: {result: native}
+      eagle3-qwen3: {result: native}
+      edge-ids-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      edge-ids-qwen2-moe: {result: patched, stock: 'AttributeError: ''Qwen2MoeForCausalLM'' object has no attribute ''set_aux_hidden_state_layers'''}
+      edge-ids-qwen2: {result: patched, stock: 'wrong drafts, silently'}
+      every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
+      fc-norm: {result: patched, stock: 'KeyError: ''fc_norm.0.weight'''}
+      four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])'}
+      full-graphs-eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      full-graphs-eagle3-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      graphs-eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      in-process-engine: {result: patched, stock: 'no drafts, silently'}
+      layout-angelslim: {result: patched, stock: 'wrong drafts, silently'}
+      layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now'}
+      layout-eagle-authors: {result: native}
+      layout-modelopt-no-aux: {result: patched, stock: 'TypeError: ''NoneType'' object is not iterable'}
+      layout-modelopt: {result: patched, stock: 'wrong drafts, silently'}
+      layout-specforge: {result: patched, stock: 'wrong drafts, silently'}
+      layout-speculators-qwen3: {result: patched, stock: 'KeyError: ''layers.0.self_attn.k_norm.weight'''}
+      layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])'}
+      layout-torchspec-mla: {result: refused, reason: 'This vllm-ascend takes no EAGLE-3 head with latent attention. Use a dense one. This vllm-ascend would give the target the head''s rotary settings, which differ, so the output would be wrong. Use a head with dense attention, or one that was trained with the target''s rope_theta and rope_scaling.'}
+      layout-torchspec: {result: patched, stock: 'KeyError: ''fc_norm.0.weight'''}
+      mla-sliding-window-draft: {result: not applicable, reason: Their attention ignores a head's window.}
+      narrow-head: {result: patched, stock: AssertionError}
+      norm-before-fc: {result: patched, stock: 'KeyError: ''input_norm.weight'''}
+      norm-before-residual: {result: native}
+      norm-output: {result: patched, stock: 'wrong drafts, silently'}
+      own-embedding-and-head: {result: patched, stock: 'wrong drafts, silently'}
+      own-kv-heads: {result: patched, stock: wrong tokens}
+      pipeline-deepseek: {result: refused, reason: This vllm-ascend cannot run EAGLE with pipeline stages. Use one stage.}
+      short-rotary-table: {result: patched, stock: 'IndexError: index 32 is out of bounds for dimension 0 with size 32'}
+      sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
+      three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
+      two-layer-head: {result: refused, reason: This vllm-ascend takes only heads of one layer. Use another head.}
+    stock_digests: b63180af c622ac0b e85397fb c89e60fe 484bff56 0613552f 1962a860 db0d16fc 25e2f4b5 8f6a1756 8638ba72 c8e9179d b71452d2 5fa4cdcd 4b2544fa cb7d9a39 7b024b99 21f8ed16 f25d2d48 49f9d715 180d997d 5dfa7b4a 54115556 1ea7aad0 9a21fb76 1d51c8c8 04800b2a 9cd61dfb f4aaeecd 3f41f40f a69d5376 57378a45 4159b632 c967eb63 5fc8e87f 4604f432 d0e66d96 a91b812f 8cd9d70a de9e1bdf 8710aa7e 3a78eba5 9b7c95c5 2b24720c 07664268 2e8810eb 18ad52ae 1078a1d1 d6271dbb d7f45f5a e6a7b9a6 67515c8f
   ascend-0.13.0:
     install:
       release: 0.13.0
@@ -2917,6 +2977,66 @@ vendors:
       release: 0.23.0
       device: npu
       with: [pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]
+    measured_at: 4f2b55c
+    code_digest: 017da1b0db96
+    capabilities:
+      attention-bias: {result: native}
+      aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
+      config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)'}
+      deepseek-float16: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
+      eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now'}
+      eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle3-cohere: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested'}
+      eagle3-deepseek-v2: {result: native}
+      eagle3-deepseek-v3: {result: native}
+      eagle3-gemma2: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested'}
+      eagle3-gemma3: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested'}
+      eagle3-glm4-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested'}
+      eagle3-internlm2: {result: patched, stock: 'AttributeError: Target model does not have ''embed_tokens'' or ''embedding'' attribute'}
+      eagle3-kimi-k2: {result: native}
+      eagle3-mistral: {result: native}
+      eagle3-mixtral: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested'}
+      eagle3-multimodal: {result: patched, stock: 'AssertionError: Model instance must inherit from EagleModelMixin to set auxiliary layers'}
+      eagle3-phi3: {result: native}
+      eagle3-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested'}
+      eagle3-qwen2: {result: native}
+      eagle3-qwen3-moe: {result: native}
+      eagle3-qwen3: {result: native}
+      edge-ids-deepseek-v3: {result: patched, stock: 'TypeError: unsupported operand type(s) for +: ''Tensor'' and ''NoneType'''}
+      edge-ids-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested'}
+      edge-ids-qwen2: {result: native}
+      every-head-option: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
+      fc-norm: {result: native}
+      four-aux-layers: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])'}
+      full-graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      full-graphs-eagle3-deepseek-v3: {result: patched, stock: 'TorchRuntimeError: RuntimeError when making fake tensor call'}
+      graphs-eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      graphs-eagle3-deepseek-v3: {result: patched, stock: 'TorchRuntimeError: RuntimeError when making fake tensor call'}
+      in-process-engine: {result: native}
+      layout-angelslim: {result: patched, stock: 'wrong drafts, silently'}
+      layout-deepspec: {result: patched, stock: 'Model architectures [''Qwen3Eagle3Model''] are not supported for now'}
+      layout-eagle-authors: {result: native}
+      layout-modelopt-no-aux: {result: patched, stock: 'wrong drafts, silently'}
+      layout-modelopt: {result: patched, stock: 'wrong drafts, silently'}
+      layout-specforge: {result: patched, stock: 'wrong drafts, silently'}
+      layout-speculators-qwen3: {result: patched, stock: 'KeyError: ''layers.0.self_attn.k_norm.weight'''}
+      layout-speculators: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 384])'}
+      layout-torchspec-mla: {result: refused, reason: 'This vllm-ascend would give the target the head''s rotary settings, which differ, so the output would be wrong. Use a head with dense attention, or one that was trained with the target''s rope_theta and rope_scaling.'}
+      layout-torchspec: {result: patched, stock: 'wrong drafts, silently'}
+      mla-sliding-window-draft: {result: patched, stock: 'AssertionError: MLA is not supported for slidingwindow'}
+      narrow-head: {result: native}
+      norm-before-fc: {result: native}
+      norm-before-residual: {result: native}
+      norm-output: {result: native}
+      own-embedding-and-head: {result: native}
+      own-kv-heads: {result: patched, stock: 'wrong drafts, silently'}
+      pipeline-deepseek: {result: refused, reason: This vllm-ascend cannot run EAGLE with pipeline stages. Use one stage.}
+      short-rotary-table: {result: patched, stock: 'IndexError: index 32 is out of bounds for dimension 0 with size 32'}
+      sliding-window-target: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested'}
+      three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
+      two-layer-head: {result: patched, stock: 'wrong drafts, silently'}
+    stock_digests: 2ac4fb0b 9915d1c9 9e9f4722 a71dcef0 1451e254 377cd6ec 8f631847 5699039b 6789b9c2 1deee8fa e9dab682 2c39d090 2e429a45 577858ec f6a42597 8d755a06 74ff8455 2831cf79 364e75ee 77394d07 06a03a4c 67c552c3 a8594d25 32ca2dcd af525780 a7f0146f dccab128 8e852196 b2832145 072846b4 dd0cf660 ddf936da efba1b70 a776b01d d2f50d1e 3bc4d399 4d982716 2d737530 e1985eac 519bd105 74c92506 bb33b01f e0862526 0d6a11a0 eac32b13 c18e07e0 e14d25ed 74e0bf8c 15c0251c 15faebff a66277c8 9d747503 def2a299 6c8f2b23 dfe4ba40
   ascend-0.35.0rc1:
     install:
       release: 0.35.0

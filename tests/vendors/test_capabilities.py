@@ -42,7 +42,8 @@ def with_patches(case, workshop):
     assert_right(outcome, pair)
     assert "needs the patch" not in outcome.log
     if case.options.get("enforce_eager") is False:
-        assert outcome.replayed == release.REPLAYED
+        has_no_graphs = {"draft"} if vendor.is_ascend(until="0.13.0rc2") else set()
+        assert outcome.replayed == release.REPLAYED - has_no_graphs
     return Cell("patched"), outcome
 
 
