@@ -60,7 +60,12 @@ if not release.before("0.14.0"):  # from which only a request's first draft is a
 @pytest.mark.parametrize("name", sorted(IN_RANGE - _APART))
 def test_a_launch_fails_without_the_patch(workshop, name):
     pair = CASES["own-kv-heads"].build(workshop)
-    assert fault(lifecycle.launch_without(name, pair), pair)
+    work = engine.generate, (engine.arguments(pair), pair.prompts, len(pair.completions[0]))
+    if name == "cpu-draft-lengths":  # on some releases, a GPU's patch parts the same two halves
+        work = lifecycle.run_without, ("pending-lengths", *work)
+    outcome = in_child(lifecycle.run_without, name, *work, env={"EAGLE_PATCH": "1"})
+    assert fault(outcome, pair)
+    assert name != "cpu-draft-lengths" or outcome.value.completions == pair.completions
 
 
 @needs("0", "0.20.0")
