@@ -78,10 +78,13 @@ def _on(backend: str) -> FindHold:
     return find_hold
 
 
+_ON_GUIDANCE = _on("Guidance")
+
+
 def _on_guidance_after_reasoning(scheduler: Any, request: Request) -> Hold | None:
     """The draft after the end of the reasoning is not checked, and a bad token breaks it."""
     reasons = scheduler.vllm_config.structured_outputs_config.reasoning_parser
-    return _on("Guidance")(scheduler, request) if reasons else None
+    return _ON_GUIDANCE(scheduler, request) if reasons else None
 
 
 def _held(gap: Gap, find_hold: FindHold) -> Variant:
@@ -100,7 +103,7 @@ ROLLBACKS = Patch(
         ),
         _held(
             Gap("<0.11.1", Defines(_GUIDANCE), fix=Contains(_GUIDANCE, "rollback_lag")),
-            _on("Guidance"),
+            _ON_GUIDANCE,
         ),
         _held(
             Gap(
