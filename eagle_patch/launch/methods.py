@@ -29,6 +29,8 @@ _FOR_ANY = Subject.CHECKS | Subject.ENGINE | Subject.REQUESTS | Subject.METRICS
 class Method:
     name: str
     gets: Subject = _FOR_ANY
+    #: Whether anything but lookup makes its drafts.
+    has_drafter: bool = True
     #: In a checkpoint of its own, which we read.
     has_head: bool = False
     takes_aux_states: bool = False
