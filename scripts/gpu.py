@@ -32,7 +32,7 @@ class Run:
         # The suite's conftest selects the reference platform, which hides every GPU.
         chosen = "-k", f"{device} or on_a_device or graph_capture", "tests/ops/test_op.py"
         code, output = self._python("-m", "pytest", "--noconftest", "-q", *chosen)
-        summary = output.strip().rpartition("\n")[2]
+        summary = _publishable(output).strip().rpartition("\n")[2]
         return {"passed": code == 0, "summary": re.sub(r",? \d+ deselected.*", "", summary)}
 
     def op_benchmark(self, device: str) -> dict[str, Any] | None:
@@ -49,7 +49,7 @@ class Run:
             code, output = self._python(*command)
             if code in (0, 1) and output.startswith("{"):
                 return json.loads(output)
-            reason = output[-300:] or f"verify exited with {code}"
+            reason = _publishable(output)[-300:] or f"verify exited with {code}"
             return {"checks": [{"name": x, "result": "fail", "reason": reason} for x in own]}
 
         with ThreadPoolExecutor(lanes) as pool:
@@ -72,6 +72,13 @@ class Run:
         return done.returncode, done.stdout
 
 
+def _publishable(output: str) -> str:
+    """As ``verify`` makes its own report."""
+    from eagle_patch.cli.verify.privacy import Censor
+
+    return Censor().clean(output)
+
+
 def report(run: Run, device: str, names: list[str], lanes: int, *options: str) -> dict[str, Any]:
     """Without paths, addresses or logs, so that it can be committed."""
     op: dict[str, Any] = {"tests": run.op_tests(device), "benchmark": run.op_benchmark(device)}
@@ -79,13 +86,7 @@ def report(run: Run, device: str, names: list[str], lanes: int, *options: str) -
     for check in verified["checks"]:
         if check["result"] == "fail" or check.get("log"):
             print(f"===== {check['name']} =====\n{check.get('log') or check['reason']}")
-    checks = {
-        check["name"]: {
-            "result": check["result"],
-            "reason": re.sub(r"\S*/\S+", "...", check["reason"]),
-        }
-        for check in verified["checks"]
-    }
+    checks = {x["name"]: {"result": x["result"], "reason": x["reason"]} for x in verified["checks"]}
     results = {check["result"] for name, check in checks.items() if name != "next-token-op"}
     has_failed = any(check["result"] == "fail" for check in checks.values())
     return {

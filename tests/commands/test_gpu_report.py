@@ -25,6 +25,14 @@ def test_a_step_that_runs_out_of_time_fails_the_report():
     assert not report["passed"]
 
 
+def test_what_a_broken_step_prints_is_not_published(monkeypatch):
+    said = "ERROR in /home/acme/x.py: 10.20.30.40 refused acme-password"
+    monkeypatch.setenv("VLLM_AUTH", "acme-password")
+    monkeypatch.setattr(gpu.Run, "_python", lambda *_: (2, said))
+    report = json.dumps(gpu.report(gpu.Run(0), "cpu", ["eagle3-qwen2"], 1))
+    assert report.count("ERROR in <hidden> <hidden> refused <hidden>") == 2
+
+
 def test_without_a_report_the_docs_say_that_nothing_ran(tmp_path):
     assert "Nothing has run on a GPU" in doc_tables.hardware(tmp_path)
 

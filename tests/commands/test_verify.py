@@ -1,6 +1,7 @@
 """``eagle-patch verify``, and that its checks can fail."""
 
 import json
+import re
 
 from eagle_patch.backends import register_backend
 from eagle_patch.cli.verify import tiny_pairs
@@ -60,6 +61,30 @@ def test_it_does_not_pass_if_no_engine_could_run(bare):
     process = cli("verify", "--only", "eagle3-qwen2", "next-token-op", "--max-model-len=99999")
     assert process.returncode == 1
     assert "skipped  stock vLLM fails even without a draft" in process.stdout
+
+
+def test_the_report_of_a_failed_launch_can_be_published(bare, tmp_path):
+    env = {
+        "VLLM_AUTH": "s3cr3t-one",
+        "VLLM_S3_CREDENTIALS": "s3cr3t-two",
+        "VLLM_S3CR3T_PORT": "tcp://s3cr3t.invalid:80",
+        "VLLM_CONFIG_ROOT": str(tmp_path / "s3cr3t"),
+        "VLLM_LOGGING_LEVEL": "INFO",
+    }
+    options = "--hf-token", "s3cr3t-three", f"--download-dir={tmp_path}", "--max-model-len=99999"
+    process = cli("verify", "--json", "--only", "eagle3-qwen2", *options, env=env)
+    report = json.loads(process.stdout)
+    (check,) = report["checks"]
+    assert "99999" in check["reason"] and 'File "vllm/engine/arg_utils.py"' in check["log"]
+    assert "s3cr3t" not in process.stdout.lower()
+    assert re.findall(r"""[\s'"=]/\w+/|://""", process.stdout) == []
+    assert report["variables"]["VLLM_LOGGING_LEVEL"] == "INFO"
+    assert "EAGLE_PATCH" not in report["variables"]
+
+
+def test_an_error_in_place_of_the_report_can_be_published(bare):
+    process = cli("verify", "--json", "--hf-tokken", "s3cr3t")
+    assert process.returncode == 2 and "--hf-tokken <hidden>" in process.stderr
 
 
 @slow

@@ -6,13 +6,15 @@ import tempfile
 import textwrap
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from eagle_patch import EaglePatchError
 from eagle_patch.cli.terminal import print_table, progress
 from eagle_patch.cli.verify.checks import CHECKS
 
 if TYPE_CHECKING:
     from eagle_patch.cli.host import Host
+    from eagle_patch.cli.verify.privacy import Censor
     from eagle_patch.cli.verify.verification import Result
     from eagle_patch.runtime.report import PatchReport
 
@@ -28,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="CHECK",
         help=f"run only these checks. The choices are: {', '.join(CHECKS)}",
     )
-    parser.add_argument("--json", action="store_true", help="print JSON, for a bug report")
+    parser.add_argument("--json", action="store_true", help="print JSON that is safe to publish")
     parser.set_defaults(engine_options=[])
     parser.allow_abbrev = False
     parser.epilog = (
@@ -39,12 +41,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from eagle_patch.cli.host import Host
+    from eagle_patch.cli.verify.privacy import Censor
     from eagle_patch.runtime.report import describe_environment, describe_patches
 
-    environment = describe_environment()
-    with progress("Looking at this machine"):
-        host = Host.find(args.engine_options)
-        patches = host.ask(describe_patches)
+    censor = Censor(args.engine_options)
+    try:
+        with progress("Looking at this machine"):
+            host = Host.find(args.engine_options)
+            patches = host.ask(describe_patches)
+    except EaglePatchError as error:
+        if not args.json:
+            raise
+        raise EaglePatchError(censor.clean(str(error)), code=error.code) from None
     results = _run_checks([name for name in CHECKS if name in (args.only or CHECKS)], host)
     # The op alone is no evidence that a draft works.
     launches = [x for x in results if CHECKS[x.name].build] or results
@@ -52,10 +60,18 @@ def run(args: argparse.Namespace) -> int:
 
     if args.json:
         own = {"host": asdict(host), "checks": list(map(asdict, results)), "passed": passed}
-        print(json.dumps(asdict(patches) | asdict(environment) | own, indent=2))
+        report = asdict(patches) | asdict(describe_environment()) | own
+        print(json.dumps(_publishable(report, censor), indent=2))
     else:
         _print(patches, host, results, passed)
     return int(not passed)
+
+
+def _publishable(report: dict[str, Any], censor: "Censor") -> dict[str, Any]:
+    for entry in (*report["patches"], *report["checks"]):
+        entry |= {key: censor.clean(entry[key]) for key in ("reason", "log") if entry.get(key)}
+    report["host"]["engine_options"] = censor.engine_options
+    return report | {"variables": censor.variables}
 
 
 def _run_checks(names: list[str], host: "Host") -> "list[Result]":
