@@ -86,9 +86,13 @@ def locate(location: str, revision: str | None = None, download_dir: str | None 
         return _in_folders(location, path)
     if os.path.exists(path):  # noqa: PTH110
         raise UnreachableError(f"{location}: a file. Give the folder that holds config.json.")
-    if not _REPO_ID.fullmatch(location):
+    if not is_hub_id(location):
         raise UnreachableError(f"{location}: no such folder.", certain="://" not in location)
     return _on_hub(location, revision, download_dir)
+
+
+def is_hub_id(location: str) -> bool:
+    return bool(_REPO_ID.fullmatch(location))
 
 
 def config_alone(path: Path) -> Files:
@@ -113,7 +117,9 @@ def _on_hub(repo: str, revision: str | None, download_dir: str | None) -> Files:
     snapshots = []
     for cache in {None: None, download_dir: None}:  # vLLM keeps only the weights in the second
         with suppress(OSError, ValueError):
+            # Unless it is asked for no file, it refuses a snapshot that lacks any, even a README.
             options: dict[str, Any] = {"revision": revision, "cache_dir": cache}
+            options["ignore_patterns"] = "*"
             snapshots.append(Path(hub.snapshot_download(repo, local_files_only=True, **options)))
     cached = _in_folders(repo, *snapshots)
     if "config.json" in cached.names and _has_all_weights(cached.names):
