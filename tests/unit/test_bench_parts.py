@@ -1,13 +1,18 @@
 """What ``bench`` reads and concludes, and that the command starts without the heavy imports."""
 
 import json
+import shlex
+from contextlib import nullcontext
+from dataclasses import replace
 
 import pytest
 
 from eagle_patch import EaglePatchError
-from eagle_patch.cli.bench import advice, prompts
+from eagle_patch.cli.bench import advice, prompts, sweep, table
 from eagle_patch.cli.bench.timing import AUTO, AUTO_WITH_LOOKUP, Run, Setting
-from eagle_patch.launch.drafting import LENGTH, LOOKUP
+from eagle_patch.cli.bench.workload import Workload
+from eagle_patch.cli.check.pair import examine
+from eagle_patch.cli.host import Host
 from support.interpreter import run
 
 TWO = ["Why is the sky blue?", "Écris « bonjour »,\u2028s'il te plaît."]
@@ -75,25 +80,56 @@ def test_recommendation(seconds, best):
     assert advice.recommend(dict(enumerate(map(timed, seconds), 1)), timed(10)) == best
 
 
-def load(size, one, two, lookup=None):
+def load(size, one, two, auto=None, lookup=None):
     """From each run's seconds, where the plain one takes 10."""
-    runs = {Setting(1): timed(one), Setting(2): timed(two), AUTO: timed(min(one, two))}
-    runs[AUTO_WITH_LOOKUP] = timed(lookup, accepted=150) if lookup else runs[AUTO]
+    runs = {Setting(1): timed(one), Setting(2): timed(two)}
+    if auto:
+        runs[AUTO] = timed(auto)
+        runs[AUTO_WITH_LOOKUP] = timed(lookup, accepted=150) if lookup else runs[AUTO]
     return advice.summarise(size, runs, timed(10), is_greedy=True)
 
 
 @pytest.mark.parametrize(
-    ("loads", "launch", "stops_at"),
+    ("loads", "pays", "fixed", "stops_at"),
     [
-        ([load(1, 8, 6), load(8, 9, 7)], (2, {}), None),
-        ([load(1, 8, 6), load(8, 9, 11), load(32, 12, 14)], (2, {LENGTH: "auto"}), 32),
-        ([load(1, 11, 12), load(8, 8, 9)], (1, {LENGTH: "auto"}), None),
-        ([load(1, 11, 12, lookup=6), load(8, 12, 14)], (2, {LOOKUP: "1"}), 1),
-        ([load(1, 11, 12, lookup=9.9)], None, 1),
+        ([load(1, 8, 6, 6.2), load(8, 9, 7, 7.2)], True, None, None),
+        ([load(1, 8, 6, 7), load(8, 9, 7, 8)], True, 2, None),
+        ([load(1, 6.05, 6, 7), load(8, 7, 7, 8)], True, 1, None),
+        ([load(1, 8, 6, 7), load(8, 9, 7, 7.2)], True, None, None),
+        ([load(1, 8, 6, 7), load(8, 7, 9, 8)], True, None, None),
+        ([load(1, 8, 6, 7, lookup=6)], True, None, None),
+        ([load(1, 8, 6, 7), load(8, 9, 11, 9), load(32, 12, 14, 10)], True, None, 32),
+        ([load(1, 11, 12, 10, lookup=6), load(8, 12, 14, 10)], True, None, 1),
+        ([load(1, 11, 12, 10, lookup=9.9)], False, None, 1),
+        ([load(1, 11, 12, 13)], False, None, 1),
+        ([load(1, 8, 6), load(8, 8, 9)], True, 2, None),
     ],
 )
-def test_advice_over_several_loads(loads, launch, stops_at):
-    assert (advice.launch_with(loads), advice.stops_paying_at(loads)) == (launch, stops_at)
+def test_advice_over_several_loads(loads, pays, fixed, stops_at):
+    found = advice.pays(loads), advice.fixed_length(loads), advice.stops_paying_at(loads)
+    assert found == (pays, fixed, stops_at)
+
+
+@pytest.mark.parametrize(("auto", "more"), [(6, {}), (8, {"num_speculative_tokens": 2})])
+def test_the_launch_line(workshop, monkeypatch, capsys, auto, more):
+    """The launches' times are made up."""
+    runs = {Setting(1): timed(8), Setting(2): timed(6), AUTO_WITH_LOOKUP: timed(auto)}
+    monkeypatch.setattr(sweep._Launches, "sweep", lambda *_: {1: runs})
+    monkeypatch.setattr(sweep._Launches, "plain", lambda _: {1: timed(10)})
+    monkeypatch.setattr(Host, "ask", lambda *_: [])
+    monkeypatch.setenv("EAGLE_PATCH_AUX_LAYERS", "1,3,7")
+    pair = workshop.keyed(workshop.target("qwen2"))
+    checked = replace(examine(str(pair.target), str(pair.draft)), doubts=())
+    workload = Workload("my model", ["Hi"], 100, {1: 1}, 0, False)
+    report = sweep.measure(Host("", "", 1), workload, checked, [1, 2], nullcontext)
+    table.print_report(report, workload.target)
+    *command, config = shlex.split(capsys.readouterr().out.splitlines()[-1])
+    assert command[:5] == [
+        *("EAGLE_PATCH=1", "EAGLE_PATCH_AUX_LAYERS=1,3,7"),
+        *("vllm", "serve", "my model"),
+    ]
+    wanted = {"model": str(pair.draft)} | (more and {"method": "eagle3"} | more)
+    assert json.loads(config) == report.recommended.speculative_config == wanted
 
 
 def test_time_per_token():

@@ -76,15 +76,19 @@ def test_a_bad_description_of_the_target(check, monkeypatch, text):
     assert "EAGLE_PATCH_TARGET must be a JSON object such as" in message
 
 
-def test_the_printed_option_can_be_pasted(check, pair):
-    _, text = check(options=())
-    option, value = shlex.split(text.splitlines()[-1])
-    assert option == "--speculative-config"
-    assert json.loads(value) == {
-        "method": "eagle3",
-        "model": str(pair.draft),
-        "num_speculative_tokens": 3,
-    }
+@pytest.mark.parametrize(
+    "variables",
+    [{}, {"EAGLE_PATCH_AUX_LAYERS": "[1, 3, 7]", "EAGLE_PATCH_ROTARY": "config"}],
+)
+def test_the_launch_line_is_short_and_can_be_pasted(check, pair, monkeypatch, variables):
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    config = {"model": str(pair.draft)}
+    assert shlex.split(check(options=())[1].splitlines()[-1]) == [
+        *("EAGLE_PATCH=1", *map("=".join, variables.items())),
+        *("vllm", "serve", str(pair.target), "--speculative-config", json.dumps(config)),
+    ]
+    assert check()[1]["recommended"] == {"speculative_config": config, "variables": variables}
 
 
 def test_it_imports_no_torch_and_opens_none_of_the_targets_weights(pair):

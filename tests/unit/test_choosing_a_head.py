@@ -11,6 +11,7 @@ from support.checkpoints import read
 from support.marks import needs
 
 KEY = "eagle_aux_hidden_state_layer_ids"
+BASE = "Qwen/Qwen3-8B"
 QWEN3 = {
     "architectures": ["Qwen3ForCausalLM"],
     "model_type": "qwen3",
@@ -77,15 +78,130 @@ def test_heads_are_found_by_the_models_name(saved, check, folder, is_listed):
 def test_the_launch_line_can_be_pasted(saved, check):
     target = saved("my models/Qwen3-8B", QWEN3)
     _, text = check(target)
-    *command, config = shlex.split(text.splitlines()[-1])
+    (*command, config), auto = (shlex.split(x) for x in text.splitlines() if "vllm serve" in x)
     assert command == ["EAGLE_PATCH=1", "vllm", "serve", str(target), "--speculative-config"]
-    assert json.loads(config)["model"] == "AngelSlim/Qwen3-8B_eagle3"
-    assert "have not been run" in text
+    assert json.loads(config) == {"model": "AngelSlim/Qwen3-8B_eagle3"}
+    assert auto == ["EAGLE_PATCH=auto", "vllm", "serve", str(target)]
+    assert "have not been run" in text and "less often" not in text and "MTP" not in text
 
 
 def test_a_models_own_mtp_layer_is_mentioned(saved, check):
-    code, text = check(saved("DeepSeek-V3", DEEPSEEK))
-    assert code == 0 and "no published head" in text and 'mtp", "num_speculative_tokens"' in text
+    code, text = check(target := saved("ours", DEEPSEEK))
+    assert code == 0 and "no published head" in text and "MTP layer and lookup" in text
+    assert text.endswith(f"EAGLE_PATCH=auto vllm serve {target}\n")
+    assert check(target, "--json")[1]["mtp_speculative_config"]["method"].endswith("mtp")
+
+
+@pytest.fixture
+def with_card(saved):
+    def save(name, front, encoding="utf-8", newline="\n"):
+        text = f"---\nlicense: mit\n{front}\n---\n# Café\n\n---\nbase_model: Qwen/Qwen3-32B\n---\n"
+        (folder := saved(name, QWEN3)).joinpath("README.md").write_text(
+            text, encoding, None, newline
+        )
+        return folder
+
+    return save
+
+
+def origins(report):
+    """The models whose heads are listed, and those of them for which it warns."""
+    return list(dict.fromkeys(x["trained_for"] for x in report["heads"])), report["tuned_from"]
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        f"base_model: {BASE}",
+        f"base_model:\n- {BASE}\nbase_model_relation: finetune",
+        f"base_model: ['{BASE}', '{BASE}', 7 8, {{a: b}}]  # twice\ndate: 2025-13-45",
+        f"base_model: {BASE}\nbase_model_relation: adapter",
+        f"base_model: https://huggingface.co/{BASE}/tree/main",
+        "base_model: unsloth/Qwen3-8B-unsloth-bnb-4bit",
+        "base_model: /gone/models/Qwen3-8B/",
+        "base_model: D:\\models\\Qwen3-8B",
+    ],
+)
+def test_a_fine_tune_gets_its_bases_heads(with_card, check, front):
+    code, report = check(target := with_card("ours", front), "--json")
+    assert (code, origins(report), report["warnings"]) == (0, ([BASE], [BASE]), [])
+    assert "will be accepted less often" in check(target)[1]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("newline", ["\r\n", "\r", " \n"])
+def test_a_card_as_people_save_it(with_card, check, encoding, newline):
+    card = with_card("ours", f"base_model:\n  - {BASE}") / "README.md"
+    text = f"\n{card.read_text()}".replace("\n", newline)
+    card.unlink()
+    card.with_name("readme.md").write_bytes(text.encode(encoding))
+    assert check(card.parent, "--json")[1]["tuned_from"] == [BASE]
+
+
+def test_only_training_or_a_merge_on_the_way_lowers_acceptance(with_card, check):
+    quantised = "base_model_relation: quantized\nbase_model: "
+    copy, tuned = with_card("copy", quantised + BASE), with_card("tuned", f"base_model: {BASE}")
+    merge = with_card("merge", f"base_model: [{tuned}, Qwen/Qwen3-4B, {copy}]")
+    both = ["Qwen/Qwen3-4B", BASE]
+    assert origins(check(copy, "--json")[1]) == ([BASE], [])
+    assert origins(check(with_card("a", f"{quantised}{tuned}"), "--json")[1]) == ([BASE], [BASE])
+    assert origins(check(with_card("copy-AWQ", f"base_model: {copy}"), "--json")[1]) == ([BASE], [])
+    assert origins(check(merge, "--json")[1]) == (both, both)
+
+
+def test_a_listed_models_own_base_is_not_followed(with_card, check):
+    target = with_card("Qwen3-8B", "base_model: Qwen/Qwen3-4B")
+    assert origins(check(target, "--json")[1]) == ([BASE], [])
+
+
+def test_without_a_card_the_config_may_name_the_base(saved, check):
+    target = saved("checkpoint-500", QWEN3 | {"_name_or_path": BASE})
+    assert origins(check(target, "--json")[1]) == ([BASE], [BASE])
+
+
+@pytest.mark.parametrize(
+    ("front", "warning"),
+    [
+        ("base_model:", None),
+        ("base_model: null", None),
+        ("base_model: {a: b}", None),
+        ('base_model: "a\\0b"', None),
+        ("base_model: !!python/object/apply:sys.exit []", None),
+        ("base_model: [never closed", "its YAML is not valid"),
+        pytest.param("base_model: " + "[" * 3000, "cannot be read", id="deep"),
+    ],
+)
+def test_a_card_that_names_no_base_stops_nothing(with_card, check, front, warning):
+    code, report = check(with_card("ours", front), "--json")
+    assert (code, report["heads"]) == (0, [])
+    assert [warning in x for x in report["warnings"]] == [True] * bool(warning)
+
+
+@pytest.mark.parametrize(("length", "warnings"), [(1, 0), (3, 0), (20, 1)])
+def test_cards_in_a_circle(with_card, check, tmp_path, length, warnings):
+    for i in range(length):
+        with_card(f"m{i}", f"base_model: {tmp_path}/m{(i + 1) % length}")
+    code, report = check(tmp_path / "m0", "--json")
+    assert (code, report["heads"], len(report["warnings"])) == (0, [], warnings)
+
+
+def test_an_adapter_is_sent_to_its_base(tmp_path, check):
+    (tmp_path / "adapter_config.json").write_text(json.dumps({"base_model_name_or_path": BASE}))
+    code, text = check(tmp_path)
+    assert code == 2 and f"is an adapter, and not a model. Check {BASE}" in text
+
+
+def test_a_pair_warns_that_the_head_is_the_bases(with_card, saved, check):
+    target, head = with_card("ours", f"base_model: {BASE}"), saved("Qwen3-8B_eagle3", HEAD)
+    code, text = check(target, head)
+    assert code == 0 and f"published for {BASE}, which the target is derived from" in text
+
+
+@needs("0.10.0", "0.20.0")
+def test_a_head_that_needs_a_later_release_is_marked_and_not_recommended(saved, check):
+    _, text = check(saved("Qwen3.5-9B", QWEN3))
+    assert "dflash  for Qwen/Qwen3.5-9B  needs vLLM 0.20.0" in text
+    assert "--speculative-config" not in text and "EAGLE_PATCH=auto" in text
 
 
 def test_a_model_that_vllm_lacks(saved, check):
@@ -107,7 +223,7 @@ def test_a_head_is_not_a_model(saved, check):
 def test_the_list_is_well_formed():
     heads = published_heads.all_heads()
     assert len({head.model for head in heads}) == len(heads) > 30
-    assert {head.method for head in heads} == {"eagle", "eagle3"}
+    assert {head.method for head in heads} == {"eagle", "eagle3", "dflash", "dspark"}
     assert all(x.model.count("/") == x.trained_for.count("/") == 1 for x in heads)
 
 

@@ -1,4 +1,4 @@
-"""Measure a model's speed with and without its draft head, and recommend a draft length."""
+"""Measure a model's speed with and without its draft head, and recommend a launch."""
 
 import argparse
 import json
@@ -100,7 +100,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps(asdict(report), indent=2))
     else:
-        print_report(report)
+        print_report(report, args.target)
     if args.plot:
         plot.draw(report.loads, args.plot)
     return 0

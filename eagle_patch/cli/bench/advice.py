@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from eagle_patch.cli.bench.timing import AUTO, AUTO_WITH_LOOKUP, Run, Setting
-from eagle_patch.launch.drafting import LENGTH, LOOKUP
 
 #: A smaller speed-up is within the noise between two launches.
 _PAYS = 1.05
@@ -100,14 +99,22 @@ def stops_paying_at(loads: Sequence[Load]) -> int | None:
     return losing[-1].batch_size if losing else None
 
 
-def launch_with(loads: Sequence[Load]) -> tuple[int, dict[str, str]] | None:
-    """A number of speculative tokens and the variables to set, if anything pays at any load."""
-    if any(map(_lookup_pays, loads)):
-        return loads[0].runs[-1].speculative_tokens, {LOOKUP: "1"}
-    if not (longest := max(load.best or 0 for load in loads)):
-        return None
-    is_varied = len({load.best for load in loads}) > 1 and loads[0].auto
-    return longest, {LENGTH: "auto"} if is_varied else {}
+def pays(loads: Sequence[Load]) -> bool:
+    return any(load.best or _lookup_pays(load) for load in loads)
+
+
+def fixed_length(loads: Sequence[Load]) -> int | None:
+    """One that pays, and is clearly faster at every load than the automatic length with lookup."""
+    automatic = [x for load in loads if (x := load.auto_with_lookup or load.auto)]
+    if not automatic:  # this launch cannot have it
+        return max(load.best or 0 for load in loads) or None
+    speeds = {}
+    for runs in zip(*(load.runs for load in loads), strict=True):
+        wins = (x.speed_up >= _PAYS * y.speed_up for x, y in zip(runs, automatic, strict=True))
+        if all(wins) and any(x.speed_up >= _PAYS and any(x.acceptance) for x in runs):
+            speeds[runs[0].speculative_tokens] = statistics.geometric_mean(x.speed_up for x in runs)
+    enough = _AS_GOOD * max(speeds.values(), default=0)
+    return min((tokens for tokens, speed in speeds.items() if speed >= enough), default=None)
 
 
 def _lookup_pays(load: Load) -> bool:

@@ -12,6 +12,7 @@ from eagle_patch.cli.bench import advice, timing
 from eagle_patch.cli.bench.timing import AUTO, AUTO_WITH_LOOKUP, Run, Runs, Setting
 from eagle_patch.cli.bench.workload import Workload, tokenise
 from eagle_patch.cli.check.pair import PairReport
+from eagle_patch.cli.check.recommendation import Recommendation
 from eagle_patch.cli.host import Host
 from eagle_patch.launch import Subject, method_named
 from eagle_patch.launch.drafting import LENGTH, LOOKUP
@@ -44,12 +45,6 @@ class TriedDoubt(Doubt):
     tokens_per_step: dict[str, float]
     #: None unless one of the values is clearly the better.
     better: str | None
-
-
-@dataclass(frozen=True)
-class Recommendation:
-    speculative_config: dict[str, object] | None
-    variables: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -137,7 +132,11 @@ def measure(
         variables[doubt.variable] = tried.better or doubt.taken
     runs, plain = launches.sweep(numbers, variables), launches.plain()
     loads = [advice.summarise(x, runs[x], plain[x], not workload.temperature) for x in runs]
-    best = advice.launch_with(loads)
+    recommended = None
+    if advice.pays(loads) and (short := pair.recommended):
+        tokens = advice.fixed_length(loads)
+        config = launches.config(tokens) if tokens else short.speculative_config
+        recommended = Recommendation(config, short.variables | variables)
     return BenchReport(
         vllm=pair.vllm,
         host=host,
@@ -150,7 +149,7 @@ def measure(
         runs=[run for run in loads[0].runs if run.speculative_tokens],
         loads=loads,
         stops_paying_at=advice.stops_paying_at(loads),
-        recommended=best and Recommendation(launches.config(best[0]), variables | best[1]),
+        recommended=recommended,
         doubts=doubts,
     )
 

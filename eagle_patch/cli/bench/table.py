@@ -1,8 +1,5 @@
 """What ``bench`` prints for people."""
 
-import json
-import shlex
-
 from eagle_patch.cli.bench.advice import Comparison, Load, TokenTime
 from eagle_patch.cli.bench.sweep import BenchReport, TriedAuxLayers
 from eagle_patch.cli.terminal import print_table
@@ -13,7 +10,7 @@ _HEADINGS = (
 )
 
 
-def print_report(report: BenchReport) -> None:
+def print_report(report: BenchReport, target: str) -> None:
     print(f"vLLM {report.vllm} on {report.host}")
     print(f"Up to {report.max_tokens} tokens an answer, at temperature {report.temperature:g}")
     for load in report.loads:
@@ -31,9 +28,9 @@ def print_report(report: BenchReport) -> None:
         return
     if report.stops_paying_at:
         print(f"\nWith {report.stops_paying_at} or more requests, no fixed draft length is faster.")
-    variables = " ".join(map("=".join, ({"EAGLE_PATCH": "1"} | best.variables).items()))
-    config = shlex.quote(json.dumps(best.speculative_config))
-    print(f"\nLaunch with {variables} and:\n  --speculative-config {config}")
+    is_fixed = "num_speculative_tokens" in best.speculative_config
+    how = "a fixed length" if is_fixed else "the automatic length and lookup"
+    print(f"\nLaunch it with {how}:\n  {best.command(target)}")
 
 
 def _print_load(load: Load) -> None:

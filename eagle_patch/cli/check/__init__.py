@@ -3,7 +3,6 @@
 import argparse
 import json
 import shlex
-from collections.abc import Mapping
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
@@ -44,40 +43,57 @@ def run(args: argparse.Namespace) -> int:
     elif isinstance(report, target.TargetReport):
         _print_target(report)
     else:
-        _print_pair(report)
+        _print_pair(report, args.target)
     return 0 if report.fits else 1
 
 
 def _print_target(report: "TargetReport") -> None:
+    from eagle_patch.cli.check.recommendation import without_a_head
+
     rows = [("architecture", ", ".join(report.architectures))]
     rows += [("hidden states", _STATES.get(report.states, report.states))] * report.fits
     _print_findings([*rows, _release(report)], report.warnings)
     if not report.fits:
         print("\nIt cannot be an EAGLE-3 target here:", *report.problems, sep="\n  ")
     elif report.heads:
-        print("\nIt can be a target. These heads are published for it:")
-        print_table([("", x.model, x.method, f"for {x.trained_for}") for x in report.heads])
-        first = report.heads[0]
-        config = {"method": first.method, "model": first.model, "num_speculative_tokens": 3}
-        print(
-            "\nTheir weights have not been run with eagle-patch. Check one, and then launch it:",
-            printable(f"eagle-patch check {shlex.join([report.target, first.model])}"),
-            printable(f"EAGLE_PATCH=1 vllm serve {shlex.quote(report.target)} {_option(config)}"),
-            sep="\n  ",
-        )
+        _print_heads(report)
     else:
         print(
-            "\nIt can be a target, but eagle-patch knows of no published head for a model of this",
-            "name.\nSearch the Hugging Face Hub for its name and 'eagle3', or train a head.",
+            "\nIt can be a target, but eagle-patch knows of no published head for it or its base",
+            "model.\nSearch the Hugging Face Hub for its name and 'eagle3', or train a head.",
         )
-    if mtp := report.mtp_speculative_config:
+    if "unknown-architecture" not in report.codes:
+        has_mtp = bool(report.mtp_speculative_config)
+        mtp = "the model's own MTP layer and " * has_mtp
+        print(f"\nWith no head and no download, this drafts by {mtp}lookup where it can:")
+        print(f"  {without_a_head(report.target)}")
+
+
+def _print_heads(report: "TargetReport") -> None:
+    from eagle_patch.cli.check.target import release_needed
+
+    if bases := " and ".join(report.tuned_from):
         print(
-            "\nThe model has a multi-token prediction (MTP) layer of its own. Where vLLM supports",
-            f"it, that\ndrafts with no head:\n  {_option(mtp)}",
+            f"\nIt can be a target. It is derived from {bases}, for which these heads are",
+            "published.\nTheir drafts will be accepted less often than with the model that they",
+            "were trained for:",
+        )
+    else:
+        print("\nIt can be a target. These heads are published for it:")
+    needs = (f"needs vLLM {x}" if x else "" for x in map(release_needed, report.heads))
+    rows = zip(report.heads, needs, strict=True)
+    print_table([("", x.model, x.method, f"for {x.trained_for}", need) for x, need in rows])
+    if first := report.recommended:
+        pair = report.target, str(first.speculative_config["model"])
+        print(
+            "\nTheir weights have not been run with eagle-patch. Check one, and then launch it:",
+            printable(f"eagle-patch check {shlex.join(pair)}"),
+            first.command(report.target),
+            sep="\n  ",
         )
 
 
-def _print_pair(report: "PairReport") -> None:
+def _print_pair(report: "PairReport", target: str) -> None:
     rows = [("layout", report.layout), ("method", report.method)]
     if aux := report.aux_layers:
         rows.append(("aux layers", f"{list(aux.ids)}: {aux.why}"))
@@ -91,8 +107,8 @@ def _print_pair(report: "PairReport") -> None:
     rows.append(_release(report))
     rows += [("patches", f"{len(report.patches)}; --json lists them")] * bool(report.patches)
     _print_findings(rows, report.warnings)
-    if report.speculative_config:
-        print(f"\nIt fits. Launch with EAGLE_PATCH=1 and:\n  {_option(report.speculative_config)}")
+    if report.recommended:
+        print(f"\nIt fits. Launch it with:\n  {report.recommended.command(target)}")
     else:
         print("\nIt will not work:", *report.problems, sep="\n  ")
 
@@ -116,7 +132,3 @@ def _print_findings(rows: list[tuple[str, str]], warnings: list[str]) -> None:
     print_table(rows)
     for warning in warnings:
         print(f"\nWarning: {warning}")
-
-
-def _option(config: Mapping[str, object]) -> str:
-    return f"--speculative-config {shlex.quote(json.dumps(config))}"

@@ -9,8 +9,9 @@ from eagle_patch.checkpoints.checkpoint import Head, not_a_head, read_head
 from eagle_patch.checkpoints.fit import ASPECTS
 from eagle_patch.checkpoints.memory import Memory, memory_of
 from eagle_patch.checkpoints.readings import Doubt
-from eagle_patch.checkpoints.target_config import read_target
 from eagle_patch.cli.check import architectures, published_heads
+from eagle_patch.cli.check.recommendation import Recommendation, short_form
+from eagle_patch.cli.check.target import read as read_target
 from eagle_patch.launch import builders, method_named
 from eagle_patch.launch.methods import EAGLE1
 from eagle_patch.launch.plan import make_plan
@@ -39,6 +40,8 @@ class PairReport:
     patches: list[str]
     fits: bool = False
     #: What to launch with, if it fits.
+    recommended: Recommendation | None = None
+    #: The same in full, with a fixed length.
     speculative_config: dict[str, object] | None = None
     #: What does not stop a launch, and what could not be seen.
     warnings: list[str] = field(default_factory=list)
@@ -52,7 +55,7 @@ class PairReport:
 def examine(
     target_location: str, draft_location: str, tensor_ranks: int = 1, stages: int = 1
 ) -> PairReport:
-    target, head = read_target(files.locate(target_location)), _read_head(draft_location)
+    target, head = read_target(target_location), _read_head(draft_location)
     # By its config alone, an EAGLE-1 head looks like a model of one layer.
     method, install = method_named(head.method or EAGLE1.name), REGISTRY.install
     vllm = install.version if install.root else None
@@ -74,8 +77,8 @@ def examine(
         problems += lacking
     if head.shapes is None:
         warnings.append(_CONFIG_ONLY)
-    if other := published_heads.trained_for_another(target, head):
-        warnings.append(f"This head was published for {other}. Few of its drafts may be accepted.")
+    if doubt := published_heads.doubt_about(target, head):
+        warnings.append(doubt)
     states = architectures.how_states_are_found(target, launch.family is not None, install)
     codes = [problem.code for problem in problems]
     config = {
@@ -95,6 +98,7 @@ def examine(
         memory=memory_of(head, target),
         patches=list(plan.patches),
         fits=not codes,
+        recommended=None if codes else short_form(head.location),
         speculative_config=None if codes else config,
     )
 

@@ -9,11 +9,13 @@ from eagle_patch.checkpoints.checkpoint import Decoder, describe_head
 from eagle_patch.checkpoints.target_config import read_target
 from eagle_patch.cli.check import architectures
 from eagle_patch.cli.check.published_heads import PublishedHead, heads_for
-from eagle_patch.launch import builders
+from eagle_patch.cli.check.recommendation import Recommendation, short_form
+from eagle_patch.launch import builders, limits, method_named
 from eagle_patch.launch.methods import MTP
 from eagle_patch.runtime.process import REGISTRY
 from eagle_patch.text import printable
 
+_ADAPTER = "adapter_config.json"
 _MTP_LAYERS = ("num_nextn_predict_layers", "mtp_num_hidden_layers", "num_mtp_modules")
 
 
@@ -32,12 +34,16 @@ class TargetReport:
     codes: list[str]
     warnings: list[str]
     heads: list[PublishedHead]
+    #: Those of the models that the heads were trained for, of which this is a fine-tune or merge.
+    tuned_from: list[str]
+    #: With the first head whose method this vLLM has. None if there is no such head.
+    recommended: Recommendation | None
     #: For the model's own multi-token prediction layer. None if it has none.
     mtp_speculative_config: dict[str, object] | None
 
 
 def examine(location: str) -> TargetReport:
-    target, install = read_target(files.locate(location)), REGISTRY.install
+    target, install = read(location), REGISTRY.install
     if target.num_layers <= 2 and describe_head(target.location, target.config).method:
         raise files.CheckpointError(
             f"{location} is a head, and not a model. Name the model first, and then the head."
@@ -50,6 +56,9 @@ def examine(location: str) -> TargetReport:
         problems += architectures.known_refusal(target, install)
     is_early = install.release and install.release < Version(str(MTP.first_release))
     method = MTP.earlier_name if is_early else MTP.name
+    found = heads_for(target, asks_hub=True)
+    warnings += [] if found.heads else found.gaps
+    usable = (short_form(x.model) for x in found.heads if not (problems or release_needed(x)))
     return TargetReport(
         target=target.location,
         architectures=target.architectures,
@@ -60,11 +69,30 @@ def examine(location: str) -> TargetReport:
         problems=[printable(problem.text) for problem in problems],
         codes=[problem.code for problem in problems],
         warnings=list(map(printable, warnings)),
-        heads=heads_for(target),
+        heads=found.heads,
+        tuned_from=found.tuned_from,
+        recommended=next(usable, None),
         mtp_speculative_config={"method": method, "num_speculative_tokens": 1}
         if _has_mtp(target)
         else None,
     )
+
+
+def read(location: str) -> Decoder:
+    found = files.locate(location)
+    if "config.json" not in found.names and _ADAPTER in found.names:
+        base = found.read_json(_ADAPTER).get("base_model_name_or_path") or "its base model"
+        raise files.CheckpointError(
+            f"{location} is an adapter, and not a model. Check {base}, which vLLM serves it on. "
+            "That model's heads will be accepted less often with the adapter."
+        )
+    return read_target(found)
+
+
+def release_needed(head: PublishedHead) -> str | None:
+    """The first release that has the head's method, if the installed one lacks it."""
+    method = method_named(head.method)
+    return method.first_release if any(limits.lacking_proposer(method, REGISTRY.install)) else None
 
 
 def _has_mtp(target: Decoder) -> bool:
