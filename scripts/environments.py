@@ -1,7 +1,7 @@
 """Creates the environments that the Makefile uses, cached outside the checkout.
 
-``python3 scripts/environments.py tools|trainers|VERSION|cpu-VERSION|VENDOR-VERSION`` prints the
-environment's ``bin`` folder. Given ``PACKAGE==VERSION``, it prints a folder with it, for
+``python3 scripts/environments.py tools|trainers|promtool|VERSION|cpu-VERSION|VENDOR-VERSION``
+prints the environment's ``bin`` folder. Given ``PACKAGE==VERSION``, it prints a folder with it, for
 ``PYTHONPATH``. It needs only the standard library.
 """
 
@@ -154,6 +154,30 @@ def trainers() -> Path:
     return folder / "bin"
 
 
+def promtool() -> Path:
+    """The one on the path, or else Debian's or Ubuntu's, unpacked without being installed."""
+    if found := shutil.which("promtool"):
+        return Path(found).parent
+    if not shutil.which("apt-get"):
+        sys.exit("The tests of the alert rules need Prometheus's promtool on the path.")
+    folder = CACHE / "promtool"
+    # Newer distributions have moved it out of the server's package.
+    wanted = '?name("^(prometheus|promtool)$")'
+    apt = "apt-get", "-qq", "-o", f"Dir::State::Lists={folder}", "-o", f"Dir::Cache={folder}"
+
+    def create() -> None:
+        shutil.rmtree(folder, ignore_errors=True)
+        (folder / "partial").mkdir(parents=True)
+        _run(*apt, "update")
+        _run("env", "--chdir", folder, *apt, "download", wanted)
+        for archive in folder.glob("*.deb"):
+            _run("dpkg", "--extract", archive, folder)
+        (folder / "usr/bin/promtool").stat()
+
+    once(folder, wanted, create)
+    return folder / "usr/bin"
+
+
 def package(requirement: str, *beside: str) -> Path:
     folder = CACHE / requirement.replace("==", "-")
     install = (tools() / "uv", "pip", "install", "--quiet", "--python", sys.executable)
@@ -212,5 +236,5 @@ if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     name = sys.argv[1]
-    own = {"tools": tools, "trainers": trainers}.get(name)
+    own = {"tools": tools, "trainers": trainers, "promtool": promtool}.get(name)
     print(own() if own else package(name) if "==" in name else named(name))

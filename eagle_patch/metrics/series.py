@@ -65,10 +65,10 @@ class _Metrics:
             made = cls(
                 name=f"vllm:eagle_patch_{name}", documentation=text, labelnames=names, **more
             )
-            # Looked up once for each series.
-            return functools.cache(lambda engine, *values: made.labels(model, str(engine), *values))
+            # Not kept: under Ray, older releases have one object for all series, and relabel it.
+            return lambda engine, *values: made.labels(model, str(engine), *values)
 
-        info = gauge(
+        self._info = gauge(
             "info",
             "Always 1. The labels say what is in effect.",
             "version",
@@ -77,17 +77,21 @@ class _Metrics:
         )
         self._length = gauge("draft_length", "Tokens that the head drafts in a step.")
         self._speed_up = gauge(
-            "estimated_speedup", "Speed at the current draft length, divided by the speed at 0."
+            "estimated_speedup", "Speed with the current drafts, divided by the speed with none."
         )
         self._drafted = counter("drafted_tokens", "Draft tokens that were tested.", "source")
         self._accepted = counter("accepted_tokens", "Draft tokens that were accepted.", "source")
         self._undrafted = counter(
             "undrafted_requests", "Requests that ran without drafts, wholly or in part.", "reason"
         )
-        patches, aux = ",".join(plan.patches), ",".join(map(str, plan.launch.aux_ids))
+        launch = plan.launch
+        aux = ",".join(map(str, launch.aux_ids))
+        self._in_effect = eagle_patch.__version__, ",".join(plan.patches), aux
+        self._has_drafter = launch.method.has_drafter
+        #: None once the engine has reported a length.
+        self._fixed_length: int | None = launch.num_speculative_tokens * self._has_drafter
         for engine in logger.engine_indexes:
-            info(engine, eagle_patch.__version__, patches, aux).set(1)
-            self._length(engine).set(plan.launch.num_speculative_tokens)
+            self._set_constants(engine)
             self._count(engine, "head", 0, 0)
             self._count(engine, "lookup", 0, 0)
 
@@ -96,7 +100,10 @@ class _Metrics:
         engine = call["engine_idx"] or 0
         report = getattr(stats, _FIELD, None) or Report()
         if report.draft_length is not None:
+            self._fixed_length = None
             self._length(engine).set(report.draft_length)
+        if stats is not None:
+            self._set_constants(engine)
         if report.speed_up is not None:
             self._speed_up(engine).set(report.speed_up)
         for reason, requests in report.undrafted.items():
@@ -107,8 +114,15 @@ class _Metrics:
             drafted = min(report.looked_up, tested)
             accepted = min(report.looked_up_accepted, drafts.num_accepted_tokens)
             self._count(engine, "lookup", drafted, accepted)
-            self._count(engine, "head", tested - drafted, drafts.num_accepted_tokens - accepted)
+            if self._has_drafter:
+                self._count(engine, "head", tested - drafted, drafts.num_accepted_tokens - accepted)
         return call.proceed()
+
+    def _set_constants(self, engine: int) -> None:
+        """In every step, because Ray forgets a gauge once it has exported it."""
+        self._info(engine, *self._in_effect).set(1)
+        if self._fixed_length is not None:
+            self._length(engine).set(self._fixed_length)
 
     def _count(self, engine: int, source: str, drafted: int, accepted: int) -> None:
         self._drafted(engine, source).inc(drafted)

@@ -1,7 +1,11 @@
 """Our metrics among vLLM's, and the warning about a head that is never accepted."""
 
+import importlib.util
 import json
 import re
+from pathlib import Path
+
+import pytest
 
 import eagle_patch
 from eagle_patch_reference import engine
@@ -83,6 +87,93 @@ def test_they_are_served(workshop, tmp_path):
     by_source = {source: float(count) for source, count in found}
     assert by_source["lookup"] and by_source["head"] + by_source["lookup"] == accepted
     assert "vllm:eagle_patch_info{" in text and "vllm:eagle_patch_draft_length{" in text
+
+
+def named_in_the_rules_and_the_dashboard():
+    folder = Path(eagle_patch.__file__).with_name("metrics")
+    text = (folder / "alerts.yaml").read_text() + (folder / "dashboard.json").read_text()
+    return set(re.findall(r"vllm:\w+", text))
+
+
+def log_two_engines(arguments, logger_class):
+    """Each step of engine 1 has ten times the drafts of engine 0's. Yields after each round."""
+    from vllm.engine.arg_utils import EngineArgs
+    from vllm.v1.metrics.stats import IterationStats
+    from vllm.v1.spec_decode.metrics import SpecDecodingStats
+
+    from eagle_patch.metrics import series
+    from eagle_patch.seams.reports import Report
+
+    logger = logger_class(EngineArgs(**arguments).create_engine_config(), [0, 1])
+    for _ in range(2):
+        for index, scale in enumerate((1, 10)):
+            drafts, iteration = SpecDecodingStats.new(3), IterationStats()
+            drafts.num_draft_tokens = drafts.num_verified_tokens = 5 * scale
+            drafts.num_accepted_tokens = 3 * scale
+            iteration.num_generation_tokens = 5 * scale
+            report = Report(speed_up=scale, looked_up=2 * scale, looked_up_accepted=2 * scale)
+            report.count_undrafted("extra", scale)
+            stats = series._stats_class()(spec_decoding_stats=drafts, eagle_patch=report)
+            logger.record(stats, iteration, engine_idx=index)
+        yield
+
+
+def names_in_prometheus(arguments):
+    from prometheus_client import generate_latest
+    from vllm.v1.metrics.loggers import PrometheusStatLogger
+
+    next(log_two_engines(arguments, PrometheusStatLogger))
+    return re.findall(r'(?m)^(vllm:\w+){.*engine="1",model_name=', generate_latest().decode())
+
+
+@every_release
+def test_the_rules_and_the_dashboard_name_only_real_metrics(workshop):
+    arguments = engine.arguments(attentive(workshop, "qwen2"))
+    outcome = in_child(names_in_prometheus, arguments, env={"EAGLE_PATCH": "1"})
+    assert outcome.value, outcome.log
+    named = named_in_the_rules_and_the_dashboard()
+    assert len(named) == 7 and named <= {*outcome.value}
+
+
+def last_round_in_ray(arguments):
+    """What Ray's own classes hand to its exporter, with no cluster behind them."""
+    from ray.util import metrics
+    from vllm.v1.metrics import ray_wrappers
+
+    ray_wrappers.ray_metrics = metrics  # some releases go without it unless Ray Serve is installed
+    found, record = {}, metrics.Metric._record
+
+    def watched(metric, value, tags=None):
+        labels = metric._get_final_tags(tags)
+        if name := metric.info["name"].partition("eagle_patch_")[2]:
+            found[name, labels["engine"], labels.get("source") or labels.get("reason")] = value
+        record(metric, value, tags)
+
+    metrics.Metric._record = watched
+    rounds = log_two_engines(arguments, ray_wrappers.RayPrometheusStatLogger)
+    next(rounds)
+    found.clear()  # as Ray does with its gauges, whenever it exports them
+    next(rounds)
+    return found
+
+
+@pytest.mark.skipif(not importlib.util.find_spec("ray"), reason="this release installs no Ray")
+@every_release
+def test_under_ray_each_series_keeps_its_labels_and_no_gauge_vanishes(workshop):
+    arguments = engine.arguments(attentive(workshop, "qwen2"))
+    outcome = in_child(last_round_in_ray, arguments, env={"EAGLE_PATCH": "1"})
+    assert outcome.value, outcome.log
+    for index, scale in (("0", 1), ("1", 10)):
+        assert {(a, c): x for (a, b, c), x in outcome.value.items() if b == index} == {
+            ("info", None): 1,
+            ("draft_length", None): 3,
+            ("estimated_speedup", None): scale,
+            ("drafted_tokens", "head"): 3 * scale,
+            ("accepted_tokens", "head"): scale,
+            ("drafted_tokens", "lookup"): 2 * scale,
+            ("accepted_tokens", "lookup"): 2 * scale,
+            ("undrafted_requests", "extra"): scale,
+        }
 
 
 @every_release
