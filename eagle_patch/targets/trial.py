@@ -5,6 +5,7 @@ forward context that its own runner makes, a vendor's too.
 """
 
 import copy
+import gc
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -22,6 +23,8 @@ Trial = Callable[[], Any]
 
 def run_trials(runner: Any, vocab_size: int, examine: Callable[[Trial], None]) -> None:
     """Call ``examine`` once. Hooks that it leaves on the model serve the rest of the dummy run."""
+    from vllm.config import set_current_vllm_config
+
     model = runner.get_model()
 
     def examine_first(*args: Any, **kwargs: Any) -> Any:
@@ -41,11 +44,36 @@ def run_trials(runner: Any, vocab_size: int, examine: Callable[[Trial], None]) -
     taken = inspect.signature(runner._dummy_run).parameters
     options = {key: value for key, value in _WITHOUT_A_CACHE.items() if key in taken}
     drafter = getattr(runner, "speculator", None) or getattr(runner, "drafter", None)
-    with _repeatable(model, getattr(drafter, "model", model)), ExitStack() as intercepting:
+    with (
+        set_current_vllm_config(runner.vllm_config),  # a layer may read it in its first call
+        _counting_memory(runner),
+        _repeatable(model, getattr(drafter, "model", model)),
+        ExitStack() as intercepting,
+    ):
         intercepting.enter_context(swapped(model, "forward", examine_first))
         # A call that began with no hook at all would not look for those that `examine` leaves.
         intercepting.enter_context(model.register_forward_pre_hook(lambda *_: None))
         runner._dummy_run(min(_TOKENS, runner.max_num_tokens), **options)
+
+
+@contextmanager
+def _counting_memory(runner: Any) -> Iterator[None]:
+    """Kernels keep the workspaces of their first call, which vLLM expects to see as it profiles.
+
+    These are there before that, so they go with the weights. Else the KV cache is given them too.
+    """
+    from vllm.platforms import current_platform
+
+    def in_use() -> float:
+        gc.collect()
+        return float(current_platform.get_current_memory_usage())
+
+    if not hasattr(runner, "model_memory_usage"):  # the CPU's, whose cache has a set size
+        yield
+        return
+    before = in_use()
+    yield
+    runner.model_memory_usage += max(0, int(in_use() - before))
 
 
 @contextmanager

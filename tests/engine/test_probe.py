@@ -115,6 +115,40 @@ def test_it_will_not_guess(workshop, prepare, why):
     assert "register_target('MixtralForCausalLM', stream=...)" in outcome.error
 
 
+def make_a_workspace_in_the_first_call():
+    """As cuBLAS and the kernels for experts do. The list stands in for a device's allocator."""
+    from vllm import config
+    from vllm.model_executor.models.mixtral import MixtralDecoderLayer as Layer
+    from vllm.platforms import current_platform
+
+    from eagle_patch_reference.platform.worker import ReferenceWorker as Worker
+
+    workspaces, forward, profile = [], Layer.forward, Worker.determine_available_memory
+
+    def forward_with_a_workspace(layer, positions, hidden_states, residual):
+        if not workspaces:
+            workspaces.append(12345)
+            print("Its config is for", config.get_current_vllm_config().model_config.model)
+        return forward(layer, positions, hidden_states, residual)
+
+    def report_and_profile(worker):
+        print("Unseen by profiling:", sum(workspaces) - worker.model_runner.model_memory_usage)
+        return profile(worker)
+
+    Layer.forward, Worker.determine_available_memory = forward_with_a_workspace, report_and_profile
+    type(current_platform).get_current_memory_usage = lambda *_: sum(workspaces)
+
+
+@every_release
+def test_the_first_call_has_the_config_and_its_memory_is_counted(workshop):
+    pair, env = keyed(workshop, "mixtral"), {"VLLM_ENABLE_V1_MULTIPROCESSING": "0"}
+    outcome = launch(pair, patched=True, prepare=make_a_workspace_in_the_first_call, env=env)
+    assert_right(outcome, pair)
+    assert finding(outcome)[1] == SUM
+    assert f"Its config is for {pair.target}" in outcome.log
+    assert "Unseen by profiling: 0\n" in outcome.log
+
+
 def register_granite():
     from eagle_patch.targets import register_target
 
