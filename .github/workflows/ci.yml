@@ -33,6 +33,8 @@ jobs:
           python-version: "3.11"
       - name: Make room for vLLM's environments
         run: sudo rm -rf /usr/local/lib/android /usr/share/dotnet /opt/ghc
+      - name: Let the test of several nodes make its network namespaces
+        run: sudo sysctl --ignore kernel.apparmor_restrict_unprivileged_userns=0
       - run: ${{ matrix.command }}
       - name: Fail if a result has changed
         run: git diff --exit-code -I measured_at -I digest

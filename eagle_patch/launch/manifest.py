@@ -87,14 +87,19 @@ def read(speculative_config: Any) -> Plan | None:
     )
 
 
-def arrive(version: str, text: str, plan: bytes) -> Manifest:
-    """Runs in the worker."""
+def require_version(version: str) -> None:
+    """That of the front end."""
     if version != eagle_patch.__version__:
         raise EaglePatchError(
             f"This worker has eagle-patch {eagle_patch.__version__} and its front end has "
             f"{version}. Install the same version on every node.",
             code="worker-version",
         )
+
+
+def arrive(version: str, text: str, plan: bytes) -> Manifest:
+    """Runs in the worker."""
+    require_version(version)
     eagle_patch.activate()
     if (status := eagle_patch.status()[0]).state == "inactive":
         raise EaglePatchError(

@@ -12,6 +12,7 @@ from eagle_patch.launch.plan import if_lacking
 from eagle_patch.launch.problems import LaunchError
 from eagle_patch.patches.upstream import OUR_OWN
 from eagle_patch.platforms.plugins import active_plugin
+from eagle_patch.runtime import nodes
 from eagle_patch.runtime.reach import Reach
 from eagle_patch.seams.loading import HEAD_LOADED, LOADING, follow_own_loaders
 from eagle_patch.seams.views import Loader
@@ -27,9 +28,11 @@ class WorkerCheck:
         self._warned: set[str] = set()
         self.patch: Patch = Patch(
             name=_NAME,
-            gives="an error or a warning when a worker lacks a patch, or its runner bypasses one",
+            gives="node 0's settings on every node, and an error or a warning when a worker lacks "
+            "a patch, or its runner bypasses one",
             without_it=Harm.WRONG_ANSWERS,
             hooks=(
+                nodes.HOOKS,
                 CHECKING_WORKER.on(self._check_reach),
                 LOADING.on(self._check_before_loading),
                 # A model's own module is imported only as that is built.
