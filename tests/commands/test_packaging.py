@@ -9,9 +9,13 @@ import sysconfig
 from pathlib import Path
 
 import pytest
+import yaml
 
 from eagle_patch import code_digest
-from support.interpreter import run
+from eagle_patch_reference.server import serve
+from support import draft_oracle
+from support.differential import with_tokenizer
+from support.interpreter import evaluate, run
 from support.marks import slow
 
 ROOT = Path(__file__).parents[2]
@@ -79,7 +83,60 @@ def test_install_verify_and_uninstall(sources, environment, kind):
     assert where.startswith(str(environment))
     digest = "from eagle_patch import code_digest; print(code_digest.current())"
     assert run("-c", digest, python=python).stdout.strip() == code_digest.current()
-    assert [*environment.glob("lib/*/site-packages/eagle_patch/cli/check/published_heads.yaml")]
+    for data in ("cli/check/published_heads.yaml", "metrics/alerts.yaml", "metrics/dashboard.json"):
+        assert [*environment.glob(f"lib/*/site-packages/eagle_patch/{data}")]
 
     run("-m", "pip", "uninstall", "--yes", "eagle-patch", python=python)
     assert files(environment) == before
+
+
+@pytest.fixture
+def pod(sources, environment, tmp_path_factory):
+    """Runs the manual's init container, in an image without wrapt. Gives the server's variables."""
+    (text,) = re.findall(r"(?s)```yaml\n(spec:.*?)```", (ROOT / "docs/production.md").read_text())
+    volume = tmp_path_factory.mktemp("volume")
+    spec = yaml.safe_load(text.replace("/eagle-patch", str(volume)))["spec"]["template"]["spec"]
+    (init,), (server,) = spec["initContainers"], spec["containers"]
+    for link in environment.glob("lib/*/site-packages/wrapt*"):
+        link.unlink()
+    before, (program, *arguments) = files(environment), init["command"]
+    (wheel,) = sources["wheel"][2].glob("*.whl")
+    run(*arguments, wheel.as_uri(), python=environment / "bin" / program)
+    assert files(environment) == before
+    return {x["name"]: x["value"] for x in server["env"]}
+
+
+def test_the_volume_hides_nothing_of_the_images(pod, environment):
+    (site,) = environment.glob("lib/*/site-packages")
+    (site / "sitecustomize.py").write_text("IS_THE_IMAGES = True")
+    code = """
+        import sys
+        is_active = "eagle_patch" in sys.modules
+        import importlib_metadata, packaging, sitecustomize, wrapt, yaml
+        own = [x.__file__ for x in (importlib_metadata, packaging, yaml)]
+        result = is_active, sitecustomize.IS_THE_IMAGES, own, wrapt.__file__
+    """
+    is_active, ran, own, wrapt = evaluate(code, python=environment / "bin/python", env=pod)
+    assert is_active and ran and all(x.startswith(str(site)) for x in own)
+    assert wrapt.startswith(str(Path(pod["PYTHONPATH"]).parents[1]))
+    code = 'import sys; result = "eagle_patch" in sys.modules'
+    assert not evaluate(code, python=environment / "bin/python", env=pod | {"EAGLE_PATCH": "0"})
+
+
+def test_a_server_speculates_from_the_volume(pod, environment, workshop, monkeypatch):
+    """``VLLM_PLUGINS`` shuts out our entry point, so only the ``.pth`` file can switch it on."""
+    pair, vllm = draft_oracle.build(workshop).pair, environment / "bin/vllm"
+    script = Path(sys.executable).with_name("vllm").read_text().partition("\n")[2]
+    vllm.write_text(f"#!{environment}/bin/python\n{script}")
+    vllm.chmod(0o755)
+    command = [str(pair.target), "--enforce-eager", "--dtype=float32", "--max-model-len=128"]
+    command += ["--max-num-seqs=4", "--tokenizer", with_tokenizer(workshop)["tokenizer"]]
+    request = {"prompt": pair.prompts, "temperature": 0, "max_tokens": len(pair.completions[0])}
+    monkeypatch.setattr(sys, "executable", str(environment / "bin/python"))
+    monkeypatch.chdir(environment)
+    variables = pod | {"VLLM_PLUGINS": "eagle_patch_reference"}
+    with serve(command, variables, environment / "log") as server:
+        choices = server.post("/v1/completions", request)["choices"]
+        assert [list(map(int, choice["text"].split())) for choice in choices] == pair.completions
+        assert server.metrics("eagle_patch_accepted_tokens_total")[0] > 0
+        assert 'version="0.3.1+g' in server.get("/metrics")
