@@ -67,8 +67,26 @@ def metrics_without_a_draft(arguments):
 
 def test_a_launch_without_a_draft_has_none(workshop):
     arguments = engine.arguments(keyed(workshop, "qwen2"), speculative_config=None)
-    env = {"EAGLE_PATCH": "1", "EAGLE_PATCH_LOOKUP": "1"}
+    env = {"EAGLE_PATCH": "1"}
     assert in_child(metrics_without_a_draft, arguments, env=env).value == []
+
+
+def metrics_before_and_after(arguments, pair):
+    llm = engine.start(arguments)
+    before = draft_oracle.ours(llm)
+    engine.complete(llm, pair.prompts, len(pair.completions[0]))
+    return before, draft_oracle.ours(llm)
+
+
+def test_lookup_alone_shows_no_head(workshop):
+    """The alert rules tell such a launch from a head that is off by these zeros."""
+    pair = draft_oracle.build(workshop).pair
+    arguments = engine.arguments(pair, speculative_config=None)
+    outcome = in_child(metrics_before_and_after, arguments, pair, env={"EAGLE_PATCH": "auto"})
+    assert outcome.value, outcome.log
+    for metrics in outcome.value:
+        assert metrics["draft_length",] == metrics["drafted_tokens", "head"] == 0
+    assert outcome.value[1]["accepted_tokens", "lookup"]
 
 
 @slow

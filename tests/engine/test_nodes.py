@@ -5,7 +5,7 @@ import json
 import pytest
 
 from eagle_patch_reference import engine
-from support import two_nodes
+from support import draft_oracle, two_nodes
 from support.differential import with_tokenizer
 from support.marks import needs, slow
 from support.target_cases import attentive, keyed
@@ -19,12 +19,12 @@ pytestmark = [
 
 @pytest.fixture
 def launch(workshop, tmp_path):
-    def on_two_nodes(pair, *variables, speculates=True):
+    def on_two_nodes(pair, *variables, has_head=True):
         command = [str(pair.target), "--enforce-eager", "--dtype=float32", "--max-model-len=128"]
         command += ["--max-num-seqs=4", "--tensor-parallel-size=2"]
         command += ["--tokenizer", with_tokenizer(workshop)["tokenizer"]]
         config = json.dumps(engine.arguments(pair)["speculative_config"])
-        command += ["--speculative-config", config] * speculates
+        command += ["--speculative-config", config] * has_head
         request = {"prompt": pair.prompts, "temperature": 0, "max_tokens": len(pair.completions[0])}
         return two_nodes.complete(command, request, variables, tmp_path)
 
@@ -53,6 +53,12 @@ def test_lookup_that_only_node_0_asks_for(workshop, launch):
 
 
 @slow
+def test_speculation_that_only_node_0_chooses(workshop, launch):
+    pair = draft_oracle.build(workshop).pair
+    assert accepted_in(*launch(pair, {"EAGLE_PATCH": "auto"}, ON, has_head=False), pair)
+
+
+@slow
 def test_a_node_that_is_not_switched_on_stops_the_launch(workshop, launch):
     result, logs = launch(keyed(workshop, "llama"), ON, {})
     assert result is None and "Node 1 is not patched, but node 0 is" in logs[0]
@@ -61,6 +67,6 @@ def test_a_node_that_is_not_switched_on_stops_the_launch(workshop, launch):
 @slow
 def test_a_launch_that_does_not_speculate_runs(workshop, launch):
     pair = keyed(workshop, "qwen2")
-    result, logs = launch(pair, ON, ON, speculates=False)
+    result, logs = launch(pair, ON, ON, has_head=False)
     assert accepted_in(result, logs, pair) == 0
     assert "switched off here too" in logs[1]

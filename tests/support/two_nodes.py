@@ -5,6 +5,7 @@ import os
 import shlex
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 from eagle_patch_reference.server import Exited, serve
@@ -21,7 +22,7 @@ def can_make_them():
 
 
 def complete(command, request, variables, folder):
-    """The texts and the counts of drafts, or None if node 0 ended. Also each node's log."""
+    """The texts and the counts of drafts, or None if a node ended. Also each node's log."""
     work = json.dumps([command, request, variables, str(folder)])
     process = interpreter.run(*UNSHARE[1:], sys.executable, "-m", __name__, work, python=UNSHARE[0])
     return interpreter.reported(process), [(folder / f"{x}.log").read_text() for x in (0, 1)]
@@ -42,6 +43,13 @@ def _join_another_namespace():
     return enter
 
 
+def _end_with(node):
+    """Node 0 would wait for it for half an hour."""
+    node.wait()
+    print("\nRESULT null", flush=True)
+    os._exit(0)
+
+
 def _run(command, request, variables, folder):
     command += ["--nnodes=2", f"--master-addr={ADDRESSES[0]}"]
     first, second = (
@@ -51,7 +59,8 @@ def _run(command, request, variables, folder):
     vllm = Path(sys.executable).with_name("vllm")
     headless = *_join_another_namespace(), vllm, "serve", *command, "--headless", "--node-rank=1"
     with Path(folder, "1.log").open("w") as log:
-        subprocess.Popen(headless, env=os.environ | second, stdout=log, stderr=log)
+        node = subprocess.Popen(headless, env=os.environ | second, stdout=log, stderr=log)
+    threading.Thread(target=_end_with, args=(node,), daemon=True).start()
     try:
         with serve(command, first, Path(folder, "0.log")) as server:
             choices = server.post("/v1/completions", request)["choices"]
