@@ -19,13 +19,22 @@ if TYPE_CHECKING:
 VARIABLE = "EAGLE_PATCH"
 #: As the process was given it. Activating sets it, for child processes.
 INHERITED = os.environ.get(VARIABLE)
-_CONFIGS = "vllm.config"
+_CONFIGS, _LOOKUP = "vllm.config", "EAGLE_PATCH_LOOKUP"
+_OFF = "0", "false", "no", "off"
 
 
 def setting() -> bool | None:
     """True if the variable switches the patches on, False for any other value, None if unset."""
-    value = os.environ.get(VARIABLE, "").strip().lower()
-    return value in ("1", "true", "yes", "on") if value else None
+    value = _value()
+    return value in ("auto", "1", "true", "yes", "on") if value else None
+
+
+def is_auto() -> bool:
+    return _value() == "auto"
+
+
+def _value() -> str:
+    return os.environ.get(VARIABLE, "").strip().lower()
 
 
 def activate_if_requested() -> None:
@@ -35,9 +44,15 @@ def activate_if_requested() -> None:
 
 def plugin() -> None:
     """The ``vllm.general_plugins`` entry point: unlike start-up code, it may raise."""
-    value = os.environ.get(VARIABLE, "")
-    if setting() is False and value.strip().lower() not in ("0", "false", "no", "off"):
-        raise ValueError(f"{VARIABLE}={value!r} is neither on nor off. Set it to 1 or 0.")
+    if setting() is False and _value() not in _OFF:
+        value = os.environ[VARIABLE]
+        raise ValueError(f"{VARIABLE}={value!r} is neither on nor off. Set it to auto, 1 or 0.")
+    if not setting() and os.environ.get(_LOOKUP, "").strip().lower() not in ("", *_OFF):
+        import logging
+
+        logging.getLogger("vllm.eagle_patch").warning(
+            "%s has no effect, because eagle-patch is off. Set %s=1 too.", _LOOKUP, VARIABLE
+        )
     activate_if_requested()
 
 

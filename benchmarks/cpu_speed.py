@@ -12,7 +12,7 @@ from examples.demo.pairs import PAIRS, prepare
 from examples.demo.race import MATMUL, STOCK, Result
 
 _BUILT_IN = list(map(str, BUILT_IN))
-_STOCKS = STOCK, race.in_float32(STOCK)
+STOCKS = STOCK, race.in_float32(STOCK)
 
 
 def useless_copy(head: Path) -> Path:
@@ -26,7 +26,7 @@ def useless_copy(head: Path) -> Path:
 
 
 def report(title: str, results: dict[str, Result]) -> None:
-    stock, plain = max(results[x.name].speed for x in _STOCKS), results[MATMUL.name]
+    stock, plain = max(results[x.name].speed for x in STOCKS), results[MATMUL.name]
     print(f"\n{title:30} tokens/s  /stock  /matmul  tokens/step  ms/step  /matmul  same answers")
     for name, x in results.items():
         same = sum(a == b for a, b in zip(x.answers, plain.answers, strict=True))
@@ -42,7 +42,7 @@ def main(folder: Path) -> None:
     prepare(folder, ["eagle3"])
     target, head = (folder / name for name in PAIRS["eagle3"])
     launches = (
-        *(*_STOCKS, MATMUL, race.with_head(head), race.with_head(head, "two draft tokens", 2)),
+        *(*STOCKS, MATMUL, race.with_head(head), race.with_head(head, "two draft tokens", 2)),
         race.with_head(useless_copy(head), "a useless head"),
     )
     print(f"On {race.processor()}")

@@ -33,7 +33,7 @@ def activate() -> None:
     Does nothing if the patches are already active, or if ``EAGLE_PATCH`` is set and not on.
     """
     if _boot.setting() is not False:
-        os.environ[_boot.VARIABLE] = "1"
+        os.environ[_boot.VARIABLE] = "auto" if _boot.is_auto() else "1"
         _boot.WATCHER.start()
 
 

@@ -22,7 +22,7 @@ def load(name: str, kind: type[ctypes.CDLL] = ctypes.PyDLL) -> ctypes.CDLL:
     A ``PyDLL`` keeps the GIL, whose release would cost a small kernel more than its work.
     """
     if (path := next(filter(Path.exists, _places(f"{name}.so")), None)) is None:
-        raise OSError(f"eagle-patch was installed without {_NEEDS[name]}")
+        raise OSError(f"eagle-patch was installed without {_NEEDS[name]}, or that failed")
     library = kind(str(path))
     if not hasattr(library, "eagle_patch_abi") or library.eagle_patch_abi() != ABI:
         raise OSError(f"{path} is from another version of eagle-patch")

@@ -8,6 +8,7 @@ import struct
 import zipfile
 import zlib
 from collections import OrderedDict
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import IO, Any
@@ -55,6 +56,13 @@ def read_tensors(files: Files, load_format: str = "auto") -> Tensors | None:
             except _MALFORMED:
                 raise files.error(name, _TRUNCATED) from None
     return tensors if names else None
+
+
+def tensor_names(files: Files) -> Iterable[str]:
+    """From the index if there is one, since a large model has hundreds of files."""
+    if _INDEX in files.names:
+        return map(str, files.read_json(_INDEX).get("weight_map") or ())
+    return (read_tensors(files) or Tensors()).shapes
 
 
 def _with_suffix(files: Files, suffix: str) -> set[str]:

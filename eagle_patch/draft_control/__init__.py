@@ -1,5 +1,6 @@
-"""A draft length that follows the load, and lookup beside the head: the policies and the patch."""
+"""A draft length that follows the load, and lookup: the policies and the patches."""
 
-from eagle_patch.draft_control.record import PATCH
+from eagle_patch.draft_control import no_head, record
 
-PATCHES = (PATCH,)
+#: An empty drafter is given its orders like any other.
+PATCHES = no_head.PATCH, record.PATCH

@@ -3,21 +3,24 @@
 Nothing is read back from the device.
 """
 
-from collections.abc import Callable, Mapping
+import itertools
+from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any, NamedTuple
 
 from eagle_patch.backends.lookup import drafter_of
 from eagle_patch.core import Call, OnInstance, swapped
-from eagle_patch.draft_control.orders import Offer, Order, order_of
+from eagle_patch.draft_control import head_graphs
+from eagle_patch.draft_control.orders import Offers, Order, order_of
 from eagle_patch.launch import Plan
-from eagle_patch.seams.drafting import SPECULATOR
+from eagle_patch.seams.device import can_pin_memory
+from eagle_patch.seams.drafting import DRAFTING, SPECULATOR
 from eagle_patch.seams.loading import COMPUTE_LOGITS
 from eagle_patch.seams.runners import V1_EXECUTE, V2_EXECUTE, kind_of
 from eagle_patch.seams.views import Tensor
 
-_FOLLOWER, _LENGTH = "_eagle_patch_follower", "num_speculative_tokens"
-PROPOSE_ON_V2 = OnInstance(f"{SPECULATOR}.propose")
+_FOLLOWER, LENGTH = "_eagle_patch_follower", "num_speculative_tokens"
+PROPOSE_ON_V1, PROPOSE_ON_V2 = OnInstance(DRAFTING.where), OnInstance(f"{SPECULATOR}.propose")
 
 
 class Newest(NamedTuple):
@@ -36,9 +39,9 @@ class Follower:
         # A runner that counts its drafts leaves out -1. Any other may feed it to the model.
         self._filling = -1 if hasattr(runner, "_get_num_drafted_and_verified") else 0
         self._order: Order | None = None
-        # Data-parallel ranks have a scheduler each, and would wait for each other's passes.
-        has_peers = runner.vllm_config.parallel_config.data_parallel_size > 1
-        self._drafts_all = has_peers or getattr(drafter, "parallel_drafting", False)
+        launch = plan.launch
+        self._can_skip_logits = launch.method.has_drafter and not launch.drafting.probabilistic_by
+        self._drafts_all = launch.makes_every_pass
 
     def execute_model(self, call: Call[Any]) -> object:
         self._order = order_of(call.args[0] if call.args else call["scheduler_output"])
@@ -57,7 +60,7 @@ class Follower:
         if order is None:  # a dummy run
             return call.proceed()
         longest = self._launch.num_speculative_tokens
-        asked = call.kwargs.get(_LENGTH, longest)
+        asked = call.kwargs.get(LENGTH, longest)
         length = min(order.length, asked)
         if length == asked and not order.offers:
             return call.proceed()
@@ -66,8 +69,9 @@ class Follower:
         drafts = self._draft_fewer(call, length, length_in) if is_shorter else call.proceed()
         # The runner goes by the width that it asked for, whatever is tested.
         drafts = pad(drafts[:, :length], (0, longest - length), value=self._filling)
-        if newest:
-            _take_offers(drafts, self._rows(call, order.offers), newest)
+        if newest and order.offers:
+            batch = call.args[0] if self._is_v2 else self._runner.input_batch
+            drafts = _with_offers(drafts, batch.req_ids, order.offers, newest)
         return drafts if self._is_v2 else drafts[:, :asked]
 
     def _draft_fewer(
@@ -75,45 +79,41 @@ class Follower:
     ) -> Any:
         """The first pass always runs, since it fills the head's cache. Its logits need not."""
         with ExitStack() as changes:
-            if _LENGTH in call.kwargs:
-                call[_LENGTH] = length
+            changes.enter_context(head_graphs.graphs_for(self._drafter, length))
+            if LENGTH in call.kwargs:
+                call[LENGTH] = length
             elif length_in:
                 changes.enter_context(swapped(*length_in, max(length, 1)))
-                if not (length or self._launch.drafting.probabilistic_by):
+                if not length and self._can_skip_logits:
                     changes.enter_context(COMPUTE_LOGITS.wrapped(self._drafter.model, _no_logits))
             return call.proceed()
-
-    def _rows(self, call: Call[Any], offers: Mapping[str, Offer]) -> dict[int, Offer]:
-        batch = call.args[0] if self._is_v2 else self._runner.input_batch
-        return {row: offers[name] for row, name in enumerate(batch.req_ids) if name in offers}
 
 
 def _no_logits(call: Call[Any]) -> Tensor:
     return call.args[0].new_zeros(len(call.args[0]), 1)
 
 
-def _take_offers(drafts: Tensor, offers: Mapping[int, Offer], newest: Newest) -> None:
-    """Where ``Offer.has`` holds for the newest token, the tokens after it become the draft."""
+def _with_offers(drafts: Tensor, names: list[str], offers: Offers, newest: Newest) -> Tensor:
+    """Where an offer has the newest token at its index, the tokens after it become the draft."""
     import numpy as np
     import torch
-    from vllm.platforms import current_platform
 
-    starts, texts, _ = zip(*offers.values(), strict=True)
-    tokens = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.int32)
-    columns = list(offers), starts, tokens.reshape(len(offers), -1)
-    table = torch.from_numpy(np.column_stack(columns))
-    if current_platform.is_pin_memory_available():
-        table = table.pin_memory()
-    table = table.to(drafts.device, non_blocking=True)
-    rows = table[:, 0]
-    runs = table[:, 2:].unfold(1, 1 + drafts.shape[1], 1)
-    offsets = newest.indices[rows] - table[:, 1]
-    nearest = offsets.clamp(0, runs.shape[1] - 1)
-    run = runs[torch.arange(len(rows), device=rows.device), nearest]
-    follows = (offsets == nearest) & (run[:, 0] == newest.tokens[rows])
-    # These rows may be tested to the offer's length even if it is not taken, and -1 is no token.
-    own = drafts[rows].clamp(min=0)
-    drafts[rows] = torch.where(follows[:, None], run[:, 1:].to(drafts.dtype), own)
+    # A row for each request, and a last one for the offers to requests that sit this step out.
+    row_of, count = dict(zip(names, itertools.count())), len(names)
+    rows = np.fromiter(map(row_of.get, offers.names, itertools.repeat(count)), np.int64)
+    on_host = np.full((count + 1, 2 + offers.tokens.shape[1]), -1)
+    # A row may be tested to its offer's length even if that is not taken, and -1 is no token.
+    on_host[rows, 0], on_host[rows, 1], on_host[rows, 2:] = 0, offers.starts, offers.tokens
+    table = torch.from_numpy(on_host[:count])
+    table = (table.pin_memory() if can_pin_memory() else table).to(drafts.device, non_blocking=True)
+    least, starts, tokens = table.tensor_split((1, 2), dim=1)
+    width = 1 + drafts.shape[1]
+    offsets = newest.indices[:count, None] - starts
+    nearest = offsets.clamp(0, tokens.shape[1] - width)
+    run = tokens.gather(1, nearest + torch.arange(width, device=drafts.device))
+    follows = (offsets == nearest) & (run[:, :1] == newest.tokens[:count, None])
+    drafts[:count] = torch.where(follows, run[:, 1:], drafts[:count].maximum(least))
+    return drafts
 
 
 def follow_on_v1(plan: Plan, runner: Any) -> None:
@@ -152,7 +152,7 @@ def draft_as_ordered(
 
 
 def draft_on_v1(plan: Plan, call: Call[Any]) -> object:
-    return draft_as_ordered(call, newest_on_v1, (call.instance, _LENGTH))
+    return draft_as_ordered(call, newest_on_v1, (call.instance, LENGTH))
 
 
 def newest_on_v1(call: Call[Any]) -> Newest:

@@ -13,6 +13,8 @@ from statistics import median_low
 from eagle_patch.draft_control.acceptance import Acceptance, Results
 
 _FIRST_LENGTH = 3
+#: Draft tokens in a step, or else one a request. vLLM sets no memory aside for more logits.
+MOST_TESTED = 1024
 #: How much better another length must look, so that noise does not move it.
 _MARGIN = 1.02
 #: A trial ends with this many timed steps. The quicker counts, as the first may compile a kernel.
@@ -144,6 +146,10 @@ class LengthPolicy:
         return self._load.best
 
     @property
+    def tokens_per_step(self) -> float:
+        return self._tokens[self._load.best]
+
+    @property
     def speed_up(self) -> float | None:
         """The best length's speed over that of length 0, once that has been timed at this load."""
         load = self._load
@@ -155,7 +161,8 @@ class LengthPolicy:
         if power not in self._loads:
             known = [x for x, load in self._loads.items() if load.has_compared]
             nearest = self._loads[min(known, key=lambda x: abs(x - power))] if known else self._load
-            self._loads[power] = _Load(self._lengths, nearest.best)
+            lengths = range(self._lengths[0], min(self._lengths[-1], MOST_TESTED >> power or 1) + 1)
+            self._loads[power] = _Load(lengths, min(nearest.best, lengths[-1]))
         if self._loads[power] is not self._load:
             self._load, self._alike = self._loads[power], 0
             self._load.resume()

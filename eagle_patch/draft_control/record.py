@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from eagle_patch.core import Defines, Gap, Harm, OnInstance, Provide, Variant, moved
-from eagle_patch.draft_control import drafter, graphs, scheduler
+from eagle_patch.draft_control import drafter, graphs, head_graphs, scheduler
 from eagle_patch.launch import Launch, Patch
 from eagle_patch.launch.drafting import LENGTH, LOOKUP
 from eagle_patch.seams.drafting import DRAFTING, EARLY_SPECULATOR, SPECULATOR
@@ -45,11 +45,12 @@ def _warnings(launch: Launch) -> Iterator[str]:
 
 PATCH = Patch(
     name="draft-control",
-    gives="a draft length that follows the load, and lookup beside the head",
+    gives="a draft length that follows the load, and lookup",
     without_it=Harm.FEWER_DRAFTS,
     needed_by=is_controlled,
     hooks=(
         SCHEDULER_STARTED.on(scheduler.take_control),
+        Variant(Gap(">=0.10.2", Defines(scheduler.TAKE_DRAFTS.where)), scheduler.TAKE_DRAFTS),
         Provide(f"vllm.v1.engine.core:EngineCore.{DRAFT_WITH}", scheduler.draft_with),
         COMPUTE_LOGITS,
         Variant(
@@ -71,6 +72,7 @@ PATCH = Patch(
             ),
         ),
         *graphs.VARIANTS,
+        head_graphs.VARIANT,
     ),
     is_feature=True,
     refusals=_refusals,

@@ -1,8 +1,8 @@
 """Reads from a step's output how far its drafts were accepted."""
 
 from collections import Counter
-from collections.abc import Container
-from itertools import islice
+from collections.abc import Container, Set
+from itertools import compress, islice
 
 from eagle_patch.draft_control.acceptance import Results
 from eagle_patch.seams.views import RunnerOutput, Scheduled
@@ -27,3 +27,11 @@ def of_the_head(
         if generated:
             results[min(tested, length), min(generated - 1, length)] += count
     return results
+
+
+def of_lookup(scheduled: Scheduled, output: RunnerOutput, looked_up: Set[str]) -> tuple[int, int]:
+    """The tokens that were tested for those requests, and those that were accepted."""
+    drafts, is_theirs = scheduled.scheduled_spec_decode_tokens, looked_up.__contains__
+    tested = compress(drafts.values(), map(is_theirs, drafts))
+    generated = list(map(len, compress(output.sampled_token_ids, map(is_theirs, output.req_ids))))
+    return sum(map(len, tested)), sum(generated) - len(generated) + generated.count(0)

@@ -5,16 +5,18 @@ import sys
 from dataclasses import replace
 from typing import Any
 
+import _eagle_patch_boot
 from eagle_patch.backends import selection
 from eagle_patch.checkpoints import aux_layers, readings
 from eagle_patch.checkpoints.checkpoint import Decoder, Head, Unchecked, not_a_head
-from eagle_patch.core import Install
+from eagle_patch.core import Contains, Install
 from eagle_patch.launch import drafting
 from eagle_patch.launch.facts import Launch
-from eagle_patch.launch.methods import Method, method_named
+from eagle_patch.launch.methods import Method, method_of
 from eagle_patch.targets.families import DESCRIPTION, Family, family_of
 
 _KNOWN = "vllm.", "eagle_patch_reference."
+_HAS_V0 = Contains("vllm.envs", "'VLLM_USE_V1'")
 
 
 def from_checkpoints(method: Method, target: Decoder, head: Head, install: Install) -> Launch:
@@ -35,8 +37,7 @@ def from_checkpoints(method: Method, target: Decoder, head: Head, install: Insta
         max_model_len=context if isinstance(context, int) else 0,
         is_quantised=target.is_quantised or head.is_quantised,
         is_multimodal=target.is_multimodal,
-        # vLLM sets this one itself when it falls back to V0.
-        requests_v0_engine=os.environ.get("VLLM_USE_V1") == "0",
+        is_on_v0_engine=is_on_v0_engine(install),
         requests_v2_runner=os.environ.get("VLLM_USE_V2_MODEL_RUNNER") == "1",
         disables_latent_kernels=os.environ.get("VLLM_MLA_DISABLE", "0") != "0",
         chosen_readings=readings.chosen_in(os.environ),
@@ -44,6 +45,26 @@ def from_checkpoints(method: Method, target: Decoder, head: Head, install: Insta
         backend=selection.registered(),
         has_backend=selection.registered() is not None or selection.has_entry_points(),
     )
+
+
+def switch() -> drafting.Switch | None:
+    chosen = drafting.Switch(
+        _eagle_patch_boot.is_auto(), drafting.chosen_in(os.environ).uses_lookup
+    )
+    return chosen if chosen.is_auto or chosen.demands_lookup else None
+
+
+def is_on_v0_engine(install: Install) -> bool:
+    """vLLM sets the variable itself when it falls back to V0."""
+    return os.environ.get("VLLM_USE_V1") == "0" and _HAS_V0.is_in(install.code)
+
+
+def is_on_unknown_platform(install: Install) -> bool:
+    return not (install.plugin or type(_platform()).__module__.startswith(_KNOWN))
+
+
+def _platform() -> Any:
+    return sys.modules["vllm.platforms"].current_platform
 
 
 def family_for(target: Decoder) -> Family | None:
@@ -54,7 +75,7 @@ def family_for(target: Decoder) -> Family | None:
 def from_config(config: Any, head: Head | None, install: Install) -> Launch:
     """``config`` is vLLM's ``SpeculativeConfig``."""
     model, parallel = config.target_model_config, config.target_parallel_config
-    method, described = method_named(config.method), (model.model, _target_config(model))
+    method, described = method_of(config), (model.model, _target_config(model))
     if head is None:
         method, head = method.without_head(), Unchecked(method.name, {})
     elif head.shapes is not None and head.method is None and head.num_layers > 2:
@@ -62,8 +83,6 @@ def from_config(config: Any, head: Head | None, install: Install) -> Launch:
     elif config.quantization and not head.is_quantised:
         head = replace(head, config={**head.config, "quantization_config": config.quantization})
     target = Decoder(*described) if method.has_head else Unchecked(*described)
-    platform = sys.modules["vllm.platforms"].current_platform
-    is_vllms = type(platform).__module__.startswith(_KNOWN)
     launch = from_checkpoints(method, target, head, install)
     return replace(
         launch,
@@ -73,9 +92,9 @@ def from_config(config: Any, head: Head | None, install: Install) -> Launch:
         pipeline_parallel_size=parallel.pipeline_parallel_size,
         data_parallel_size=parallel.data_parallel_size,
         dtype=str(model.dtype).removeprefix("torch."),
-        is_on_cpu=launch.is_on_cpu and platform.is_cpu(),
-        is_on_plugin=bool(install.plugin) or not is_vllms,
-        is_on_unknown_platform=not (install.plugin or is_vllms),
+        is_on_cpu=launch.is_on_cpu and _platform().is_cpu(),
+        is_on_plugin=bool(install.plugin) or is_on_unknown_platform(install),
+        is_on_unknown_platform=is_on_unknown_platform(install),
         is_quantised=launch.is_quantised or bool(model.quantization),
         is_multimodal=launch.is_multimodal or bool(model.is_multimodal_model),
         has_microbatches=any(getattr(parallel, x, False) for x in ("enable_dbo", "use_ubatching")),

@@ -1,4 +1,4 @@
-"""What a user has asked of the drafting itself: its length, and lookup beside the head."""
+"""What a user has asked of the drafting itself: its length, and lookup."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,7 +14,8 @@ class Drafting:
     asks_for_auto: bool = False
     #: For the head, if it is to draft fewer than ``num_speculative_tokens``.
     fixed_length: int | None = None
-    uses_lookup: bool = False
+    #: None unless the user has said.
+    uses_lookup: bool | None = None
     #: ``disable_by_batch_size``.
     most_requests: int | None = None
     #: The option with which vLLM varies the length itself, if one is set.
@@ -26,12 +27,31 @@ class Drafting:
 
     @property
     def is_asked_for(self) -> bool:
-        return self.asks_for_auto or self.uses_lookup or self.fixed_length is not None
+        return self.asks_for_auto or bool(self.uses_lookup) or self.fixed_length is not None
 
     @property
     def is_tuned(self) -> bool:
         """Lookup asks for it too: ``num_speculative_tokens`` is then too long for the head."""
         return self.is_asked_for and self.fixed_length is None and not self.vllms_tuning
+
+
+@dataclass(frozen=True)
+class Switch:
+    """What asks for speculation in a launch that names no method."""
+
+    is_auto: bool
+    lookup: bool | None
+
+    @property
+    def allows_lookup(self) -> bool:
+        return self.lookup is not False
+
+    @property
+    def demands_lookup(self) -> bool:
+        return bool(self.lookup)
+
+    def __str__(self) -> str:
+        return "EAGLE_PATCH=auto" if self.is_auto else f"{LOOKUP}=1"
 
 
 def chosen_in(environment: Mapping[str, str]) -> Drafting:
@@ -48,5 +68,5 @@ def chosen_in(environment: Mapping[str, str]) -> Drafting:
     return Drafting(
         asks_for_auto=length == "auto",
         fixed_length=int(length) if length.isdecimal() else None,
-        uses_lookup=lookup in _ON,
+        uses_lookup=lookup in _ON if lookup else None,
     )

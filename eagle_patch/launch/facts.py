@@ -48,7 +48,7 @@ class Launch:
     #: Whether every rank runs a scheduler of its own (``external_launcher``).
     schedules_on_each_rank: bool = False
     drafting: Drafting = field(default_factory=Drafting)
-    requests_v0_engine: bool = False
+    is_on_v0_engine: bool = False
     requests_v2_runner: bool = False
     #: ``VLLM_MLA_DISABLE``, with which latent attention runs on the dense kernels.
     disables_latent_kernels: bool = False
@@ -66,6 +66,11 @@ class Launch:
     @property
     def aux_ids(self) -> tuple[int, ...]:
         return self.aux.ids if self.aux else ()
+
+    @property
+    def makes_every_pass(self) -> bool:
+        """Data-parallel ranks have a scheduler each, and would wait for each other's passes."""
+        return self.data_parallel_size > 1 or self.drafting.is_parallel or self.method.drafts_block
 
     @property
     def has_gated_delta_layers(self) -> bool:

@@ -11,7 +11,6 @@ from eagle_patch.launch.methods import EAGLE3, Method
 from eagle_patch.launch.problems import Problem
 
 _CONFIG = "vllm.config.speculative"
-_HAS_V0 = Contains("vllm.envs", "'VLLM_USE_V1'")
 _CPU_LACKS_LATENT = Says("vllm.platforms.cpu:CpuPlatform", "MLA is not supported on CPU")
 
 
@@ -56,7 +55,7 @@ _LIMITS = (
 
 
 def exceeded(launch: Launch, install: Install) -> Iterator[Problem]:
-    if launch.requests_v0_engine and _HAS_V0.is_in(install.code):
+    if launch.is_on_v0_engine:
         yield Problem(
             "v0-engine",
             f"EAGLE needs the V1 engine, and {install} is using V0. Set VLLM_USE_V1=1, "

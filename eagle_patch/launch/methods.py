@@ -2,6 +2,7 @@
 
 import enum
 from dataclasses import dataclass, replace
+from typing import Any
 
 
 class Subject(enum.Flag):
@@ -18,7 +19,7 @@ class Subject(enum.Flag):
     #: A draft that can be shortened, and can be taken from lookup.
     DRAFT_CONTROL = enum.auto()
     METRICS = enum.auto()
-    #: A platform's own kernels for the target.
+    #: What a platform needs to test drafts at all, and its own kernels for the target.
     KERNELS = enum.auto()
 
 
@@ -54,7 +55,10 @@ EAGLE3 = Method("eagle3", ~Subject(0), has_head=True, takes_aux_states=True)
 MTP = Method(
     "mtp", _FOR_ANY | Subject.DRAFT_CONTROL, first_release="0.11.0", earlier_name="deepseek_mtp"
 )
-NGRAM = Method("ngram")
+NGRAM = Method("ngram", _FOR_ANY | Subject.KERNELS)
+#: Ours. To vLLM it is n-gram at first, with a model's name that only we know.
+LOOKUP = Method("lookup", NGRAM.gets | Subject.DRAFT_CONTROL | Subject.PIPELINE, has_drafter=False)
+LOOKUP_CONFIG = {"method": NGRAM.name, "model": "eagle-patch lookup"}
 _FOR_BLOCKS = _FOR_ANY | Subject.TARGETS | Subject.KERNELS
 DFLASH = replace(EAGLE3, name="dflash", gets=_FOR_BLOCKS, drafts_block=True, first_release="0.20.0")
 DSPARK = replace(DFLASH, name="dspark", first_release="0.25.0")
@@ -65,3 +69,8 @@ def method_named(name: object) -> Method:
     """One that the table lacks gets what any method does. MTP had a name for each model."""
     name = MTP.name if str(name).endswith(f"_{MTP.name}") else str(name)
     return next((row for row in METHODS if row.name == name), None) or Method(name)
+
+
+def method_of(config: Any) -> Method:
+    """``config`` is vLLM's ``SpeculativeConfig``."""
+    return LOOKUP if config.model == LOOKUP_CONFIG["model"] else method_named(config.method)

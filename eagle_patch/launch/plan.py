@@ -58,7 +58,7 @@ def make_plan(launch: Launch, install: Install, records: Iterable[Patch]) -> Pla
     acting = [x for x, verdict in verdicts.items() if verdict.state == "acts"]
     fixed = (x.name for x, verdict in verdicts.items() if verdict.reason == gate.ALREADY_FIXED)
     failed = {x: verdict.reason for x, verdict in verdicts.items() if verdict.has_failed}
-    if not launch.method.has_head:  # stock vLLM runs it, and any crash would be stock's
+    if launch.method.has_drafter and not launch.method.has_head:  # any crash would be stock's
         failed = {x: why for x, why in failed.items() if x.without_it is not Harm.CRASH}
     unmet, losses = if_lacking(failed, install)
     if launch.method.has_head:

@@ -25,9 +25,10 @@ def read_if_it_is_ours(config: Any) -> Head | None:
             return (
                 head if (head := _read(config)) and method_named(head.method).drafts_block else None
             )
-        is_named_so = config.method is None and "eagle" in str(_location(config)).lower()
-        if is_named_so and (head := _read(config)) and method_named(head.method).is_eagle:
-            config.method = head.method  # vLLM goes by the folder's name
+        # Without a method, vLLM would go by the folder's name.
+        may_be_one = config.method is None and config.model not in (None, "ngram", "[ngram]")
+        if may_be_one and (head := _read(config)) and method_named(head.method).has_head:
+            config.method = head.method
             return head
     return None
 

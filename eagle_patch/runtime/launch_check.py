@@ -1,5 +1,6 @@
 """The front end reads the head and makes the plan. It stops a launch that cannot work."""
 
+import functools
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,12 +11,13 @@ from eagle_patch.checkpoints.checkpoint import Head, describe_head
 from eagle_patch.checkpoints.settings import aux_settings, eagle3_settings
 from eagle_patch.core import Call, Harm, Wrap
 from eagle_patch.core.registry import Registry
-from eagle_patch.launch import Patch, Plan, builders, limits, manifest, method_named
+from eagle_patch.launch import Patch, Plan, Subject, builders, defaults, limits, manifest
+from eagle_patch.launch.methods import LOOKUP_CONFIG, method_named, method_of
 from eagle_patch.launch.plan import make_plan
 from eagle_patch.launch.problems import LaunchError
 from eagle_patch.patches.upstream import OUR_OWN, pull
 from eagle_patch.platforms.catalogue import installed_vendor
-from eagle_patch.runtime import finding
+from eagle_patch.runtime import finding, switch
 from eagle_patch.seams.config import CONFIGURING_HEAD, plan_for_file
 from eagle_patch.seams.views import SpeculativeConfig
 from eagle_patch.text import logger, printable
@@ -54,12 +56,21 @@ class LaunchCheck:
             return
         # First, if we can, since vLLM meets a bad checkpoint with a traceback.
         head = finding.read_if_it_is_ours(config)
-        plan = self._plan(config, head) if head else None
+        method = method_of(config)
+        if not method.has_drafter:
+            config.method = LOOKUP_CONFIG["method"]  # it is another if this is a copy
+        has_defaults = (
+            config.num_speculative_tokens is None and Subject.DRAFT_CONTROL in method.gets
+        )
+        make = functools.partial(self._plan, config, has_defaults=has_defaults)
+        plan = make(head) if head else None
+        if has_defaults:
+            config.num_speculative_tokens = (plan or make(None)).launch.num_speculative_tokens
 
         def plan_if_it_is_the_heads(written: dict[str, Any]) -> Plan | None:
             nonlocal plan
             if plan is None and method_named(config.method).is_eagle:
-                plan = self._plan(config, describe_head(str(config.model), written))
+                plan = make(describe_head(str(config.model), written))
             return plan if plan and plan.launch.head.is_described_by(written) else None
 
         token = plan_for_file.set(plan_if_it_is_the_heads)
@@ -71,15 +82,17 @@ class LaunchCheck:
         head = finding.read_if_it_is_ours(config) or (plan.launch.head if plan else None)
         if head is None and method_named(config.method).is_eagle:
             head = describe_head(str(config.model), config.draft_model_config.hf_config.to_dict())
-        self._put_into_effect(self._plan(config, head), config)
+        self._put_into_effect(make(head), config)
 
-    def _plan(self, config: SpeculativeConfig, head: Head | None) -> Plan:
+    def _plan(self, config: SpeculativeConfig, head: Head | None, *, has_defaults: bool) -> Plan:
         registry = self._registry()
         launch = builders.from_config(config, head, registry.install)
+        launch = defaults.with_defaults(launch) if has_defaults else launch
         plan = make_plan(launch, registry.install, registry.patches)
         if plan.problems and head and head.shapes and finding.load_format(config) == "dummy":
             # vLLM would not have opened the files, so the head keeps its random weights.
-            return self._plan(config, replace(head, shapes=None, mapped_range=None))
+            unread = replace(head, shapes=None, mapped_range=None)
+            return self._plan(config, unread, has_defaults=has_defaults)
         plan.raise_problems()
         self._require(plan.patches)
         return plan
@@ -116,7 +129,7 @@ class LaunchCheck:
         registry, token = self._registry(), finding.engine_arguments.set(call.instance)
         registry.refresh()
         try:
-            config = call.proceed()
+            config = call.proceed() or switch.chosen_config(call, registry.install)
         except (ValueError, NotImplementedError) as error:
             method = method_named((call.instance.speculative_config or {}).get("method"))
             if problems := list(limits.lacking_proposer(method, registry.install)):

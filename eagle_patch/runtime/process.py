@@ -7,6 +7,7 @@ from eagle_patch.launch import Subject
 from eagle_patch.launch.plan import about
 from eagle_patch.patches import attention, engine, heads, pipeline, proposer, requests, targets
 from eagle_patch.platforms.catalogue import adapted
+from eagle_patch.runtime import switch
 from eagle_patch.runtime.launch_check import LaunchCheck
 from eagle_patch.runtime.worker_check import WorkerCheck
 
@@ -14,6 +15,7 @@ _WORKER_CHECK = WorkerCheck(lambda: REGISTRY)
 _LAUNCH_CHECK = LaunchCheck(lambda: REGISTRY, _WORKER_CHECK.require)
 PATCHES = (
     *about(Subject.CHECKS, _LAUNCH_CHECK.patch, _LAUNCH_CHECK.load_order, _WORKER_CHECK.patch),
+    *about(Subject.CHECKS, switch.PATCH),
     *about(Subject.TARGETS, *targets.PATCHES),
     # After the targets', since a relay depends on whose capture the model has.
     *about(Subject.PIPELINE, *pipeline.PATCHES),

@@ -1,8 +1,6 @@
 """What ``status`` shows, and what else a bug report needs to know of this install."""
 
-import os
 import platform
-import re
 import sys
 from dataclasses import dataclass
 
@@ -15,7 +13,6 @@ from eagle_patch.platforms.plugins import active_plugin
 from eagle_patch.runtime.process import REGISTRY
 
 _PACKAGES = ("torch", "transformers", "triton", "wrapt")
-_SETTING = re.compile(r"(VLLM_|EAGLE_PATCH)(?!.*(KEY|TOKEN$|SECRET|PASSWORD|IP$|HOST|URL))")
 
 
 @dataclass(frozen=True)
@@ -58,8 +55,6 @@ class Environment:
     python: str
     system: str
     packages: dict[str, str]
-    #: Without those that may hold a secret or an address.
-    variables: dict[str, str]
 
 
 def describe_patches() -> PatchReport:
@@ -90,7 +85,6 @@ def describe_environment() -> Environment:
         platform.python_version(),
         platform.platform(),
         {distribution.name: distribution.version for distribution in found[::-1]},
-        {k: v for k, v in sorted(os.environ.items()) if _SETTING.match(k)},
     )
 
 

@@ -1,13 +1,14 @@
 """A scheduler's calls are wrapped once, on the instance, since vendors' classes override them."""
 
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 
 from eagle_patch.core import Call, Event, OnInstance, Seam, Wrap
 from eagle_patch.launch import Plan
 from eagle_patch.seams.holds import Holds, Rule
 from eagle_patch.seams.listener import Listener
-from eagle_patch.seams.planned import in_instance
-from eagle_patch.seams.views import Scheduler
+from eagle_patch.seams.planned import Scope, in_argument
+from eagle_patch.seams.views import Scheduler, VllmConfig
 
 SCHEDULER = "vllm.v1.core.sched.scheduler:Scheduler"
 _CALLS = _ADD, _SCHEDULE, _UPDATE = (
@@ -50,8 +51,12 @@ def runs_on_v2(scheduler: Scheduler) -> bool:
 
 
 def _start_scheduler(call: Call[Scheduler]) -> None:
-    call.proceed()
-    if plan := in_instance(call):
+    with ExitStack() as scopes:
+        if plan := in_argument(call):
+            for enclosing in BUILDING_SCHEDULER.steps(plan.patches):
+                scopes.enter_context(enclosing(plan, call["vllm_config"]))
+        call.proceed()
+    if plan:
         scheduler, rules = call.instance, HOLDING_DRAFTS.steps(plan.patches)
         listeners = [step(plan, scheduler) for step in SCHEDULER_STARTED.steps(plan.patches)]
         listeners.append(Holds(scheduler, rules) if rules else None)
@@ -59,6 +64,7 @@ def _start_scheduler(call: Call[Scheduler]) -> None:
             listen(scheduler, list(filter(None, listeners)))
 
 
-_START = Seam(Wrap(f"{SCHEDULER}.__init__", _start_scheduler))
+_START = Seam(Wrap(f"{SCHEDULER}.__init__", _start_scheduler, parameters=("vllm_config",)))
+BUILDING_SCHEDULER: Event[Callable[[Plan, VllmConfig], Scope]] = Event(_START)
 HOLDING_DRAFTS: Event[Rule] = Event(_START, *_CALLS)
 SCHEDULER_STARTED: Event[Callable[[Plan, Scheduler], Listener | None]] = Event(_START, *_CALLS)

@@ -238,6 +238,7 @@ class Request(Protocol):
     num_tokens: int
     num_computed_tokens: int
     all_token_ids: Sequence[int]
+    _all_token_ids: Sequence[int]
     spec_token_ids: list[int]
 
     def is_finished(self) -> bool: ...

@@ -51,9 +51,8 @@ MATMUL = Launch("our matmul, no head", ("--worker-cls", "examples.demo.matmul_on
 
 def with_head(head: Path, name: str = "eagle-patch", tokens: int | None = None) -> Launch:
     """Without a number of ``tokens``, it has lookup and an automatic draft length."""
-    config = {"method": "eagle3", "model": str(head), "num_speculative_tokens": tokens or 8}
-    env = {"EAGLE_PATCH": "1"} | ({} if tokens else {"EAGLE_PATCH_LOOKUP": "1"})
-    return Launch(name, ("--speculative-config", json.dumps(config)), env)
+    config = {"model": str(head)} | ({"num_speculative_tokens": tokens} if tokens else {})
+    return Launch(name, ("--speculative-config", json.dumps(config)), {"EAGLE_PATCH": "1"})
 
 
 def in_float32(launch: Launch) -> Launch:

@@ -2,9 +2,11 @@
 
 import pytest
 
+from eagle_patch_reference import engine
 from support import distribution, draft_oracle
 from support.cpu_build import RUNNER
-from support.marks import slow
+from support.marks import needs, slow
+from support.methods import NGRAM
 from support.request_launches import (
     LAUNCHES,
     assert_as_recorded,
@@ -29,8 +31,17 @@ def test_with_lookup_and_changing_lengths(workshop, name):
     assert_the_same_when_tuned(workshop, name)
 
 
-def test_every_draft_with_lookup_and_changing_lengths(workshop):
-    draft_oracle.assert_every_draft_right(draft_oracle.build(workshop), async_scheduling=False)
+@pytest.mark.parametrize("head", [{}, None], ids=["head", "none"])
+def test_every_draft_with_lookup_and_changing_lengths(workshop, head):
+    options = {"async_scheduling": False, "speculative_config": head}
+    draft_oracle.assert_every_draft_right(draft_oracle.build(workshop), **options)
+
+
+@needs("0.13.0")
+def test_ngram(workshop):
+    pair = draft_oracle.build(workshop).pair
+    made = engine.launch(pair, patched=True, speculative_config=NGRAM).value
+    assert made.completions == pair.completions and all(made.counts[1])
 
 
 @pytest.mark.parametrize("source", ["head", "lookup"])

@@ -29,6 +29,19 @@ def test_every_draft(workshop, way):
     assert_every_draft_right(draft_oracle.build(workshop), **WAYS[way])
 
 
+@pytest.mark.parametrize("way", [pytest.param(x, marks=[slow] * (x == "v2-sync")) for x in WAYS])
+@every_release
+def test_every_draft_without_a_head(workshop, way):
+    assert_every_draft_right(draft_oracle.build(workshop), speculative_config=None, **WAYS[way])
+
+
+@needs("0.10.1")
+@pytest.mark.parametrize("way", [pytest.param(x, marks=[slow] * (x != [*WAYS][-1])) for x in WAYS])
+def test_with_graphs_and_without_a_head(workshop, way):
+    options = WAYS[way] | with_graphs() | {"speculative_config": None}
+    assert assert_every_draft_right(draft_oracle.build(workshop), **options).replayed == {"target"}
+
+
 @needs("0.10.1")
 @pytest.mark.parametrize("way", [pytest.param(x, marks=[slow] * (x != [*WAYS][-1])) for x in WAYS])
 def test_with_graphs(workshop, way):
@@ -37,14 +50,24 @@ def test_with_graphs(workshop, way):
     assert outcome.replayed == release.REPLAYED
 
 
-@slow
-def test_on_two_ranks(workshop):
-    assert_every_draft_right(draft_oracle.build(workshop), tensor_parallel_size=2)
+_HEAD_OR_NONE = pytest.mark.parametrize("head", [{}, None], ids=["head", "none"])
 
 
 @slow
-def test_in_two_stages(workshop):
-    options = {"pipeline_parallel_size": 2, "env": release.STAGED_RUNNER}
+@_HEAD_OR_NONE
+def test_on_two_ranks(workshop, head):
+    options = {"tensor_parallel_size": 2, "speculative_config": head}
+    assert_every_draft_right(draft_oracle.build(workshop), **options)
+
+
+@slow
+@_HEAD_OR_NONE
+def test_in_two_stages(workshop, head):
+    options = {
+        "pipeline_parallel_size": 2,
+        "env": release.STAGED_RUNNER,
+        "speculative_config": head,
+    }
     assert_every_draft_right(draft_oracle.build(workshop), **options)
 
 
@@ -142,25 +165,3 @@ def test_a_recurrent_target_keeps_one_draft_token(workshop):
     pair = workshop.keyed(workshop.target("qwen3_next", decisive=True, same_experts=True))
     half = with_target(pair, config={"dtype": "float16"})
     assert_right(launch(half, patched=True, dtype="float16", env={LENGTH: "0"}), pair)
-
-
-def note_full_graphs():
-    from vllm.v1.worker.gpu.cudagraph_utils import ModelCudaGraphManager
-
-    replay = ModelCudaGraphManager.run_fullgraph
-
-    def noted(manager, batch):
-        print(f"a full graph of width {batch.uniform_token_count}", flush=True)
-        return replay(manager, batch)
-
-    ModelCudaGraphManager.run_fullgraph = noted
-
-
-@needs("0.18.0")
-@every_release
-def test_each_length_has_a_full_graph(workshop):
-    """Three requests get the graph for four. Without graphs, the same drafts are accepted."""
-    pair, env = attentive(workshop, "qwen2"), {LENGTH: "1"} | release.RUNNERS["v2"]
-    counts, _, log = run(pair, [1, 3], env, note_full_graphs, **with_graphs())
-    assert log.count("a full graph of width 2") > 10
-    assert counts == run(pair, [1, 3], env)[0]

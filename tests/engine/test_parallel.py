@@ -116,7 +116,7 @@ def test_stages_order_a_mixed_batch_alike(workshop):
 def test_the_scheduling_that_would_hang_is_refused(workshop):
     options = split("4,4") | {"async_scheduling": release.before("0.30.0")}
     outcome = launch(unnamed(workshop), patched=True, **options)
-    assert "EAGLE with pipeline stages needs asynchronous scheduling" in str(outcome.error)
+    assert "speculation with pipeline stages needs asynchronous scheduling" in str(outcome.error)
     assert not outcome.began_loading
 
 
@@ -125,7 +125,7 @@ def test_the_runner_that_would_hang_is_refused(workshop):
     options = split("4,4")
     options["env"] |= release.RUNNERS["v2" if release.before("0.30.0") else "v1"]
     outcome = launch(qwen2_eagle(workshop), patched=True, **options)
-    assert re.search("EAGLE with pipeline stages needs the V. model runner", outcome.error)
+    assert re.search("speculation with pipeline stages needs the V. model runner", outcome.error)
     assert not outcome.began_loading
 
 

@@ -37,7 +37,8 @@ _MULTIMODAL = "engine.test_multimodal:test_"
 _ATTENTION = "engine.test_attention:test_"
 _FEATURES, _REASONING = "engine.test_engine_features:test_", "engine.test_reasoning:test_"
 _STEPS, _GRAMMARS = "engine.test_scheduling:test_", "engine.test_grammars:test_"
-_RACES = "engine.test_races:test_"
+_RACES, _SWITCH = "engine.test_races:test_", "engine.test_switch:test_"
+_LENGTHS = "engine.test_length_costs:test_"
 _CONTROL, _METRICS = "engine.test_draft_control:test_", "engine.test_metrics:test_"
 
 EVIDENCE = {
@@ -242,7 +243,17 @@ EVIDENCE = {
     + by(_requests(launch="lora-v2-sync"), since="0.17.0"),
     "lora-wrappers": by(_requests(launch="lora-v1-sync")),
     "draft-control": by((f"{_CONTROL}every_draft", "v1-sync"), until="0.34.0")
-    + by((f"{_CONTROL}each_length_has_a_full_graph",), since="0.34.0"),
+    + by((f"{_LENGTHS}each_length_has_a_full_graph", "v2", None), since="0.34.0"),
+    "lookup-alone": by(
+        (f"{_SWITCH}it_keeps_the_scheduling_and_graphs_that_a_head_would",),
+        since="0.14.0",
+        until="0.34.0",
+    )
+    + by((f"{_CONTROL}every_draft_without_a_head", "v2-async"), since="0.34.0"),
+    "one-switch": by((f"{_SWITCH}it_keeps_the_scheduling_and_graphs_that_a_head_would",)),
+    "batch-order-v2": by(
+        (f"{_LENGTHS}a_request_without_a_draft_does_not_lead_its_batch",), since="0.17.0"
+    ),
     "never-accepted": by((f"{_METRICS}a_head_that_is_never_accepted_gets_one_warning",)),
     "metrics": by((f"{_METRICS}a_fixed_length",)),
     "load-order": by(("engine.test_unlisted:test_a_launch_stops_if_it_cannot_be_checked",)),

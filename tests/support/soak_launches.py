@@ -8,7 +8,7 @@ from eagle_patch.cli.verify import tiny_pairs
 from eagle_patch.launch.drafting import LENGTH, LOOKUP
 from eagle_patch_reference import engine, soak
 from eagle_patch_reference.process import in_child
-from support import attention_cases, device, release, request_inputs
+from support import attention_cases, device, draft_oracle, release, request_inputs
 from support.checkpoints import with_target
 from support.differential import with_tokenizer
 from support.methods import NGRAM, with_mtp_layer
@@ -21,11 +21,18 @@ SETTINGS = {
     "runner": ["v1"] if _ON_CPU else list(release.RUNNERS),
     "scheduling": ["sync"] if _ON_CPU else ["sync", "async"],
     "graphs": [False] if _ON_CPU or release.before("0.10.1") else [False, True],
-    "method": ["eagle3"] if _ON_CPU else ["eagle3", "mtp", "ngram"],
-    "drafting": ["fixed", "auto", "lookup"],
+    "method": ["eagle3", "ngram", "none", *["mtp"] * (not _ON_CPU)],
+    #: The last is ``EAGLE_PATCH=auto``, and of a speculative config only a head's name.
+    "drafting": ["fixed", "auto", "lookup", "switch"],
     "target": ["dense", "latent", "windowed", "recurrent", "multimodal"],
     "cache": ["roomy", "small"],
     "prefixes": [False, True],
+}
+_VARIABLES = {
+    "fixed": {},
+    "auto": {LENGTH: "auto"},
+    "lookup": {LOOKUP: "1"},
+    "switch": {"EAGLE_PATCH": "auto"},
 }
 if device.IS_REAL:  # FlashAttention, the usual backend, has no float32
     SETTINGS["target"].append("bfloat16")
@@ -37,6 +44,8 @@ def _can_launch(runner, scheduling, method, drafting, target, **others):
         scheduling not in dict(schedulings(runner)),
         runner == "v2" and release.before("0.17.0"),  # which has no EAGLE-3
         is_ngram and (drafting != "fixed" or scheduling == "async" or runner == "v2"),
+        method == "none" and drafting not in ("lookup", "switch"),
+        method == "none" and target == "recurrent" and drafting == "switch",
         method == "mtp" and target != "latent",
         target == "recurrent" and (release.before("0.13.0") or others["prefixes"]),
         target == "recurrent" and runner == "v2" and release.before("0.23.0"),
@@ -88,6 +97,7 @@ def answer_alone(arguments, traffics):
 
 
 def search(arguments, rounds, rounds_off):
+    draft_oracle.draft_every_match()
     llm = engine.start(arguments)
     if device.IS_REAL:
         device.lag_at_times(llm)
@@ -128,9 +138,12 @@ def run(workshop, launch, seed, rounds):
             # There, a window's layers take the reference backend's smallest block, of one token.
             is_tiny = launch["target"] == "windowed" and release.within("0.25.0", "0.30.0")
             options |= {"block_size": 16, "num_gpu_blocks_override": 9 * 16 if is_tiny else 9}
-    env |= {"fixed": {}, "auto": {LENGTH: "auto"}, "lookup": {LOOKUP: "1"}}[launch["drafting"]]
-    work = engine.arguments(pair, **options), alone.value, rounds_off
-    return in_child(search, *work, env=env | {"EAGLE_PATCH": "1"})
+    arguments = engine.arguments(pair, **options)
+    if launch["method"] == "none" or launch["drafting"] == "switch":
+        is_named = launch["method"] == "eagle3"
+        arguments["speculative_config"] = {"model": str(pair.draft)} if is_named else None
+    env |= {"EAGLE_PATCH": "1"} | _VARIABLES[launch["drafting"]]
+    return in_child(search, arguments, alone.value, rounds_off, env=env)
 
 
 def assert_nothing_found(workshop, launch, seed, rounds):
@@ -138,5 +151,6 @@ def assert_nothing_found(workshop, launch, seed, rounds):
     found = outcome.value
     where = f"{launch} with the traffic seed {seed}"
     assert found, f"{where}: {outcome.error}\n{outcome.log[-9000:]}"
+    assert "runs without speculation" not in outcome.log, f"{where}: {outcome.log[-9000:]}"
     assert not found.fault, f"{where}: {found.fault}\n" + "\n".join(map(str, found.traffic))
     return found.accepted

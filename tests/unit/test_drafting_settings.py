@@ -9,9 +9,9 @@ from eagle_patch.launch.drafting import LENGTH, LOOKUP, Drafting, chosen_in
 @pytest.mark.parametrize(
     ("environment", "is_tuned", "fixed_length", "uses_lookup"),
     [
-        ({}, False, None, False),
+        ({}, False, None, None),
         ({LENGTH: "", LOOKUP: "0"}, False, None, False),
-        ({LENGTH: " Auto\r"}, True, None, False),
+        ({LENGTH: " Auto\r"}, True, None, None),
         ({LOOKUP: "true"}, True, None, True),
         ({LENGTH: "0", LOOKUP: "1"}, False, 0, True),
     ],

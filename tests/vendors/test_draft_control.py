@@ -17,6 +17,11 @@ def test_every_draft(workshop, options):
     assert_every_draft_right(draft_oracle.build(workshop), **options)
 
 
+@pytest.mark.parametrize("options", WAYS)
+def test_every_draft_without_a_head(workshop, options):
+    assert_every_draft_right(draft_oracle.build(workshop), speculative_config=None, **options)
+
+
 @slow
 def test_with_latent_attention(workshop):
     assert_every_draft_right(draft_oracle.build(workshop, "deepseek_v3"))

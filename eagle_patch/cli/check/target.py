@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from packaging.version import Version
 
-from eagle_patch.checkpoints import files
+from eagle_patch.checkpoints import files, mtp
 from eagle_patch.checkpoints.checkpoint import Decoder, describe_head
 from eagle_patch.checkpoints.target_config import read_target
 from eagle_patch.cli.check import architectures
@@ -16,7 +16,6 @@ from eagle_patch.runtime.process import REGISTRY
 from eagle_patch.text import printable
 
 _ADAPTER = "adapter_config.json"
-_MTP_LAYERS = ("num_nextn_predict_layers", "mtp_num_hidden_layers", "num_mtp_modules")
 
 
 @dataclass(frozen=True)
@@ -73,7 +72,7 @@ def examine(location: str) -> TargetReport:
         tuned_from=found.tuned_from,
         recommended=next(usable, None),
         mtp_speculative_config={"method": method, "num_speculative_tokens": 1}
-        if _has_mtp(target)
+        if mtp.declared_layers(target.config)
         else None,
     )
 
@@ -93,8 +92,3 @@ def release_needed(head: PublishedHead) -> str | None:
     """The first release that has the head's method, if the installed one lacks it."""
     method = method_named(head.method)
     return method.first_release if any(limits.lacking_proposer(method, REGISTRY.install)) else None
-
-
-def _has_mtp(target: Decoder) -> bool:
-    """Qwen3-Next has such a layer, and no key that says so."""
-    return target.model_type == "qwen3_next" or any(map(target.config.get, _MTP_LAYERS))

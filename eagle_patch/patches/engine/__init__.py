@@ -1,6 +1,7 @@
 """The engine around the drafter, whatever the method: the target's caches, its ranks, its sleep."""
 
 from . import (
+    batch_order,
     capture_inputs,
     connector,
     drafter_sizes,
@@ -24,5 +25,5 @@ PATCHES = (
     *(*recurrent.PATCHES, *recurrent_counts.PATCHES, recurrent_prefixes.PATCH),
     window_blocks.PATCH,
     *(connector.PATCH, idle_rank.PATCH, sleep.PATCH, *pending_copies.PATCHES, capture_inputs.PATCH),
-    group_schedules.PATCH,
+    *(group_schedules.PATCH, batch_order.PATCH),
 )

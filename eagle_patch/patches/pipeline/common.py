@@ -28,7 +28,7 @@ def _needs_v2() -> bool:
 
 def _refusal(plan: Plan, way_out: str) -> EaglePatchError:
     return EaglePatchError(
-        f"On {plan.vllm}, EAGLE with pipeline stages needs {way_out}, or use one stage.",
+        f"On {plan.vllm}, speculation with pipeline stages needs {way_out}, or use one stage.",
         code="pipeline-scheduling",
     )
 
@@ -81,7 +81,7 @@ HEAD = Patch(
     name="pipeline-draft",
     gives="an embedding, and layer numbers of its own, for the head on the last stage",
     without_it=Harm.CRASH,
-    needed_by=has_stages,
+    needed_by=lambda launch: has_stages(launch) and launch.method.has_head,
     hooks=(
         TARGET_BUILT.on(_embed_on_last_stage),
         LOADING_HEAD.on(_number_after_all_stages),

@@ -37,7 +37,8 @@ _loading: ContextVar[bool] = ContextVar("loading", default=False)
 
 
 def _put_head_on_one_stage(plan: Plan, config: SpeculativeConfig) -> None:
-    config.draft_parallel_config.pipeline_parallel_size = 1
+    if plan.launch.method.has_head:  # or this is the target's own
+        config.draft_parallel_config.pipeline_parallel_size = 1
 
 
 def _load_stage(plan: Plan, call: Call[Runner]) -> object:
@@ -53,14 +54,14 @@ def _load_stage(plan: Plan, call: Call[Runner]) -> object:
         return result
     head = runner.drafter.model
     has_own = getattr(head, "has_own_embed_tokens", False)
-    if not (has_own or launch.head.has("embed_tokens.weight")):
+    if launch.method.has_head and not (has_own or launch.head.has("embed_tokens.weight")):
         head.model.embed_tokens = part(runner.get_model(), Family.embedding)
     return result
 
 
 def _attach_relay(plan: Plan, model: Module, config: VllmConfig) -> None:
     launch = plan.launch
-    if not _loading.get():
+    if not (_loading.get() and launch.method.has_head):
         return
     if (family := launch.family_in(model)) is None:
         raise no_layers(launch.target.architectures, launch.target.num_layers)

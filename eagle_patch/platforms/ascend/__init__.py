@@ -149,4 +149,5 @@ class _V1:
             orders.follow_in_0_11 if self._has(drafting.where, "cu_num_tokens") else orders.follow
         )
         serves_mtp = not self._code.has_module(f"{_PACKAGE}.mtp_proposer")
-        yield records.draft_control(drafting.innermost.on(follow), serves_mtp=serves_mtp)
+        hooks = drafting.innermost.on(follow), orders.without_a_head(OnInstance(drafting.where))
+        yield records.draft_control(*hooks, serves_mtp=serves_mtp)

@@ -7,7 +7,7 @@ from eagle_patch.core import Harm, Part
 from eagle_patch.draft_control.record import is_controlled
 from eagle_patch.launch import Launch, Patch, Subject
 from eagle_patch.launch.facts import drafts_several, has_stages
-from eagle_patch.launch.methods import Method
+from eagle_patch.launch.methods import MTP, Method
 from eagle_patch.launch.plan import about
 from eagle_patch.patches.targets.aux_ids import takes_no_aux
 
@@ -101,10 +101,14 @@ windows = _record(
 )
 
 
-def draft_control(hook: Part, *, serves_mtp: bool) -> Patch:
-    gives = "a draft length that follows the load"
-    subject = Subject.DRAFT_CONTROL if serves_mtp else Subject.PROPOSER
-    return _record("draft-control", gives, Harm.FEWER_DRAFTS, is_controlled, subject)(hook)
+def draft_control(*hooks: Part, serves_mtp: bool) -> Patch:
+    return _record(
+        "draft-control",
+        "a draft length that follows the load, and lookup",
+        Harm.FEWER_DRAFTS,
+        lambda launch: is_controlled(launch) and (serves_mtp or launch.method != MTP),
+        Subject.DRAFT_CONTROL,
+    )(*hooks)
 
 
 def limits(takes_layers: bool, can_mix: bool, takes_latent: Container[Method]) -> Patch:

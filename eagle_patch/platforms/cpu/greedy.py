@@ -97,5 +97,3 @@ DRAFTING = Patch(
     gap=Gap(f"<{SPECULATES_FROM}", REFUSES),
     hooks=(DRAFTER_LOADED.on(_pick_from_own_vocabulary), COMPUTE_LOGITS),
 )
-
-PATCHES = (SAMPLING, DRAFTING)

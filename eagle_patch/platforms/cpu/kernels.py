@@ -125,8 +125,7 @@ def _kernel(name: str, gives: str, where: str, ours: _Launchable, since: str) ->
     return replace(ACCEPT, name=name, gives=gives, gap=gap, hooks=hooks)
 
 
-PATCHES = (
-    ACCEPT,
+OF_HEADS = (
     _kernel(
         "cpu-draft-inputs",
         "the head's inputs prepared without Triton",

@@ -54,7 +54,7 @@ def _refuse_parallel_drafting(launch: Launch) -> Iterator[str]:
 
 SPECULATION = Patch(
     name="cpu-speculation",
-    gives="a CPU runner that accepts a head",
+    gives="a CPU runner that accepts speculation",
     without_it=Harm.CRASH,
     gap=Gap(f"<{SPECULATES_FROM}", REFUSES),
     hooks=(
@@ -149,5 +149,3 @@ COMPILER = Patch(
     hooks=(RUNNER_BUILT.on(_import_the_compiler),),
     upstream=fixed_file("0.10.1.1", "compilation/pass_manager.py"),
 )
-
-PATCHES = (SPECULATION, COMPILER, LOADING, HAND_OVER, LENGTHS)
