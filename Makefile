@@ -16,7 +16,7 @@ WITH_DEMO = $(ON_CPU) cd "$$demo" && export PYTHONPATH="$(CURDIR)" OMP_NUM_THREA
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: test soak test-gpu soak-gpu speed-gpu lint demo demo-graphs matrix drift docs
-.PHONY: speed speed-auto speed-matmul speed-large speed-lengths ordinary-lookup settling cost load bench
+.PHONY: speed speed-auto speed-matmul speed-blocks speed-large speed-lengths ordinary-lookup settling cost load bench
 
 ifdef VENDOR
 # Such as ascend-0.13.0: the vendor's wheel beside its vLLM, over a stand-in device.
@@ -81,6 +81,9 @@ speed-auto:
 
 speed-matmul:
 	$(ON_CPU) "$$bin/python" -m benchmarks.cpu_matmul
+
+speed-blocks:
+	$(ON_CPU) "$$bin/python" -m benchmarks.cpu_blocks
 
 speed-large:
 	$(ON_CPU) "$$bin/python" -m benchmarks.cpu_step

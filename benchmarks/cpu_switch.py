@@ -17,7 +17,7 @@ from examples.demo.target import MODEL
 
 _GENERAL = list(map(str, BUILT_IN))
 _AUTO = Launch("EAGLE_PATCH=auto", env={"EAGLE_PATCH": "auto"})
-#: The draft length and the shortest match. On these prompts, others give fewer tokens for more work.
+#: The draft length and the shortest match. Others do worse on these prompts.
 _NGRAM_SETTINGS = (8, 2), (12, 2), (16, 1)
 
 

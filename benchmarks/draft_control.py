@@ -17,10 +17,11 @@ from vllm.v1.outputs import DraftTokenIds
 from vllm.v1.request import Request
 
 from eagle_patch.core.call import Call
-from eagle_patch.draft_control.drafter import Follower, Newest
+from eagle_patch.draft_control.drafter import Follower
 from eagle_patch.draft_control.scheduler import DraftControl
 from eagle_patch.launch.drafting import Drafting
 from eagle_patch.launch.methods import EAGLE3
+from eagle_patch.seams.drafting import Newest
 
 _REQUESTS, _LONGEST, _STEPS, _TOKENS_PER_STEP = 256, 8, 300, 5
 _NAMES = list(map(str, range(_REQUESTS)))

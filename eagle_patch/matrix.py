@@ -19,6 +19,9 @@ HEADLINES = {
     "eagle1-qwen2": "Qwen2 EAGLE-1",
     "pipeline-deepseek": "Pipeline",
     "layout-specforge": "SpecForge",
+    "dflash": "DFlash",
+    "dspark": "DSpark",
+    "dflash2": "DFlash2",
 }
 
 #: Each result, and the key that must explain it.

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from eagle_patch_reference.models import fitting
+from eagle_patch_reference.models.blocks import BlockHead
 from eagle_patch_reference.models.heads import Eagle1Head, Eagle3Head, Head
 from eagle_patch_reference.models.targets import Trace, save_target
 
@@ -135,6 +136,12 @@ class Workshop:
             completions=target.trace.completions,
             counts=fitting.expected_counts(head, target.trace, states, steps),
         )
+
+    def block_pair(self, target: Target, head: BlockHead) -> Pair:
+        head.save(folder := self.folder("draft"))
+        texts = head.trace.prompts, head.trace.completions
+        method = "dspark" if head.kind == "dspark" else "dflash"
+        return Pair(target.folder, folder, method, head.length, *texts, head.counts())
 
 
 def _roughened(head: _H) -> _H:

@@ -42,8 +42,8 @@ _SECONDS_BETWEEN_REPORTS = 60
 
 
 class Run:
-    def __init__(self, commit: str) -> None:
-        self._commit = commit
+    def __init__(self, commit: str, only: str | None = None) -> None:
+        self._commit, self._only = commit, only
         self._installing, self._writing = Lock(), Lock()
         self._downloaded_torch = ""
         #: By release. A vendor's tests share its environment.
@@ -51,7 +51,7 @@ class Run:
         self.interrupted = Event()
 
     def measure(self, version: str, parts: list[str]) -> bool:
-        work = CACHE / "matrix" / self._commit / version
+        work = CACHE / "matrix" / f"{self._commit}{self._only or ''}" / version
         work.mkdir(parents=True, exist_ok=True)
         due = [part for part in parts if not (work / f"{part}-passed").exists()]
         if not due:
@@ -68,14 +68,15 @@ class Run:
         passed, started = work / f"{part}-passed", time.monotonic()
         if python and not passed.exists():
             for name, tests in _suites(version, part, work).items():
-                if self.interrupted.is_set() or not _pytest(python, version, tests, work / name):
+                some = (*tests, "-k", self._only) if self._only else tests
+                if self.interrupted.is_set() or not _pytest(python, version, some, work / name):
                     _say(version, f"{part} FAILED, see {work / name}")
                     return False
             passed.touch()
             _say(version, f"{part} passed in {time.monotonic() - started:.0f} s")
         if part != "tests":
             with self._writing:
-                matrix_file.write(version, part, work, self._commit)
+                matrix_file.write(version, part, work, None if self._only else self._commit)
         return True
 
     @contextmanager
@@ -174,7 +175,9 @@ def _parse_arguments() -> argparse.Namespace:
     for flag, part in zip(("cells", "requests", "architectures"), _PARTS, strict=False):
         add(f"--{flag}-only", dest="parts", action="append_const", const=part)
     add("--stale-only", action="store_true", help="skip what was measured on the current code")
+    add("-k", dest="only", help="measure only the cells whose names match, as with pytest")
     args = parser.parse_args()
+    args.parts = [_PARTS[0]] if args.only else args.parts
     if unknown := [version for version in args.versions if version not in _ROWS]:
         sys.exit(f"compat_matrix.yaml has no {unknown[0]}. Write its `install` entry first.")
     return args
@@ -186,7 +189,7 @@ def main() -> int:
         sys.exit("Commit first: results are recorded with the commit that they were measured at.")
     for name in _ROWS:  # now, in case the files change while it runs
         code_digest.for_row(name)
-    run = Run(_git("log", "-1", "--format=%h", "--", *_CODE))
+    run = Run(_git("log", "-1", "--format=%h", "--", *_CODE), args.only)
     parts = {version: _parts_of(version, args) for version in args.versions or _ROWS}
 
     # Releases on one torch share most of their files, so they go together.

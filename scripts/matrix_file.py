@@ -23,8 +23,11 @@ def request_results(row: Release, mode: str) -> dict[str, str]:
     return {x: result for result, names in row.requests.get(mode, {}).items() for x in names}
 
 
-def write(name: str, part: str, work: Path, commit: str) -> None:
-    """``work`` holds the results of one part for the row of that name."""
+def write(name: str, part: str, work: Path, commit: str | None) -> None:
+    """``work`` holds the results of one part for the row of that name.
+
+    Without a commit it holds only some cells, and the row stays as old as its others.
+    """
     if part == "capabilities":
         prefix, results = "", _capabilities(work)
     else:
@@ -35,7 +38,8 @@ def write(name: str, part: str, work: Path, commit: str) -> None:
     stamps = {f"{prefix}measured_at": commit, f"{prefix}code_digest": code_digest.for_row(name)}
     matrix = yaml.safe_load(_PATH.read_text())
     section = next(x for x in ("releases", "cpu_builds", "vendors") if name in matrix[x])
-    matrix[section][name] |= stamps | results
+    row = matrix[section][name]
+    row |= stamps | results if commit else {part: row.get(part, {}) | results[part]}
     text = yaml.safe_dump(matrix, sort_keys=False, default_flow_style=None, width=1000)
     partial = _PATH.with_suffix(".part")
     partial.write_text(_HEADER + text)

@@ -37,6 +37,11 @@ capabilities:
     eagle1-qwen2-official: EAGLE-1 for Qwen2, in the EAGLE authors' format
     eagle1-qwen2-home-made: EAGLE-1 for Qwen2, with its own norm, embedding and `lm_head`
     config-with-bom: A `config.json` that was saved on Windows
+  Block heads:
+    dflash: DFlash
+    dspark: DSpark
+    dflash2: DFlash2
+    dflash-deepseek: DFlash for DeepSeek-V3
   Head options:
     four-aux-layers: Four aux layers
     aux-layers-override: Aux layers given in `EAGLE_PATCH_AUX_LAYERS`

@@ -175,6 +175,8 @@ def read_head(files: Files, load_format: str = "auto") -> Head:
         tensors = None
     if "hf_quant_config.json" in files.names:  # where ModelOpt used to keep these
         config.setdefault("quantization_config", {"quant_method": "modelopt"})
+    if "mask_embedding.pt" in files.names:  # of a block head
+        config["mask_embedding.pt"] = True
     if tensors is None:
         return describe_head(files.location, config)
     mapped = [i + offset for i, offset in enumerate(tensors.d2t or ())]

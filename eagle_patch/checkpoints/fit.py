@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from eagle_patch.checkpoints import layer_tensors
 from eagle_patch.checkpoints.aux_layers import OVERRIDE, AuxLayers, default_ids
+from eagle_patch.checkpoints.blocks import Block
 from eagle_patch.checkpoints.checkpoint import Decoder, Head
 from eagle_patch.checkpoints.kinds import is_qwen2_eagle1
 from eagle_patch.text import some
@@ -25,9 +26,12 @@ _NOT_HONOURED = {
 }
 
 
-def misfits(target: Decoder, head: Head, aux: AuxLayers | None) -> dict[str, list[str]]:
-    """What is wrong, by aspect. ``aux`` is None for EAGLE-1."""
-    sizes = [*_widths(target, head, aux), *_layers(head, aux)]
+def misfits(
+    target: Decoder, head: Head, aux: AuxLayers | None, block_of: int = 0
+) -> dict[str, list[str]]:
+    """What is wrong, by aspect. ``aux`` is None for EAGLE-1. A block head has ``block_of``."""
+    own = Block(head).faults(target.vocab_size, block_of) if block_of else _layers(head, aux)
+    sizes = [*_widths(target, head, aux), *own]
     found = sizes, list(_vocabulary(target, head)), list(_d2t(head) if aux else ())
     return dict(zip(ASPECTS, found, strict=True))
 
@@ -93,7 +97,7 @@ def _widths(target: Decoder, head: Head, aux: AuxLayers | None) -> Iterator[str]
 
 
 def fc_misfits(target: Decoder, head: Head, aux: AuxLayers) -> Iterator[str]:
-    """The only check of a block head, whose layers are vLLM's to judge."""
+    """The only check of a block head of a kind that only vLLM knows."""
     fc, width = (head.shapes or {}).get("fc.weight", ()), target.hidden_size
     if len(fc) == 2 and fc[1] != len(aux.ids) * width and not head.is_quantised:
         count, odd = divmod(fc[1], max(width, 1))
@@ -108,16 +112,10 @@ def _layers(head: Head, aux: AuxLayers | None) -> Iterator[str]:
         yield f"The head's hidden_act is {activation!r:.40}, and vLLM's has only 'silu'."
     if head.shapes is None or not layer_tensors.is_known(head):
         return
-    layers = {found[1] for name in head.shapes if (found := re.match(r"layers\.(\d+)\.", name))}
-    if layers and len(layers) != head.num_layers:
-        yield (
-            f"num_hidden_layers is {head.num_layers}, but the checkpoint has {len(layers)}. "
-            "Is config.json the head's own?"
-        )
-        return
     required, unused = layer_tensors.required(head, aux), _unused(head, aux)
-    if missing := sorted(required.keys() - head.shapes.keys()):
-        yield f"The checkpoint lacks {some(missing)}. {_EXPORT_AGAIN}"
+    optional = {"embed_tokens.weight": (head.vocab_size, head.hidden_size)}
+    expected = required | optional | {"norm.weight": (head.hidden_size,)}
+    yield from layer_tensors.differences(head, required, expected)
     if scales := [name for name in unused if re.search(r"weight_scale|qweight|_packed", name)]:
         yield (
             f"The head is quantised ({some(scales)}), but config.json has no quantization_config. "
@@ -125,12 +123,6 @@ def _layers(head: Head, aux: AuxLayers | None) -> Iterator[str]:
         )
     elif unused and is_qwen2_eagle1(head, aux):
         yield f"This EAGLE-1 head has no use for {some(unused)}. Check the method and config.json."
-    optional = {"embed_tokens.weight": (head.vocab_size, head.hidden_size)}
-    expected = required | optional | {"norm.weight": (head.hidden_size,)}
-    if wrong := [name for name, shape in head.shapes.items() if expected.get(name, shape) != shape]:
-        name, others = wrong[0], f", and likewise for {len(wrong) - 1} more" * (len(wrong) > 1)
-        written = f"{list(head.shapes[name])!s:.80}"
-        yield f"{name} is {written}; config.json implies {list(expected[name])}{others}."
 
 
 def _unused(head: Head, aux: AuxLayers | None) -> list[str]:

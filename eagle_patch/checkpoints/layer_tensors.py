@@ -1,10 +1,12 @@
 """The tensors that a head with Llama, Qwen2 or Qwen3 layers has, by its config."""
 
 import re
+from collections.abc import Iterable, Iterator, Mapping
 
 from eagle_patch.checkpoints.aux_layers import AuxLayers
 from eagle_patch.checkpoints.checkpoint import Head
 from eagle_patch.checkpoints.tensors import Shape
+from eagle_patch.text import some
 
 #: vLLM's fused layers, which a checkpoint may hold whole, and their parts.
 _FUSED = {"qkv_proj": ("q_proj", "k_proj", "v_proj"), "gate_up_proj": ("gate_proj", "up_proj")}
@@ -59,6 +61,23 @@ def _as_fused_in(head: Head, tensors: dict[str, Shape]) -> dict[str, Shape]:
                 shapes = [tensors.pop(x) for x in names]
                 tensors[name] = sum(shape[0] for shape in shapes), *shapes[0][1:]
     return tensors
+
+
+def differences(head: Head, needed: Iterable[str], expected: Mapping[str, Shape]) -> Iterator[str]:
+    shapes = head.shapes or {}
+    layers = {found[1] for name in shapes if (found := re.match(r"layers\.(\d+)\.", name))}
+    if layers and len(layers) != head.num_layers:
+        yield (
+            f"num_hidden_layers is {head.num_layers}, but the checkpoint has {len(layers)}. "
+            "Is config.json the head's own?"
+        )
+        return
+    if missing := sorted({*needed} - shapes.keys()):
+        yield f"The checkpoint lacks {some(missing)}. Export it again, whole."
+    if wrong := [name for name, shape in shapes.items() if expected.get(name, shape) != shape]:
+        name, others = wrong[0], f", and likewise for {len(wrong) - 1} more" * (len(wrong) > 1)
+        written = f"{list(shapes[name])!s:.80}"
+        yield f"{name} is {written}; config.json implies {list(expected[name])}{others}."
 
 
 def spare(head: Head, aux: AuxLayers | None) -> list[str]:

@@ -6,28 +6,22 @@ Nothing is read back from the device.
 import itertools
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any, NamedTuple
+from typing import Any
 
 from eagle_patch.backends.lookup import drafter_of
 from eagle_patch.core import Call, OnInstance, swapped
 from eagle_patch.draft_control import head_graphs
 from eagle_patch.draft_control.orders import Offers, Order, order_of
 from eagle_patch.launch import Plan
+from eagle_patch.launch.facts import has_vllms_block_drafter
 from eagle_patch.seams.device import can_pin_memory
-from eagle_patch.seams.drafting import DRAFTING, SPECULATOR
+from eagle_patch.seams.drafting import DRAFTING, LENGTH, SPECULATOR, Newest, newest_on_v1
 from eagle_patch.seams.loading import COMPUTE_LOGITS
 from eagle_patch.seams.runners import V1_EXECUTE, V2_EXECUTE, kind_of
 from eagle_patch.seams.views import Tensor
 
-_FOLLOWER, LENGTH = "_eagle_patch_follower", "num_speculative_tokens"
+_FOLLOWER = "_eagle_patch_follower"
 PROPOSE_ON_V1, PROPOSE_ON_V2 = OnInstance(DRAFTING.where), OnInstance(f"{SPECULATOR}.propose")
-
-
-class Newest(NamedTuple):
-    """For each row of the batch, on the device: its newest token, and that token's index."""
-
-    tokens: Tensor
-    indices: Tensor
 
 
 class Follower:
@@ -40,6 +34,8 @@ class Follower:
         self._filling = -1 if hasattr(runner, "_get_num_drafted_and_verified") else 0
         self._order: Order | None = None
         launch = plan.launch
+        #: Our block drafter can be asked for no tokens.
+        self._fewest = int(not launch.method.is_ours)
         self._can_skip_logits = launch.method.has_drafter and not launch.drafting.probabilistic_by
         self._drafts_all = launch.makes_every_pass
 
@@ -83,7 +79,7 @@ class Follower:
             if LENGTH in call.kwargs:
                 call[LENGTH] = length
             elif length_in:
-                changes.enter_context(swapped(*length_in, max(length, 1)))
+                changes.enter_context(swapped(*length_in, max(length, self._fewest)))
                 if not length and self._can_skip_logits:
                     changes.enter_context(COMPUTE_LOGITS.wrapped(self._drafter.model, _no_logits))
             return call.proceed()
@@ -120,6 +116,8 @@ def follow_on_v1(plan: Plan, runner: Any) -> None:
     if drafter := drafter_of(runner):
         follower = vars(drafter)[_FOLLOWER] = Follower(plan, runner, drafter)
         V1_EXECUTE.wrap(runner, follower.execute_model)
+        if has_vllms_block_drafter(plan.launch):  # which is of no class that we wrap
+            PROPOSE_ON_V1.wrap(drafter, lambda call: follower.draft(call, newest_on_v1, None))
 
 
 def follow_on_v2(plan: Plan, runner: Any) -> None:
@@ -153,13 +151,3 @@ def draft_as_ordered(
 
 def draft_on_v1(plan: Plan, call: Call[Any]) -> object:
     return draft_as_ordered(call, newest_on_v1, (call.instance, LENGTH))
-
-
-def newest_on_v1(call: Call[Any]) -> Newest:
-    tokens, batch = call["next_token_ids"], call["common_attn_metadata"]
-    lengths = batch.seq_lens[: len(tokens)].clone()
-    # A padded batch still counts its rejected tokens. The argument has changed its name.
-    for name in ("last_token_indices", "token_indices_to_sample"):
-        if (last_kept := call.kwargs.get(name)) is not None:
-            lengths -= batch.query_start_loc[1 : len(tokens) + 1] - 1 - last_kept[: len(tokens)]
-    return Newest(tokens, lengths)

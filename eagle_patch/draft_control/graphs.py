@@ -27,8 +27,12 @@ _V1_DESCRIBE = OnInstance(
 )
 #: Fewer than vLLM's own sizes, since each graph takes time and memory to capture.
 _REQUESTS = (1, 2, 4, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512)
-#: A longer draft is lookup's, and then only a few requests are ever all alike.
-_LONGEST_OF_A_HEAD, _FEW = 4, (1, 2)
+_FEW = 1, 2
+
+
+def _longest_usual(launch: Launch) -> int:
+    """A longer draft is lookup's or pays only at a low load, so it needs graphs only for a few."""
+    return 7 if launch.method.drafts_block else 4 * launch.method.has_drafter
 
 
 def _narrower(launch: Launch, config: Any, most_tokens: int) -> dict[int, list[int]]:
@@ -39,7 +43,7 @@ def _narrower(launch: Launch, config: Any, most_tokens: int) -> dict[int, list[i
         return {}
     most, usual = (
         config.scheduler_config.max_num_seqs,
-        _LONGEST_OF_A_HEAD * launch.method.has_drafter,
+        _longest_usual(launch),
     )
     return {
         length + 1: sorted(
@@ -118,7 +122,8 @@ def _add_on_v2(plan: Plan, call: Call[Any]) -> None:
     manager, launch = call.instance, plan.launch
     planned = [x for sizes in manager._capture_descs.values() for x in sizes]
     widest = [x for x in planned if x.uniform_token_count == launch.num_speculative_tokens + 1]
-    if not widest:
+    is_a_block_heads = launch.method.drafts_block and not type(manager).__name__.startswith("Model")
+    if not widest or is_a_block_heads:
         return
     largest = widest[0]
     narrower: dict[object, list[Any]] = {
@@ -151,7 +156,7 @@ def _ask_for_every_width(plan: Plan, call: Call[Any]) -> object:
         return widths
     [(widest, requests)] = widths.items()
     narrowest = max(1, widest - plan.launch.num_speculative_tokens)
-    usual = narrowest + _LONGEST_OF_A_HEAD * plan.launch.method.has_drafter
+    usual = narrowest + _longest_usual(plan.launch)
     few = min(_FEW[-1], requests)
     return {x: requests if x <= usual else few for x in range(narrowest, widest)} | widths
 

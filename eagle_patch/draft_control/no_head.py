@@ -10,18 +10,13 @@ from typing import Any
 
 from eagle_patch.backends.lookup import drafter_of
 from eagle_patch.core import Call, Defines, Gap, Harm, OnInstance, Variant, swapped
-from eagle_patch.draft_control.drafter import (
-    LENGTH,
-    PROPOSE_ON_V1,
-    PROPOSE_ON_V2,
-    draft_as_ordered,
-    newest_on_v1,
-)
+from eagle_patch.draft_control.drafter import PROPOSE_ON_V1, PROPOSE_ON_V2, draft_as_ordered
 from eagle_patch.draft_control.scheduler import knows_newest_tokens
 from eagle_patch.launch import Patch, Plan
 from eagle_patch.launch.methods import EAGLE1
 from eagle_patch.patches.upstream import OUR_OWN
 from eagle_patch.seams.config import HEAD_CONFIGURED
+from eagle_patch.seams.drafting import LENGTH, newest_on_v1
 from eagle_patch.seams.planned import Scope
 from eagle_patch.seams.runners import HAS_V1, V1_RUNNER, V2_RUNNER
 from eagle_patch.seams.scheduling import BUILDING_SCHEDULER

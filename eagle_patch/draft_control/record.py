@@ -1,11 +1,13 @@
 """The record for ``EAGLE_PATCH_DRAFT_LENGTH``, ``EAGLE_PATCH_LOOKUP`` and the batch-size limit."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from eagle_patch.core import Defines, Gap, Harm, OnInstance, Provide, Variant, moved
 from eagle_patch.draft_control import drafter, graphs, head_graphs, scheduler
 from eagle_patch.launch import Launch, Patch
 from eagle_patch.launch.drafting import LENGTH, LOOKUP
+from eagle_patch.launch.facts import has_vllms_block_drafter
 from eagle_patch.seams.drafting import DRAFTING, EARLY_SPECULATOR, SPECULATOR
 from eagle_patch.seams.loading import COMPUTE_LOGITS
 from eagle_patch.seams.runners import HAS_V1, V1_EXECUTE, V2_EXECUTE, V2_RUNNER
@@ -57,8 +59,6 @@ PATCH = Patch(
             Gap("<0.34.0", HAS_V1),
             V1_RUNNER_BUILT.on(drafter.follow_on_v1),
             V1_EXECUTE,
-            # Apart, so that the rest also serves a vendor's own proposer.
-            Variant(Gap(), DRAFTING.innermost.on(drafter.draft_on_v1)),
         ),
         Variant(
             Gap(">=0.12.0", Defines(V2_RUNNER)),
@@ -78,4 +78,16 @@ PATCH = Patch(
     refusals=_refusals,
     warnings=_warnings,
     upstream="vLLM ignores disable_by_batch_size, and does not mix lookup with EAGLE.",
+)
+
+# Apart, so that the rest also serves a vendor's own proposer, and vLLM's for block heads.
+ON_PROPOSER = replace(
+    PATCH,
+    name="draft-control-proposer",
+    gives="a V1 proposer that drafts as much as it is told, and takes what lookup offers",
+    needed_by=lambda launch: is_controlled(launch) and not has_vllms_block_drafter(launch),
+    gap=Gap("<0.34.0", HAS_V1),
+    hooks=(DRAFTING.innermost.on(drafter.draft_on_v1), drafter.PROPOSE_ON_V1),
+    refusals=lambda launch: (),
+    warnings=lambda launch: (),
 )

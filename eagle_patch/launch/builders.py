@@ -8,11 +8,12 @@ from typing import Any
 import _eagle_patch_boot
 from eagle_patch.backends import selection
 from eagle_patch.checkpoints import aux_layers, readings
+from eagle_patch.checkpoints.blocks import Block
 from eagle_patch.checkpoints.checkpoint import Decoder, Head, Unchecked, not_a_head
 from eagle_patch.core import Contains, Install
-from eagle_patch.launch import drafting
+from eagle_patch.launch import drafting, limits
 from eagle_patch.launch.facts import Launch
-from eagle_patch.launch.methods import Method, method_of
+from eagle_patch.launch.methods import Method
 from eagle_patch.targets.families import DESCRIPTION, Family, family_of
 
 _KNOWN = "vllm.", "eagle_patch_reference."
@@ -23,17 +24,20 @@ def from_checkpoints(method: Method, target: Decoder, head: Head, install: Insta
     """With vLLM's defaults, and three speculative tokens."""
     override = os.environ.get(aux_layers.OVERRIDE)
     context = target.config.get("max_position_embeddings")
+    longest = Block(head).longest if method.drafts_block else None
+    if method.drafts_block and not limits.has_drafter_for(method, install, head):
+        method = method.as_ours()
+    # No default can stand in for a block head's ids, since its drafter reads them too.
+    find_aux = aux_layers.resolve if method.drafts_block else aux_layers.resolve_or_default
     return Launch(
         method=method,
         target=target,
         head=head,
-        aux=aux_layers.resolve_or_default(head.config, target.num_layers, override)
-        if method.takes_aux_states
-        else None,
+        aux=find_aux(head.config, target.num_layers, override) if method.takes_aux_states else None,
         family=family_for(target) if method.has_head else None,
         release=install.release,
         is_on_cpu=install.is_for_cpu,
-        num_speculative_tokens=3,
+        num_speculative_tokens=min(3, longest or 3),
         max_model_len=context if isinstance(context, int) else 0,
         is_quantised=target.is_quantised or head.is_quantised,
         is_multimodal=target.is_multimodal,
@@ -72,10 +76,10 @@ def family_for(target: Decoder) -> Family | None:
     return family_of(target.architectures, text_type, os.environ.get(DESCRIPTION))
 
 
-def from_config(config: Any, head: Head | None, install: Install) -> Launch:
+def from_config(config: Any, method: Method, head: Head | None, install: Install) -> Launch:
     """``config`` is vLLM's ``SpeculativeConfig``."""
     model, parallel = config.target_model_config, config.target_parallel_config
-    method, described = method_of(config), (model.model, _target_config(model))
+    described = model.model, _target_config(model)
     if head is None:
         method, head = method.without_head(), Unchecked(method.name, {})
     elif head.shapes is not None and head.method is None and head.num_layers > 2:

@@ -5,11 +5,12 @@ from dataclasses import replace
 from packaging.version import Version
 
 from eagle_patch.checkpoints import mtp
+from eagle_patch.checkpoints.blocks import Block
 from eagle_patch.launch.facts import Launch
 from eagle_patch.launch.methods import MTP
 
 #: Long enough for lookup to pay. The head makes only the passes that do.
-_LONGEST, _WITHOUT_A_HEAD = 8, 15
+_LONGEST, _IN_ONE_PASS = 8, 15
 #: Where each token costs a pass of the head, or a recurrent layer's state, even if not drafted.
 _SHORT = 3
 #: Before it, DeepSeek-V3.2's sparse attention decodes two tokens at most.
@@ -30,10 +31,13 @@ def with_defaults(launch: Launch) -> Launch:
 def _longest(launch: Launch) -> int:
     if "index_topk" in launch.target.config and (launch.release or _ANY_WIDTH) < _ANY_WIDTH:
         return 1
+    if launch.method.drafts_block:
+        most = _LONGEST if launch.is_recurrent else _IN_ONE_PASS
+        return min(Block(launch.head).longest or _SHORT, most)
     makes_every_pass = launch.method.has_drafter and (
         launch.makes_every_pass or launch.is_on_plugin or launch.schedules_on_each_rank
     )
-    usual = _LONGEST if launch.method.has_drafter else _WITHOUT_A_HEAD
+    usual = _LONGEST if launch.method.has_drafter else _IN_ONE_PASS
     usual = _SHORT if makes_every_pass or launch.is_recurrent else usual
     longest = max(usual, launch.drafting.fixed_length or 0)
     layers = mtp.declared_layers(launch.target.config) if launch.method == MTP else 0

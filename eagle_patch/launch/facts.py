@@ -70,7 +70,8 @@ class Launch:
     @property
     def makes_every_pass(self) -> bool:
         """Data-parallel ranks have a scheduler each, and would wait for each other's passes."""
-        return self.data_parallel_size > 1 or self.drafting.is_parallel or self.method.drafts_block
+        is_one_pass = self.drafting.is_parallel or has_vllms_block_drafter(self)
+        return self.data_parallel_size > 1 or is_one_pass
 
     @property
     def has_gated_delta_layers(self) -> bool:
@@ -101,11 +102,12 @@ class Launch:
     @property
     def has_other_page_size(self) -> bool:
         """The same, for what one tensor-parallel rank holds."""
-        pages = {
-            max(1, model.kv_heads // self.tensor_parallel_size) * model.head_size
-            for model in (self.target, self.head)
-        }
-        return self.mixes_attention or (len(pages) > 1 and not self.target.is_latent)
+        differs = self.cached_on_a_rank(self.target) != self.cached_on_a_rank(self.head)
+        return self.mixes_attention or (differs and not self.target.is_latent)
+
+    def cached_on_a_rank(self, model: Decoder) -> int:
+        """The values in a token's key, in one dense layer."""
+        return max(1, model.kv_heads // self.tensor_parallel_size) * model.head_size
 
     def family_in(self, model: object) -> Family | None:
         """For a worker, which can find the parts in the model that it has built."""
@@ -120,7 +122,17 @@ def on_cpu(launch: Launch) -> bool:
 
 
 def drafts_several(launch: Launch) -> bool:
-    return launch.num_speculative_tokens > 1
+    """In a pass for each token."""
+    method = launch.method
+    return launch.num_speculative_tokens > 1 and method.has_drafter and not method.drafts_block
+
+
+def has_our_block_drafter(launch: Launch) -> bool:
+    return launch.method.is_ours
+
+
+def has_vllms_block_drafter(launch: Launch) -> bool:
+    return launch.method.drafts_block and not launch.method.is_ours
 
 
 def has_stages(launch: Launch) -> bool:

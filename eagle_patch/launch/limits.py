@@ -5,12 +5,15 @@ from dataclasses import dataclass
 
 from packaging.version import Version
 
+from eagle_patch.checkpoints.blocks import Block
+from eagle_patch.checkpoints.checkpoint import Head
 from eagle_patch.core import Contains, Install, Says
 from eagle_patch.launch.facts import Launch
 from eagle_patch.launch.methods import EAGLE3, Method
 from eagle_patch.launch.problems import Problem
 
 _CONFIG = "vllm.config.speculative"
+_HAS_DFLASH2 = Contains("vllm.model_executor.models.registry", "'DFlash2DraftModel'")
 _CPU_LACKS_LATENT = Says("vllm.platforms.cpu:CpuPlatform", "MLA is not supported on CPU")
 
 
@@ -66,7 +69,6 @@ def exceeded(launch: Launch, install: Install) -> Iterator[Problem]:
     for limit in _LIMITS:
         if release and release < Version(limit.first_release) and limit.applies(launch):
             yield _too_old(limit, install)
-    yield from lacking_proposer(launch.method, install)
     if launch.is_on_cpu and launch.needs_latent_kernels and _CPU_LACKS_LATENT.is_in(install.code):
         what = "this target even without a head" if launch.target.is_latent else "this head"
         yield Problem(
@@ -76,11 +78,17 @@ def exceeded(launch: Launch, install: Install) -> Iterator[Problem]:
         )
 
 
-def lacking_proposer(method: Method, install: Install) -> Iterator[Problem]:
-    is_listed = Contains(_CONFIG, repr(method.name)).is_in
-    if method.has_head and method.first_release and install.root and not is_listed(install.code):
-        limit = _Limit(f"A {method.name} head", bool, method.first_release, "use an EAGLE head")
-        yield _too_old(limit, install)
+def has_drafter_for(method: Method, install: Install, head: Head | None = None) -> bool:
+    """Whether vLLM has its own for this kind of block head."""
+    is_second_kind = head is not None and Block(head).size("selector_rank")
+    sign = _HAS_DFLASH2 if is_second_kind else Contains(_CONFIG, repr(method.name))
+    return bool(install.root) and sign.is_in(install.code)
+
+
+def without_a_checkpoint(method: Method, install: Install) -> Problem:
+    """For a block head that we could not read, such as one inside its target's files."""
+    what = f"A {method.name} head that is not in a folder or a Hub repository of its own"
+    return _too_old(_Limit(what, bool, str(method.first_release), "name such a head"), install)
 
 
 def _too_old(limit: _Limit, install: Install) -> Problem:

@@ -37,6 +37,8 @@ class Method:
     takes_aux_states: bool = False
     #: Whether its head guesses all of a draft in one pass.
     drafts_block: bool = False
+    #: Whether its drafter is ours, inside vLLM's for EAGLE-3, since this release has none for it.
+    is_ours: bool = False
     #: The first release that has it under this name, if the oldest does not.
     first_release: str | None = None
     earlier_name: str | None = None
@@ -44,6 +46,13 @@ class Method:
     @property
     def is_eagle(self) -> bool:
         return self.has_head and not self.drafts_block
+
+    @property
+    def has_eagles_drafter(self) -> bool:
+        return self.is_eagle or self.is_ours
+
+    def as_ours(self) -> "Method":
+        return replace(self, gets=~Subject(0), is_ours=True)
 
     def without_head(self) -> "Method":
         """For a launch whose head we have not read."""
@@ -59,7 +68,7 @@ NGRAM = Method("ngram", _FOR_ANY | Subject.KERNELS)
 #: Ours. To vLLM it is n-gram at first, with a model's name that only we know.
 LOOKUP = Method("lookup", NGRAM.gets | Subject.DRAFT_CONTROL | Subject.PIPELINE, has_drafter=False)
 LOOKUP_CONFIG = {"method": NGRAM.name, "model": "eagle-patch lookup"}
-_FOR_BLOCKS = _FOR_ANY | Subject.TARGETS | Subject.KERNELS
+_FOR_BLOCKS = _FOR_ANY | Subject.TARGETS | Subject.KERNELS | Subject.DRAFT_CONTROL
 DFLASH = replace(EAGLE3, name="dflash", gets=_FOR_BLOCKS, drafts_block=True, first_release="0.20.0")
 DSPARK = replace(DFLASH, name="dspark", first_release="0.25.0")
 METHODS = EAGLE1, EAGLE3, MTP, NGRAM, DFLASH, DSPARK

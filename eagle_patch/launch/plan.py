@@ -6,6 +6,7 @@ A launch, ``check`` and ``bench`` all ask here, and so cannot disagree.
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from eagle_patch.checkpoints.blocks import Block
 from eagle_patch.checkpoints.fit import cautions, fc_misfits, misfits, signs_of_another_target
 from eagle_patch.core import Harm, Install, gate, hooks, patch
 from eagle_patch.launch import limits
@@ -100,23 +101,24 @@ def _misfits(launch: Launch) -> Iterator[Problem]:
     head, method = launch.head, launch.method
     # One checkpoint may serve both of the methods that draft blocks.
     own = method_named(head.method)
-    fits = own == method or (own.drafts_block and method.drafts_block)
+    fits = own.name == method.name or (own.drafts_block and method.drafts_block)
     if head.shapes is not None and own.has_head and not fits:
         yield Problem(
             "wrong-method", f'It is not a head for method "{method.name}": use "{own.name}".'
         )
-    elif method.drafts_block and launch.aux:
+    elif method.drafts_block and launch.aux and not Block(head).is_known:
         yield from (Problem("misfit-sizes", x) for x in fc_misfits(launch.target, head, launch.aux))
     else:
-        for aspect, texts in misfits(launch.target, head, launch.aux).items():
+        block_of = launch.num_speculative_tokens * method.drafts_block
+        for aspect, texts in misfits(launch.target, head, launch.aux, block_of).items():
             yield from (Problem(f"misfit-{aspect}", text) for text in texts)
 
 
 def _warnings(launch: Launch) -> Iterator[str]:
     if launch.method.has_head:
         yield from signs_of_another_target(launch.target, launch.head, launch.aux)
-    if Subject.HEADS in launch.method.gets:
+    if launch.method.is_eagle:
         yield from cautions(launch.target, launch.head, launch.aux)
         yield from map(str, launch.readings.doubts)
     if launch.drafting.is_asked_for and Subject.DRAFT_CONTROL not in launch.method.gets:
-        yield f"{LENGTH} and {LOOKUP} are for EAGLE and MTP, not for {launch.method.name}."
+        yield f"{LENGTH} and {LOOKUP} are for heads and MTP, not for {launch.method.name}."

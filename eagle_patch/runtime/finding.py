@@ -8,15 +8,19 @@ from typing import Any
 from eagle_patch import EaglePatchError
 from eagle_patch.checkpoints import files
 from eagle_patch.checkpoints.checkpoint import Head, read_head
-from eagle_patch.launch import method_named
+from eagle_patch.core import Install
+from eagle_patch.launch import limits, method_named
 
 #: vLLM's ``EngineArgs``, while it makes the speculative config. They say how weights are loaded.
 engine_arguments: ContextVar[object] = ContextVar("engine_arguments", default=None)
+#: The method that those name, if it was taken out because vLLM would refuse its name.
+unknown_method: ContextVar[str | None] = ContextVar("unknown_method", default=None)
 
 
-def read_if_it_is_ours(config: Any) -> Head | None:
+def read_if_it_is_ours(config: Any, install: Install) -> Head | None:
     """``config`` is vLLM's ``SpeculativeConfig``, which may not have settled on a method yet."""
-    if (method := method_named(config.method)).is_eagle:
+    method = method_named(config.method)
+    if method.is_eagle or (method.drafts_block and not limits.has_drafter_for(method, install)):
         return _read(config)
     # Whatever is wrong with any other, it is not ours to refuse.
     with suppress(EaglePatchError):

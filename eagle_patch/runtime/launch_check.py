@@ -3,16 +3,16 @@
 import functools
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import Any
 
 from eagle_patch.checkpoints.checkpoint import Head, describe_head
 from eagle_patch.checkpoints.settings import aux_settings, eagle3_settings
-from eagle_patch.core import Call, Harm, Wrap
+from eagle_patch.core import Call, Harm, Wrap, swapped
 from eagle_patch.core.registry import Registry
 from eagle_patch.launch import Patch, Plan, Subject, builders, defaults, limits, manifest
-from eagle_patch.launch.methods import LOOKUP_CONFIG, method_named, method_of
+from eagle_patch.launch.methods import EAGLE3, LOOKUP_CONFIG, Method, method_named, method_of
 from eagle_patch.launch.plan import make_plan
 from eagle_patch.launch.problems import LaunchError
 from eagle_patch.patches.upstream import OUR_OWN, pull
@@ -23,6 +23,7 @@ from eagle_patch.seams.views import SpeculativeConfig
 from eagle_patch.text import logger, printable
 
 _CREATE = "vllm.engine.arg_utils:EngineArgs.create_speculative_config"
+_NO_METHOD = {"method": None}
 
 
 class LaunchCheck:
@@ -54,24 +55,29 @@ class LaunchCheck:
         if not config.target_model_config:
             yield
             return
+        install = self._registry().install
+        config.method = finding.unknown_method.get() or config.method
         # First, if we can, since vLLM meets a bad checkpoint with a traceback.
-        head = finding.read_if_it_is_ours(config)
-        method = method_of(config)
-        if not method.has_drafter:
-            config.method = LOOKUP_CONFIG["method"]  # it is another if this is a copy
-        has_defaults = (
-            config.num_speculative_tokens is None and Subject.DRAFT_CONTROL in method.gets
+        head, method = finding.read_if_it_is_ours(config, install), method_of(config)
+        if method.drafts_block and not (head or limits.has_drafter_for(method, install)):
+            raise LaunchError.of([limits.without_a_checkpoint(method, install)])
+        is_controlled = Subject.DRAFT_CONTROL in method.gets and bool(
+            head or not method.drafts_block
         )
+        has_defaults = is_controlled and config.num_speculative_tokens is None
         make = functools.partial(self._plan, config, has_defaults=has_defaults)
-        plan = make(head) if head else None
-        if has_defaults:
-            config.num_speculative_tokens = (plan or make(None)).launch.num_speculative_tokens
+        plan = make(method, head) if head or has_defaults else None
+        if plan and has_defaults:
+            config.num_speculative_tokens = plan.launch.num_speculative_tokens
+        is_ours = bool(plan and plan.launch.method.is_ours)
+        if is_ours or not method.has_drafter:  # vLLM sets these up as it would another
+            config.method = EAGLE3.name if is_ours else LOOKUP_CONFIG["method"]
 
         def plan_if_it_is_the_heads(written: dict[str, Any]) -> Plan | None:
-            nonlocal plan
-            if plan is None and method_named(config.method).is_eagle:
-                plan = make(describe_head(str(config.model), written))
-            return plan if plan and plan.launch.head.is_described_by(written) else None
+            nonlocal plan, head
+            if head is None and method_of(config).is_eagle:
+                plan = make(method_of(config), head := describe_head(str(config.model), written))
+            return plan if head and head.is_described_by(written) else None
 
         token = plan_for_file.set(plan_if_it_is_the_heads)
         try:
@@ -79,20 +85,23 @@ class LaunchCheck:
         finally:
             plan_for_file.reset(token)
         # Again, since vLLM may have found the method, or fetched a newer revision.
-        head = finding.read_if_it_is_ours(config) or (plan.launch.head if plan else None)
-        if head is None and method_named(config.method).is_eagle:
+        head = finding.read_if_it_is_ours(config, install) or head
+        method = method if is_ours else method_of(config)
+        if head is None and method.is_eagle:
             head = describe_head(str(config.model), config.draft_model_config.hf_config.to_dict())
-        self._put_into_effect(make(head), config)
+        self._put_into_effect(make(method, head), config)
 
-    def _plan(self, config: SpeculativeConfig, head: Head | None, *, has_defaults: bool) -> Plan:
+    def _plan(
+        self, config: SpeculativeConfig, method: Method, head: Head | None, *, has_defaults: bool
+    ) -> Plan:
         registry = self._registry()
-        launch = builders.from_config(config, head, registry.install)
+        launch = builders.from_config(config, method, head, registry.install)
         launch = defaults.with_defaults(launch) if has_defaults else launch
         plan = make_plan(launch, registry.install, registry.patches)
         if plan.problems and head and head.shapes and finding.load_format(config) == "dummy":
             # vLLM would not have opened the files, so the head keeps its random weights.
             unread = replace(head, shapes=None, mapped_range=None)
-            return self._plan(config, unread, has_defaults=has_defaults)
+            return self._plan(config, method, unread, has_defaults=has_defaults)
         plan.raise_problems()
         self._require(plan.patches)
         return plan
@@ -126,17 +135,18 @@ class LaunchCheck:
         install.code.forget()
 
     def _refresh(self, call: Call[Any]) -> object:
-        registry, token = self._registry(), finding.engine_arguments.set(call.instance)
+        registry, arguments = self._registry(), call.instance
         registry.refresh()
-        try:
+        with ExitStack() as scopes:
+            scopes.callback(finding.engine_arguments.reset, finding.engine_arguments.set(arguments))
+            given = arguments.speculative_config or {}
+            method = method_named(given.get("method"))
+            if method.drafts_block and not limits.has_drafter_for(method, registry.install):
+                scopes.callback(
+                    finding.unknown_method.reset, finding.unknown_method.set(method.name)
+                )
+                scopes.enter_context(swapped(arguments, "speculative_config", given | _NO_METHOD))
             config = call.proceed() or switch.chosen_config(call, registry.install)
-        except (ValueError, NotImplementedError) as error:
-            method = method_named((call.instance.speculative_config or {}).get("method"))
-            if problems := list(limits.lacking_proposer(method, registry.install)):
-                raise LaunchError.of(problems) from error
-            raise
-        finally:
-            finding.engine_arguments.reset(token)
         if config:
             self._require((self.patch.name,))  # which cannot report its own failure
         return config

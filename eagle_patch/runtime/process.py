@@ -5,7 +5,16 @@ from eagle_patch.core import Install
 from eagle_patch.core.registry import Registry
 from eagle_patch.launch import Subject
 from eagle_patch.launch.plan import about
-from eagle_patch.patches import attention, engine, heads, pipeline, proposer, requests, targets
+from eagle_patch.patches import (
+    attention,
+    blocks,
+    engine,
+    heads,
+    pipeline,
+    proposer,
+    requests,
+    targets,
+)
 from eagle_patch.platforms.catalogue import adapted
 from eagle_patch.runtime import switch
 from eagle_patch.runtime.launch_check import LaunchCheck
@@ -19,7 +28,7 @@ PATCHES = (
     *about(Subject.TARGETS, *targets.PATCHES),
     # After the targets', since a relay depends on whose capture the model has.
     *about(Subject.PIPELINE, *pipeline.PATCHES),
-    *about(Subject.HEADS, *heads.PATCHES),
+    *about(Subject.HEADS, *blocks.PATCHES, *heads.PATCHES),
     *about(Subject.ATTENTION, *attention.PATCHES),
     *about(Subject.PROPOSER, *proposer.PATCHES),
     *about(Subject.ENGINE, *engine.PATCHES),

@@ -1,14 +1,14 @@
 """The V1 runner's proposer: once it has its model, and each round of drafting."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from eagle_patch.backends.builder_methods import called_by_proposer
 from eagle_patch.backends.lookup import draft_layers, metadata_builder
 from eagle_patch.core import Call, Event, Seam, Wrap
 from eagle_patch.launch import Plan
 from eagle_patch.seams.planned import Scope, SharedMethod, in_instance
-from eagle_patch.seams.views import AttentionBatch, Builder, Module, Proposer
+from eagle_patch.seams.views import AttentionBatch, Builder, Module, Proposer, Tensor
 
 PROPOSER_MODULE = "vllm.v1.spec_decode.eagle"
 PROPOSER = f"{PROPOSER_MODULE}:EagleProposer"
@@ -17,6 +17,8 @@ SPECULATOR_PACKAGE = "vllm.v1.worker.gpu.spec_decode.eagle"
 EARLY_SPECULATOR = f"{SPECULATOR_PACKAGE}:EagleSpeculator"
 SPECULATOR = f"{SPECULATOR_PACKAGE}.speculator:EagleSpeculator"
 
+#: A proposer's attribute for the draft length, and from 0.24 an argument of ``propose`` too.
+LENGTH = "num_speculative_tokens"
 #: Makes a draft step's attention metadata from its batch and its index.
 Build = Callable[[AttentionBatch, int], object]
 
@@ -62,3 +64,20 @@ def intercepted_builds(
 def builder_of(proposer: Proposer) -> Builder:
     builder: Builder = metadata_builder(proposer, draft_layers(proposer)[0])
     return builder
+
+
+class Newest(NamedTuple):
+    """For each row of the batch, on the device: its newest token, and that token's index."""
+
+    tokens: Tensor
+    indices: Tensor
+
+
+def newest_on_v1(call: Call[Any]) -> Newest:
+    tokens, batch = call["next_token_ids"], call["common_attn_metadata"]
+    lengths = batch.seq_lens[: len(tokens)].clone()
+    # A padded batch still counts its rejected tokens. The argument has changed its name.
+    for name in ("last_token_indices", "token_indices_to_sample"):
+        if (last_kept := call.kwargs.get(name)) is not None:
+            lengths -= batch.query_start_loc[1 : len(tokens) + 1] - 1 - last_kept[: len(tokens)]
+    return Newest(tokens, lengths)

@@ -2,15 +2,23 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
+from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
 from eagle_patch.core import Call, Event, Part, Seam, Wrap
-from eagle_patch.launch import Plan, manifest
+from eagle_patch.launch import Launch, Plan, manifest
 
 _Instance = TypeVar("_Instance")
 Scope = AbstractContextManager[object]
 Step = Callable[[Plan, Call[Any]], object]
 PlanFinder = Callable[[Call[Any]], Plan | None]
+
+
+def launch_of(vllm_config: Any) -> Launch:
+    """For a model that only a planned launch builds."""
+    plan = manifest.plan_of(vllm_config)
+    assert plan
+    return plan.launch
 
 
 def in_instance(call: Call[Any]) -> Plan | None:
@@ -88,7 +96,7 @@ class SharedMethod(Generic[_Instance]):
         seam = Seam(Wrap(where, self._dispatch))
         self.any_launch: Event[Callable[[Plan | None, Call[_Instance]], Scope]] = Event(seam)
         self.planned: Event[Callable[[Plan, Call[_Instance]], Scope]] = Event(seam)
-        #: For one patch at most. Its step makes the call itself, inside all the others.
+        #: Such a step makes the call itself, inside all the others. The later one is the outer.
         self.innermost: Event[Step] = Event(seam)
 
     def _dispatch(self, call: Call[_Instance]) -> object:
@@ -100,5 +108,13 @@ class SharedMethod(Generic[_Instance]):
                 for planned_step in self.planned.steps(plan.patches):
                     scopes.enter_context(planned_step(plan, call))
                 for calling_step in self.innermost.steps(plan.patches):
-                    return calling_step(plan, call)
+                    call = replace(call, function=_through(calling_step, plan, call))
             return call.proceed()
+
+
+def _through(step: Step, plan: Plan, call: Call[Any]) -> Callable[..., object]:
+    def function(*args: Any, **kwargs: Any) -> object:
+        return step(plan, replace(call, args=args, kwargs=kwargs))
+
+    vars(function)["__wrapped__"] = call.function  # so that a further step can name the arguments
+    return function

@@ -66,7 +66,7 @@ def _counting_memory(runner: Any) -> Iterator[None]:
 
     def in_use() -> float:
         gc.collect()
-        return float(current_platform.get_current_memory_usage())
+        return float(current_platform.get_current_memory_usage(None))
 
     if not hasattr(runner, "model_memory_usage"):  # the CPU's, whose cache has a set size
         yield

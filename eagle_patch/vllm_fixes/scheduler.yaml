@@ -62,7 +62,7 @@
   since: 0.20.2
   where: v1/core/sched/scheduler.py
   fault: DFlash writes one slot more than is reserved for it, which can be in a block that the request does not own.
-  patches: [first-draft-slots]
+  patches: [block-slots, first-draft-slots]
 - fixed_in: 0.23.0
   since: 0.17.1
   where: v1/core/single_type_kv_cache_manager.py

@@ -76,6 +76,7 @@ class DenseBuilder(_Builder):  # type: ignore[misc,valid-type]
             lengths=common.seq_lens[: common.num_reqs],
             pages=common.block_table_tensor,
             slots=common.slot_mapping,
+            causal=getattr(common, "causal", True),
         )
 
 
@@ -87,6 +88,12 @@ class LatentBuilder(DenseBuilder):
 def _expect(metadata: Any, expected: type[paged.Batch]) -> None:
     if not isinstance(metadata, expected):
         raise TypeError(f"a layer that needs {expected.__name__} got {type(metadata).__name__}")
+
+
+# One operation, so that a graph can repeat it.
+@torch.library.custom_op("eagle_patch_reference::write", mutates_args=["kv_cache"])
+def _write(key: Tensor, value: Tensor, kv_cache: Tensor, slots: Tensor) -> None:
+    paged.write(kv_cache.transpose(1, 2), slots, torch.cat([key, value], dim=-1))
 
 
 class DenseImpl(_Impl):  # type: ignore[misc,valid-type]
@@ -128,8 +135,12 @@ class DenseImpl(_Impl):  # type: ignore[misc,valid-type]
         for rows, cached in attn_metadata.requests(cache):
             keys, values = cached.chunk(2, dim=-1)
             attending = query[rows], keys, values, self.scale, self.window
-            output[rows] = paged.attend(*attending, self.sinks)
+            output[rows] = paged.attend(*attending, self.sinks, attn_metadata.causal)
         return output
+
+    def do_kv_cache_update(self, layer: Any, *tensors: Tensor) -> None:
+        """vLLM's drafters for block heads store the context with this."""
+        _write(*tensors)
 
 
 class LatentImpl(_Impl):  # type: ignore[misc,valid-type]

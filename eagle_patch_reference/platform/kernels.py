@@ -31,6 +31,8 @@ def install() -> None:
     _choose_mla_prefill()
     # On 0.16 the latent layer calls this kernel itself, and not through its backend.
     _custom_ops.concat_and_cache_mla = lambda *args, **quantisation: paged.write_latent(*args)
+    # And these two, the drafters for block heads.
+    _custom_ops.rms_norm, _custom_ops.rotary_embedding = _rms_norm, _rotate
     triton_speed.hasten()
     triton_launches.install()
     # Triton's interpreter cannot run the top-k kernel; vLLM then uses its PyTorch twin.
@@ -54,6 +56,19 @@ def _normalise_in_place() -> None:
         return x.copy_(output[0]), residual.copy_(output[1])
 
     RMSNorm.forward_native = forward_native
+
+
+def _rms_norm(output: Any, x: Any, weight: Any, epsilon: float) -> None:
+    weight = weight if weight.ndim == 1 else weight[:, None, None]  # a row for each layer
+    output.copy_(x * (x.square().mean(-1, keepdim=True) + epsilon).rsqrt() * weight)
+
+
+def _rotate(positions: Any, query: Any, key: Any, size: int, table: Any, is_neox: bool) -> None:
+    assert is_neox
+    cos, sin = table[positions, None].chunk(2, -1)
+    for x in (x.view(len(x), -1, size) for x in (query, key) if x is not None):
+        first, second = x.chunk(2, -1)
+        x.copy_(torch.cat([first * cos - second * sin, second * cos + first * sin], -1))
 
 
 def _separate_device_buffers() -> None:

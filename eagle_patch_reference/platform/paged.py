@@ -21,6 +21,7 @@ class Batch:
     lengths: Tensor
     pages: Tensor
     slots: Tensor
+    causal: bool = True
 
     def requests(self, cache: Tensor) -> Iterator[tuple[slice, Tensor]]:
         """Each request's rows of the batch, and its cached tokens in order."""
@@ -56,9 +57,10 @@ def attend(
     scale: float,
     window: int | None = None,
     sinks: Tensor | None = None,
+    causal: bool = True,
 ) -> Tensor:
-    """Causal attention of a sequence's last tokens. All are ``[tokens, heads, size]``."""
-    mask = _visible(len(query), len(key), window)
+    """Attention of a sequence's last tokens. All are ``[tokens, heads, size]``."""
+    mask = _visible(len(query), len(key), window) | (not causal)
     if sinks is not None:  # one more key, with each head's own logit and no value
         key, value = (torch.cat([x, torch.zeros_like(x[:1])]) for x in (key, value))
         logits = torch.where(mask, 0, -torch.inf).expand(len(sinks), -1, -1)

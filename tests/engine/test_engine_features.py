@@ -48,6 +48,17 @@ def test_a_prompts_logprobs_with_graphs(workshop):
     assert_the_same(pair, batches, beside=engine.with_graphs())
 
 
+@slow
+@needs("0.12.0")
+def test_a_prompts_logprobs_when_its_last_chunk_is_one_token(workshop):
+    target = workshop.target("qwen2")
+    pair = workshop.attentive(target, target.eagle1_head())
+    batches = {"two chunks and a token": [Request(pair.prompts[3], {"prompt_logprobs": 1})]}
+    env = release.RUNNERS["v2"] | IN_PROCESS
+    options = {"async_scheduling": True, "beside": {"max_num_batched_tokens": 20}}
+    assert_the_same(pair, batches, env, **options)
+
+
 def test_allowed_tokens_of_requests_that_share_their_settings(workshop):
     pair, allowed = attentive(workshop, "qwen2"), [range(40 * i, 40 * i + 20) for i in range(8)]
     sampled = {"n": 5, "temperature": 1.0}

@@ -6,7 +6,8 @@ from eagle_patch_reference import engine
 from eagle_patch_reference.engine import arguments
 from eagle_patch_reference.process import in_child
 from support import draft_oracle, host_reads, release
-from support.attention_cases import dense_pair, on
+from support.attention_cases import DENSE, dense_pair, on
+from support.block_cases import block_pair
 from support.marks import every_release, needs, slow
 
 IN_PROCESS = {"VLLM_ENABLE_V1_MULTIPROCESSING": "0"}
@@ -37,6 +38,13 @@ def test_reads_in_a_decode_step(workshop, gpu, backend):
         assert [place.rpartition(".")[2] for place in added.elements()] == [
             "on_host"
         ] * plans_on_host
+
+
+@needs("0.11.1", "0.28.0")
+def test_a_block_reads_nothing(workshop):
+    pair = block_pair(workshop, "dflash2", target=DENSE, **DENSE)
+    steps = reads(pair, True, on("hopper") | {"async_scheduling": True})
+    assert steps and [x for step in steps for x in step if x.startswith("eagle_patch.")] == []
 
 
 def reads_with_lookup(pair, options):

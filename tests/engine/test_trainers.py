@@ -21,7 +21,7 @@ pytestmark = slow
 ALL = [(trainer, variant) for trainer in VARIANTS for variant in VARIANTS[trainer]]
 
 
-def exported(trainer, variant):
+def exported(trainer, variant, module="support.trainers"):
     """It does not depend on the release, so it is kept with the environments."""
     python, root = environments.trainers() / "python", environments.ROOT
     folder = python.parents[1] / "exports" / f"{trainer}-{variant}"
@@ -29,7 +29,7 @@ def exported(trainer, variant):
 
     def export():
         shutil.rmtree(folder, ignore_errors=True)
-        run("-m", "support.trainers", trainer, variant, folder, python=python, env=env)
+        run("-m", module, trainer, variant, folder, python=python, env=env)
 
     code = (*TESTS.glob("support/trainers/*.py"), *root.glob("eagle_patch_reference/models/*.py"))
     environments.once(folder, sorted(path.read_text() for path in code), export)
@@ -38,8 +38,9 @@ def exported(trainer, variant):
     trace = SimpleNamespace(prompt_lengths=list(map(len, prompts)), new_tokens=len(completions[0]))
     is_right = torch.tensor(oracle["is_right"])
     counts = counts_of(is_right, trace)
+    method = oracle.get("method", "eagle3")
     return Pair(
-        folder / "target", folder / "draft", "eagle3", len(is_right), prompts, completions, counts
+        folder / "target", folder / "draft", method, len(is_right), prompts, completions, counts
     )
 
 
@@ -56,3 +57,10 @@ def test_with_graphs(trainer):
     outcome = launch(pair, patched=True, **with_graphs())
     assert_right(outcome, pair)
     assert outcome.replayed == release.REPLAYED
+
+
+@pytest.mark.parametrize("variant", ["dflash", "dflash-window", "dspark", "dflash2"])
+def test_speculators_block_heads(variant):
+    """The export has checked that their forward pass and our oracle agree."""
+    pair = exported("speculators", variant, "support.trainers.blocks")
+    assert_right(launch(pair, patched=True), pair)

@@ -157,6 +157,13 @@ EVIDENCE = {
         (f"{_REASONING}a_parsed_stream_has_one_token_in_each_delta",), since="0.11.1"
     ),
     "prompt-logprobs-graphs": by((f"{_FEATURES}a_prompts_logprobs_with_graphs",)),
+    "prompt-logprobs-chunks-v2": by(
+        (f"{_FEATURES}a_prompts_logprobs_when_its_last_chunk_is_one_token",)
+    ),
+    "block-heads": by("dflash2", until="0.28.0"),
+    "block-drafts": by("dflash2", until="0.28.0"),
+    "block-slots": by("dflash2", until="0.28.0"),
+    "draft-control-proposer": by((f"{_CONTROL}every_draft", "v1-sync")),
     "prompt-embeds": by((f"{_FEATURES}prompts_that_are_embeddings",), until="0.24.0"),
     "latent-graphs": by((f"{_FEATURES}a_latent_backend_with_graphs",)),
     "recurrent-graphs": by(

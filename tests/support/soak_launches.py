@@ -9,6 +9,7 @@ from eagle_patch.launch.drafting import LENGTH, LOOKUP
 from eagle_patch_reference import engine, soak
 from eagle_patch_reference.process import in_child
 from support import attention_cases, device, draft_oracle, release, request_inputs
+from support.block_cases import block_pair
 from support.checkpoints import with_target
 from support.differential import with_tokenizer
 from support.methods import NGRAM, with_mtp_layer
@@ -21,7 +22,7 @@ SETTINGS = {
     "runner": ["v1"] if _ON_CPU else list(release.RUNNERS),
     "scheduling": ["sync"] if _ON_CPU else ["sync", "async"],
     "graphs": [False] if _ON_CPU or release.before("0.10.1") else [False, True],
-    "method": ["eagle3", "ngram", "none", *["mtp"] * (not _ON_CPU)],
+    "method": ["eagle3", "ngram", "none", "block", *["mtp"] * (not _ON_CPU)],
     #: The last is ``EAGLE_PATCH=auto``, and of a speculative config only a head's name.
     "drafting": ["fixed", "auto", "lookup", "switch"],
     "target": ["dense", "latent", "windowed", "recurrent", "multimodal"],
@@ -46,6 +47,8 @@ def _can_launch(runner, scheduling, method, drafting, target, **others):
         is_ngram and (drafting != "fixed" or scheduling == "async" or runner == "v2"),
         method == "none" and drafting not in ("lookup", "switch"),
         method == "none" and target == "recurrent" and drafting == "switch",
+        method == "block" and (target not in ("dense", "latent") or device.IS_REAL),
+        method == "block" and runner != ("v1" if release.before("0.25.0") else "v2"),
         method == "mtp" and target != "latent",
         target == "recurrent" and (release.before("0.13.0") or others["prefixes"]),
         target == "recurrent" and runner == "v2" and release.before("0.23.0"),
@@ -109,6 +112,9 @@ def run(workshop, launch, seed, rounds):
     pair, options, others = _target(workshop, launch["target"])
     if launch["method"] == "mtp":
         pair = replace(with_mtp_layer(workshop, pair), steps=2)
+    if launch["method"] == "block":
+        family = "deepseek_v3" if launch["target"] == "latent" else "qwen2"
+        pair, options = block_pair(workshop, "dspark", family, length=3), {}
     rng, rounds_off = random.Random(seed), "dtype" in options
     traffics = [
         soak.draw_traffic(rng, pair, _LIMIT, rounds_off=rounds_off, others=others)
@@ -140,7 +146,7 @@ def run(workshop, launch, seed, rounds):
             options |= {"block_size": 16, "num_gpu_blocks_override": 9 * 16 if is_tiny else 9}
     arguments = engine.arguments(pair, **options)
     if launch["method"] == "none" or launch["drafting"] == "switch":
-        is_named = launch["method"] == "eagle3"
+        is_named = launch["method"] in ("eagle3", "block")
         arguments["speculative_config"] = {"model": str(pair.draft)} if is_named else None
     env |= {"EAGLE_PATCH": "1"} | _VARIABLES[launch["drafting"]]
     return in_child(search, arguments, alone.value, rounds_off, env=env)

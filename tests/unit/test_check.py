@@ -174,8 +174,7 @@ def test_a_pair_that_runs_with_a_warning(check, pair, config, warning):
     [
         ("NewForCausalLM", "LlamaForCausalLM", "unknown-architecture", "NewForCausalLM"),
         ("Qwen2ForCausalLM", "PEagleDraftModel", "unknown-architecture", "PEagleDraftModel"),
-        ("Qwen2ForCausalLM", "DFlashDraftModel", "release-too-old", "0.20.0"),
-        ("Qwen2ForCausalLM", "DSparkDraftModel", "release-too-old", "0.25.0"),
+        ("Qwen2ForCausalLM", "DSparkDraftModel", "unsupported", "DSparkDraftModel"),
     ],
 )
 def test_an_architecture_that_this_vllm_cannot_run(check, pair, target, draft, code, named):

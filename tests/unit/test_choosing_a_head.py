@@ -197,11 +197,9 @@ def test_a_pair_warns_that_the_head_is_the_bases(with_card, saved, check):
     assert code == 0 and f"published for {BASE}, which the target is derived from" in text
 
 
-@needs("0.10.0", "0.20.0")
-def test_a_head_that_needs_a_later_release_is_marked_and_not_recommended(saved, check):
+def test_a_block_head_is_recommended_on_any_release(saved, check):
     _, text = check(saved("Qwen3.5-9B", QWEN3))
-    assert "dflash  for Qwen/Qwen3.5-9B  needs vLLM 0.20.0" in text
-    assert "--speculative-config" not in text and "EAGLE_PATCH=auto" in text
+    assert "dflash  for Qwen/Qwen3.5-9B" in text and "--speculative-config" in text
 
 
 def test_a_model_that_vllm_lacks(saved, check):

@@ -46,7 +46,7 @@ def test_the_target_alone_gives_transformers_tokens(workshop, family):
 def test_every_patch_is_shown_to_be_needed():
     with_own_tests = "ascend-backends", "ascend-limits", "ascend-past-tokens"
     with_own_tests += "ascend-draft-control", "ascend-rotary-table", "ascend-own-noise"
-    with_own_tests += "ascend-windows", "ascend-whole-states"
+    with_own_tests += "ascend-windows", "ascend-whole-states", "ascend-block-drafts"
     assert PATCHES.issubset({*NEEDED_BY, *with_own_tests, *FOR_FULL_GRAPHS})
 
 

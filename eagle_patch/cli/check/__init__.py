@@ -70,8 +70,6 @@ def _print_target(report: "TargetReport") -> None:
 
 
 def _print_heads(report: "TargetReport") -> None:
-    from eagle_patch.cli.check.target import release_needed
-
     if bases := " and ".join(report.tuned_from):
         print(
             f"\nIt can be a target. It is derived from {bases}, for which these heads are",
@@ -80,9 +78,7 @@ def _print_heads(report: "TargetReport") -> None:
         )
     else:
         print("\nIt can be a target. These heads are published for it:")
-    needs = (f"needs vLLM {x}" if x else "" for x in map(release_needed, report.heads))
-    rows = zip(report.heads, needs, strict=True)
-    print_table([("", x.model, x.method, f"for {x.trained_for}", need) for x, need in rows])
+    print_table([("", x.model, x.method, f"for {x.trained_for}") for x in report.heads])
     if first := report.recommended:
         pair = report.target, str(first.speculative_config["model"])
         print(

@@ -99,6 +99,8 @@ def _lacks(install: Install, role: str, names: tuple[str, ...]) -> Problem:
 
 def _has_head(launch: Launch, classes: dict[str, str]) -> bool:
     method, head = launch.method, launch.head
+    if method.is_ours:
+        return True
     if head.layout == "speculators":  # vLLM chooses its class by the algorithm
         algorithm = str(head.config["speculators_model_type"])
         return algorithm == method.name or any(algorithm in name.lower() for name in classes)

@@ -10,7 +10,7 @@ from eagle_patch.checkpoints.target_config import read_target
 from eagle_patch.cli.check import architectures
 from eagle_patch.cli.check.published_heads import PublishedHead, heads_for
 from eagle_patch.cli.check.recommendation import Recommendation, short_form
-from eagle_patch.launch import builders, limits, method_named
+from eagle_patch.launch import builders
 from eagle_patch.launch.methods import MTP
 from eagle_patch.runtime.process import REGISTRY
 from eagle_patch.text import printable
@@ -35,7 +35,7 @@ class TargetReport:
     heads: list[PublishedHead]
     #: Those of the models that the heads were trained for, of which this is a fine-tune or merge.
     tuned_from: list[str]
-    #: With the first head whose method this vLLM has. None if there is no such head.
+    #: With the first head. None if there is no such head.
     recommended: Recommendation | None
     #: For the model's own multi-token prediction layer. None if it has none.
     mtp_speculative_config: dict[str, object] | None
@@ -57,7 +57,7 @@ def examine(location: str) -> TargetReport:
     method = MTP.earlier_name if is_early else MTP.name
     found = heads_for(target, asks_hub=True)
     warnings += [] if found.heads else found.gaps
-    usable = (short_form(x.model) for x in found.heads if not (problems or release_needed(x)))
+    usable = (short_form(x.model) for x in found.heads if not problems)
     return TargetReport(
         target=target.location,
         architectures=target.architectures,
@@ -86,9 +86,3 @@ def read(location: str) -> Decoder:
             "That model's heads will be accepted less often with the adapter."
         )
     return read_target(found)
-
-
-def release_needed(head: PublishedHead) -> str | None:
-    """The first release that has the head's method, if the installed one lacks it."""
-    method = method_named(head.method)
-    return method.first_release if any(limits.lacking_proposer(method, REGISTRY.install)) else None

@@ -45,6 +45,10 @@ CHECKS = {
         "the draft's own attention and later steps, after rejections too",
         lambda pairs, workshop: pairs.attentive(workshop, "deepseek_v3"),
     ),
+    "block-head": Check(
+        "a DFlash head, whose attention is not causal",
+        lambda pairs, workshop: pairs.block(workshop, "qwen2"),
+    ),
     "backend-metadata": Check(
         "a registered backend builds the draft's attention metadata",
         lambda pairs, workshop: pairs.attentive(workshop, "qwen2"),

@@ -7,6 +7,7 @@ or a head picks leads by far more than bfloat16 rounds away.
 from typing import Any
 
 from eagle_patch_reference.models import fitting
+from eagle_patch_reference.models.blocks import BlockHead
 from eagle_patch_reference.pairs import DEFAULT_IDS, SHORT_RUN, Pair, Target, Workshop
 
 #: Two heads of 128.
@@ -50,6 +51,12 @@ def attentive(workshop: Workshop, family: str, method: str = "eagle3") -> Pair:
     states = target.trace.aux(DEFAULT_IDS) if method == "eagle3" else target.trace.final
     fitting.fit_decisively(head, target.trace, states, steps=3)
     return workshop.pair(target, head, states, steps=3)
+
+
+def block(workshop: Workshop, family: str) -> Pair:
+    target = _target(workshop, family)
+    head = BlockHead("dflash", target.trace, length=3, head_dim=128, num_attention_heads=2)
+    return workshop.block_pair(target, head.fit(lead=None))
 
 
 def _target(workshop: Workshop, family: str) -> Target:

@@ -2,6 +2,7 @@
 
 from eagle_patch.core import Call, Contains, Defines, Gap, Harm, OnInstance
 from eagle_patch.launch import Patch, Plan
+from eagle_patch.launch.facts import drafts_several
 from eagle_patch.patches.upstream import issue
 from eagle_patch.seams.drafting import DRAFTER_LOADED, PROPOSER
 from eagle_patch.seams.views import Module, Proposer
@@ -21,7 +22,7 @@ PATCH = Patch(
     name="idle-rank",
     gives="data-parallel ranks that go on while one of them has no requests",
     without_it=Harm.CRASH,
-    needed_by=lambda launch: launch.data_parallel_size > 1,
+    needed_by=lambda launch: launch.data_parallel_size > 1 and drafts_several(launch),
     gap=Gap(
         "<0.12.0",
         Defines(_DUMMY_RUN.where),

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from eagle_patch.checkpoints.blocks import Block
 from eagle_patch.core import Call, Contains, Defines, Gap, Harm, OnInstance, Shape, moved
 from eagle_patch.launch import Patch, Plan
 from eagle_patch.patches.upstream import fixed_file
@@ -19,9 +20,28 @@ _ALLOCATE = OnInstance(
 )
 
 
+def _reserve_a_block(plan: Plan, scheduler: Any) -> None:
+    width = Block(plan.launch.head).width(plan.launch.num_speculative_tokens)
+    scheduler.num_lookahead_tokens = max(scheduler.num_lookahead_tokens, width)
+
+
+BLOCK_SLOTS = Patch(
+    name="block-slots",
+    gives="a cache slot for each place of a block, which has one more than the draft has tokens",
+    without_it=Harm.WRONG_ANSWERS,
+    needed_by=lambda launch: launch.method.drafts_block,
+    gap=Gap("<0.34.0", HAS_V1),
+    hooks=(SCHEDULER_STARTED.on(_reserve_a_block),),
+    upstream=fixed_file("0.23.0", _FILE),
+)
+
+
 def _reserve_from_the_first_step(plan: Plan, scheduler: Any) -> None:
     """The head writes past the request's blocks, which may be another cache group's memory."""
-    slots = scheduler.num_lookahead_tokens + plan.launch.method.drafts_block
+    slots, has_groups = (
+        scheduler.num_lookahead_tokens,
+        scheduler.kv_cache_config.kv_cache_groups[1:],
+    )
 
     def allocate(call: Call[Any]) -> object:
         if not call.kwargs.get("delay_cache_blocks"):  # or it would differ from the sender's
@@ -34,13 +54,13 @@ def _reserve_from_the_first_step(plan: Plan, scheduler: Any) -> None:
         with _ALLOCATE.wrapped(scheduler.kv_cache_manager, allocate):
             return call.proceed()
 
-    if slots and len(scheduler.kv_cache_config.kv_cache_groups) > 1:
+    if slots and (has_groups or plan.launch.method.drafts_block):
         _STEP.wrap(scheduler, schedule)
 
 
 FIRST_SLOTS = Patch(
     name="first-draft-slots",
-    gives="a request's first draft written to its own blocks, where there are several cache groups",
+    gives="a request's first draft in its own pages, for a block head or several cache groups",
     without_it=Harm.WRONG_ANSWERS,
     gap=Gap(
         ">=0.10.1,<0.23.0",
@@ -104,4 +124,4 @@ PADDING = Patch(
         ),
     ),
 )
-PATCHES = FIRST_SLOTS, CHUNKS, PADDING
+PATCHES = BLOCK_SLOTS, FIRST_SLOTS, CHUNKS, PADDING

@@ -38,7 +38,7 @@ class _Register(Hook):
         return Attached(lambda: resolve(_REGISTRY) is registry, remove)
 
 
-def _register(model: str, *architectures: str) -> tuple[Hook, ...]:
+def register(model: str, *architectures: str) -> tuple[Hook, ...]:
     return tuple(_Register(f"{_REGISTRY}.register_model", name, model) for name in architectures)
 
 
@@ -51,7 +51,7 @@ QWEN2_EAGLE = Patch(
     gives="EAGLE-1 heads for Qwen2",
     without_it=Harm.CRASH,
     needed_by=lambda launch: is_qwen2_eagle1(launch.head, launch.aux),
-    hooks=_register(
+    hooks=register(
         "eagle_patch.patches.heads.models.qwen2:EagleQwen2ForCausalLM", *QWEN2_EAGLE1_NAMES
     ),
     upstream=issue(24967),
@@ -62,7 +62,7 @@ LLAMA_ALIAS = Patch(
     without_it=Harm.CRASH,
     needed_by=lambda launch: _LLAMA_ALIAS in launch.head.architectures,
     gap=Gap("<0.10.2", Defines(_REGISTRY), fix=_is_listed(_LLAMA_ALIAS)),
-    hooks=_register(LLAMA_HEAD, _LLAMA_ALIAS, f"Eagle3{_LLAMA_ALIAS}"),
+    hooks=register(LLAMA_HEAD, _LLAMA_ALIAS, f"Eagle3{_LLAMA_ALIAS}"),
     upstream=fixed_file("0.10.2", "model_executor/models/registry.py"),
 )
 DEEPSPEC_ALIAS = Patch(
@@ -71,6 +71,6 @@ DEEPSPEC_ALIAS = Patch(
     without_it=Harm.CRASH,
     needed_by=lambda launch: _DEEPSPEC in launch.head.architectures,
     gap=Gap(">=0.24.0", Shape(Defines(_QWEN3_HEAD)), fix=_is_listed(_DEEPSPEC)),
-    hooks=_register(_QWEN3_HEAD, _DEEPSPEC, f"Eagle3{_DEEPSPEC}"),
+    hooks=register(_QWEN3_HEAD, _DEEPSPEC, f"Eagle3{_DEEPSPEC}"),
 )
 PATCHES = QWEN2_EAGLE, LLAMA_ALIAS, DEEPSPEC_ALIAS

@@ -25,7 +25,8 @@ _NO_SLOT = -1
 
 
 def _follow_the_head(plan: Plan, proposer: Proposer, target: Module) -> None:
-    if getattr(proposer, "uses_mrope", False) and not plan.launch.head.has_mrope:
+    takes_three = plan.launch.head.has_mrope and plan.launch.method.is_eagle
+    if getattr(proposer, "uses_mrope", False) and not takes_three:
         positions = vars(proposer).pop("mrope_positions")[0, :-1].clone()
         vars(proposer).update({"uses_mrope": False, "positions": positions, _TAKES_ONE: True})
 

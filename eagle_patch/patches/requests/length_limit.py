@@ -59,7 +59,7 @@ PATCH = Patch(
     name="long-neighbour",
     gives="drafts for the other requests while one is at a length limit",
     without_it=Harm.FEWER_DRAFTS,
-    needed_by=lambda launch: launch.method.is_eagle,
+    needed_by=lambda launch: launch.method.has_eagles_drafter,
     gap=Gap(">=0.11.0,<0.34.0", Contains(V1_RUNNER, "input_fits_in_drafter")),
     hooks=(
         HEAD_CONFIGURED.on(_lift_the_limit),

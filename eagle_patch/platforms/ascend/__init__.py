@@ -18,7 +18,17 @@ from eagle_patch.seams.planned import SharedMethod, Step, around, in_argument
 from eagle_patch.seams.runners import V1_NAMES, V1_RUNNER
 from eagle_patch.seams.views import Proposer
 
-from . import backend_steps, caches, orders, past_tokens, proposer, records, settings, speculator
+from . import (
+    backend_steps,
+    blocks,
+    caches,
+    orders,
+    past_tokens,
+    proposer,
+    records,
+    settings,
+    speculator,
+)
 
 # Up to 0.11.0 it is a copy of the V1 runner, and not a subclass.
 V1_NAMES.add(RUNNER.partition(":")[2])
@@ -144,6 +154,9 @@ class _V1:
             self._dummy_run.any_launch.on(steps.dummy_round),
             declared(BUILD),
             *[next_step] * (not self._edits_in_place),
+        )
+        yield records.block_drafts(
+            drafting.innermost.on(blocks.draft), can=not self._edits_in_place
         )
         follow: Step = (
             orders.follow_in_0_11 if self._has(drafting.where, "cu_num_tokens") else orders.follow

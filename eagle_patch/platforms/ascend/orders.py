@@ -4,9 +4,10 @@ import functools
 from typing import Any
 
 from eagle_patch.core import Call, OnInstance, Part
-from eagle_patch.draft_control.drafter import LENGTH, Newest, draft_as_ordered, newest_on_v1
+from eagle_patch.draft_control.drafter import draft_as_ordered
 from eagle_patch.draft_control.no_head import draft_only_offers
 from eagle_patch.launch import Plan
+from eagle_patch.seams.drafting import LENGTH, Newest, newest_on_v1
 from eagle_patch.seams.worker import V1_RUNNER_BUILT
 
 

@@ -5,10 +5,12 @@ import itertools
 from contextlib import nullcontext
 from typing import Any
 
+from eagle_patch.backends import draft_layers
 from eagle_patch.core import Call, OnInstance
 from eagle_patch.launch import Plan
 from eagle_patch.patches.heads.shared_weights import share_only_what_is_missing
 from eagle_patch.patches.requests.lora import unwrap_borrowed_layers
+from eagle_patch.platforms.ascend import blocks
 from eagle_patch.seams.planned import Scope
 
 #: From 0.13.0rc2 it makes each decode step's metadata, all before the first pass runs.
@@ -20,7 +22,10 @@ CHOOSE_GRAPH = OnInstance("vllm.v1.cudagraph_dispatcher:CudagraphDispatcher.disp
 
 
 def load_head(plan: Plan, call: Call[Any]) -> None:
-    call.proceed()
+    with blocks.showing_one_layer(plan, call.instance):
+        call.proceed()
+    if plan.launch.method.is_ours:
+        call.instance.attn_layer_names = list(draft_layers(call.instance))
     share_only_what_is_missing(plan, call.instance, call["model"])
     unwrap_borrowed_layers(plan, call.instance, call["model"])
 

@@ -1,12 +1,13 @@
 """What each of the adapter's patches gives. Its hooks depend on the shape."""
 
 from collections.abc import Callable, Container, Iterator
+from dataclasses import replace
 
 from eagle_patch.checkpoints.rotary import Rotary
 from eagle_patch.core import Harm, Part
 from eagle_patch.draft_control.record import is_controlled
 from eagle_patch.launch import Launch, Patch, Subject
-from eagle_patch.launch.facts import drafts_several, has_stages
+from eagle_patch.launch.facts import drafts_several, has_our_block_drafter, has_stages
 from eagle_patch.launch.methods import MTP, Method
 from eagle_patch.launch.plan import about
 from eagle_patch.patches.targets.aux_ids import takes_no_aux
@@ -111,9 +112,15 @@ def draft_control(*hooks: Part, serves_mtp: bool) -> Patch:
     )(*hooks)
 
 
+def block_drafts(hook: Part, *, can: bool) -> Patch:
+    refusal = "This vllm-ascend's proposer cannot run a block head. Use 0.13.0rc2 or later."
+    record = _record("block-drafts", "block heads", Harm.CRASH, has_our_block_drafter)(hook)
+    return replace(record, refusals=lambda launch: () if can else (refusal,))
+
+
 def limits(takes_layers: bool, can_mix: bool, takes_latent: Container[Method]) -> Patch:
     def refusals(launch: Launch) -> Iterator[str]:
-        if launch.head.num_layers > 1 and not takes_layers:
+        if launch.head.num_layers > 1 and launch.method.is_eagle and not takes_layers:
             yield "This vllm-ascend takes only heads of one layer. Use another head."
         if launch.head.is_latent and launch.method not in takes_latent:
             kind = "EAGLE-3" if launch.method.takes_aux_states else "EAGLE-1"
@@ -127,7 +134,7 @@ def limits(takes_layers: bool, can_mix: bool, takes_latent: Container[Method]) -
         name="ascend-limits",
         gives="a clear error, before weights load, for launches that Ascend's proposer cannot run",
         without_it=Harm.CRASH,
-        needed_by=lambda launch: launch.method.is_eagle,
+        needed_by=lambda launch: launch.method.has_eagles_drafter,
         hooks=(),
         refusals=refusals,
         upstream=_UNREPORTED,

@@ -94,6 +94,7 @@ DRAFTING = Patch(
     name="cpu-greedy-drafting",
     gives="the head's token picked from its own, smaller vocabulary",
     without_it=Harm.SLOWER,
+    needed_by=lambda launch: launch.method.is_eagle,
     gap=Gap(f"<{SPECULATES_FROM}", REFUSES),
     hooks=(DRAFTER_LOADED.on(_pick_from_own_vocabulary), COMPUTE_LOGITS),
 )

@@ -18,6 +18,7 @@ from eagle_patch.core import (
     swapped,
 )
 from eagle_patch.launch import Launch, Patch, Plan
+from eagle_patch.launch.facts import drafts_several
 from eagle_patch.patches.upstream import fixed_file
 from eagle_patch.seams.drafting import DRAFTING
 from eagle_patch.seams.planned import Scope, after_building, around, in_argument
@@ -121,7 +122,7 @@ LENGTHS = Patch(
     name="cpu-draft-lengths",
     gives="second and later draft tokens that attend to the right number of tokens",
     without_it=Harm.FEWER_DRAFTS,
-    needed_by=lambda launch: launch.num_speculative_tokens > 1,
+    needed_by=drafts_several,
     gap=Gap("<0.19.0", REFUSES & ~Contains(V1_RUNNER, "self.optimistic_seq_lens_cpu")),
     hooks=(DRAFTING.planned.on(_copy_the_lengths),),
 )

@@ -71,7 +71,9 @@ class PrefillWrapper:
             raise RuntimeError(f"FlashInfer planned for {self._shape}, and was given {shape}.")
         cached = [(paged.read(k, *table), paged.read(v, *table)) for table in self._tables]
         window = self._window_left + 1
-        paged.attend_each(query, self._query_starts, cached, out, self._sm_scale, window)
+        paged.attend_each(
+            query, self._query_starts, cached, out, self._sm_scale, window, self._causal
+        )
 
 
 class DecodeWrapper(PrefillWrapper):

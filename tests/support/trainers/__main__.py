@@ -8,21 +8,9 @@ from pathlib import Path
 import torch
 
 from eagle_patch_reference.models import fitting
-from eagle_patch_reference.models.targets import save_target
-from eagle_patch_reference.pairs import DEFAULT_IDS, Target
+from eagle_patch_reference.pairs import DEFAULT_IDS
 from support.trainers import VARIANTS
-from support.trainers.head import BASE
-
-
-def published_target(folder, scaling):
-    """Published configs have the rotary keys that Transformers 4 wrote."""
-    rotary = {"rope_type": "default", "rope_theta": BASE} | (scaling or {})
-    trace = save_target("llama", folder, rope_parameters=rotary)
-    config = json.loads((folder / "config.json").read_text())
-    del config["rope_parameters"]
-    config |= {"rope_theta": BASE, "rope_scaling": scaling}
-    (folder / "config.json").write_text(json.dumps(config))
-    return Target(folder, trace)
+from support.trainers.head import published_target
 
 
 def main(trainer, variant, folder):

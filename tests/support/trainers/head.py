@@ -4,8 +4,22 @@ import json
 
 import torch
 
+from eagle_patch_reference.models.targets import save_target
+from eagle_patch_reference.pairs import Target
+
 #: Not the default, with which a base that is misread could not show.
 BASE = 1e6
+
+
+def published_target(folder, scaling):
+    """Published configs have the rotary keys that Transformers 4 wrote."""
+    rotary = {"rope_type": "default", "rope_theta": BASE} | (scaling or {})
+    trace = save_target("llama", folder, rope_parameters=rotary)
+    config = json.loads((folder / "config.json").read_text())
+    del config["rope_parameters"]
+    config |= {"rope_theta": BASE, "rope_scaling": scaling}
+    (folder / "config.json").write_text(json.dumps(config))
+    return Target(folder, trace)
 
 
 class TrainersHead:

@@ -77,7 +77,7 @@ class Weights:
         for fault, names in (("lacks", missing), ("has no use for", unused)):
             if names:
                 raise CheckpointError(
-                    f"{self._location}: this EAGLE-1 head {fault} {', '.join(sorted(names))}. "
+                    f"{self._location}: this head {fault} {', '.join(sorted(names))}. "
                     "Check its config.json and the method, or export it again."
                 )
         return loaded
