@@ -11,6 +11,7 @@ class Subject(enum.Flag):
     CHECKS = enum.auto()
     TARGETS = enum.auto()
     HEADS = enum.auto()
+    BLOCKS = enum.auto()
     ATTENTION = enum.auto()
     PROPOSER = enum.auto()
     PIPELINE = enum.auto()
@@ -68,7 +69,7 @@ NGRAM = Method("ngram", _FOR_ANY | Subject.KERNELS)
 #: Ours. To vLLM it is n-gram at first, with a model's name that only we know.
 LOOKUP = Method("lookup", NGRAM.gets | Subject.DRAFT_CONTROL | Subject.PIPELINE, has_drafter=False)
 LOOKUP_CONFIG = {"method": NGRAM.name, "model": "eagle-patch lookup"}
-_FOR_BLOCKS = _FOR_ANY | Subject.TARGETS | Subject.KERNELS | Subject.DRAFT_CONTROL
+_FOR_BLOCKS = _FOR_ANY | Subject.TARGETS | Subject.BLOCKS | Subject.KERNELS | Subject.DRAFT_CONTROL
 DFLASH = replace(EAGLE3, name="dflash", gets=_FOR_BLOCKS, drafts_block=True, first_release="0.20.0")
 DSPARK = replace(DFLASH, name="dspark", first_release="0.25.0")
 METHODS = EAGLE1, EAGLE3, MTP, NGRAM, DFLASH, DSPARK

@@ -28,7 +28,8 @@ PATCHES = (
     *about(Subject.TARGETS, *targets.PATCHES),
     # After the targets', since a relay depends on whose capture the model has.
     *about(Subject.PIPELINE, *pipeline.PATCHES),
-    *about(Subject.HEADS, *blocks.PATCHES, *heads.PATCHES),
+    *about(Subject.BLOCKS, *blocks.PATCHES),
+    *about(Subject.HEADS, *heads.PATCHES),
     *about(Subject.ATTENTION, *attention.PATCHES),
     *about(Subject.PROPOSER, *proposer.PATCHES),
     *about(Subject.ENGINE, *engine.PATCHES),

@@ -17,7 +17,9 @@ pytestmark = pytest.mark.skipif(vendor.is_ascend("0.28"), reason="the drafter is
     ("kind", "family"), [("dflash2", "qwen3"), pytest.param("dspark", "deepseek_v3", marks=slow)]
 )
 def test_the_oracles_counts(workshop, kind, family):
-    pair = block_pair(workshop, kind, family)
+    # vllm-ascend's DeepSeek rounds a little even in float32, so that head's guesses lead by more.
+    rounding = {"target": {"same_experts": True}, "lead": 1.0} if family == "deepseek_v3" else {}
+    pair = block_pair(workshop, kind, family, **rounding)
     outcome = launch(pair, patched=True)
     if _IS_REFUSED:
         assert "cannot run a block head" in outcome.problems["unsupported"]

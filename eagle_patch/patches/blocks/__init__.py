@@ -1,5 +1,5 @@
-"""Block heads on the releases that have no drafter for them. The model is in ``heads/models``."""
+"""Block heads, mostly on the releases that have no drafter for them."""
 
-from . import config, drafting
+from . import causality, config, drafting
 
-PATCHES = config.PATCH, drafting.PATCH
+PATCHES = config.PATCH, drafting.PATCH, causality.PATCH
