@@ -60,7 +60,7 @@ class Matches:
         table = self._table
         offsets = newest - table[:, _START]
         expected = table[np.arange(len(table)), _TOKENS + offsets % self._width]
-        table[:, _LENGTH] += newest - table[:, _NEWEST]
+        table[:, _LENGTH] += np.maximum(newest - table[:, _NEWEST], 0)  # a text may be cut back
         table[:, _NEWEST] = newest
         if len(running_out := (offsets >= self._width - 4 * self._step).nonzero()[0]):
             texts = list(self.texts.values())

@@ -52,9 +52,10 @@ def from_checkpoints(method: Method, target: Decoder, head: Head, install: Insta
 
 
 def switch() -> drafting.Switch | None:
-    chosen = drafting.Switch(
-        _eagle_patch_boot.is_auto(), drafting.chosen_in(os.environ).uses_lookup
-    )
+    is_auto, lookup = _eagle_patch_boot.is_auto(), os.environ.get(drafting.LOOKUP, "")
+    # A fault in another variable must not stop a launch that does not speculate.
+    variables = os.environ if is_auto else {drafting.LOOKUP: lookup}
+    chosen = drafting.Switch(is_auto, drafting.chosen_in(variables).uses_lookup)
     return chosen if chosen.is_auto or chosen.demands_lookup else None
 
 

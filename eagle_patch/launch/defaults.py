@@ -9,8 +9,8 @@ from eagle_patch.checkpoints.blocks import Block
 from eagle_patch.launch.facts import Launch
 from eagle_patch.launch.methods import MTP
 
-#: Long enough for lookup to pay. The head makes only the passes that do.
-_LONGEST, _IN_ONE_PASS = 8, 15
+#: Long enough for lookup to pay, and a step's tokens fit vLLM's usual sizes of graphs.
+_LONGEST, _IN_ONE_PASS = 7, 15
 #: Where each token costs a pass of the head, or a recurrent layer's state, even if not drafted.
 _SHORT = 3
 #: Before it, DeepSeek-V3.2's sparse attention decodes two tokens at most.
@@ -24,7 +24,7 @@ def with_defaults(launch: Launch) -> Launch:
         drafting = replace(drafting, uses_lookup=not drafting.probabilistic_by)
     if launch.schedules_on_each_rank and drafting.fixed_length is None:
         drafting = replace(drafting, fixed_length=longest)
-    drafting = replace(drafting, asks_for_auto=drafting.fixed_length is None)
+    drafting = replace(drafting, has_defaults=True, asks_for_auto=drafting.fixed_length is None)
     return replace(launch, drafting=drafting, num_speculative_tokens=longest)
 
 

@@ -11,6 +11,8 @@ _ON, _OFF = ("1", "true", "yes", "on"), ("", "0", "false", "no", "off")
 
 @dataclass(frozen=True, kw_only=True)
 class Drafting:
+    #: Whether ``num_speculative_tokens`` was left to us.
+    has_defaults: bool = False
     asks_for_auto: bool = False
     #: For the head, if it is to draft fewer than ``num_speculative_tokens``.
     fixed_length: int | None = None

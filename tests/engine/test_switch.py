@@ -79,6 +79,14 @@ def test_it_keeps_the_scheduling_and_graphs_that_a_head_would(workshop):
 
 
 @every_release
+@needs("0.10.1")
+def test_with_graphs_that_are_smaller_than_a_draft(workshop):
+    pair = draft_oracle.build(workshop).pair
+    arguments = without_a_head(pair, **engine.with_graphs(cudagraph_capture_sizes=[1, 2, 4]))
+    assert "with lookup" in served(arguments, pair)[2]
+
+
+@every_release
 @needs("0.11.0")
 def test_a_models_own_mtp_layer_is_used(workshop):
     pair = with_mtp_layer(workshop, attentive(workshop, "deepseek_v3"))
@@ -90,7 +98,7 @@ def test_a_models_own_mtp_layer_is_used(workshop):
     ("has_tensors", "env", "chosen"),
     [
         (False, AUTO, ("lookup", 15, True, True)),
-        pytest.param(True, AUTO | {LOOKUP: "0"}, ("mtp", 8, True, False), marks=needs("0.11.0")),
+        pytest.param(True, AUTO | {LOOKUP: "0"}, ("mtp", 7, True, False), marks=needs("0.11.0")),
         (True, {"EAGLE_PATCH": "1", LOOKUP: "1"}, ("lookup", 15, True, True)),
         (True, {"EAGLE_PATCH": "1"}, None),
     ],
@@ -158,13 +166,13 @@ def test_a_heads_name_is_enough(workshop, tmp_path):
 @pytest.mark.parametrize(
     ("given", "options", "env", "chosen"),
     [
-        ({}, {}, {}, (8, True, True)),
+        ({}, {}, {}, (7, True, True)),
         ({"num_speculative_tokens": 2}, {}, AUTO, (2, False, False)),
-        ({}, {}, {LOOKUP: "0"}, (8, True, False)),
-        ({}, {}, {LENGTH: "2"}, (8, False, True)),
+        ({}, {}, {LOOKUP: "0"}, (7, True, False)),
+        ({}, {}, {LENGTH: "2"}, (7, False, True)),
         ({}, {"distributed_executor_backend": "external_launcher"}, {}, (3, False, True)),
         pytest.param(
-            {"draft_sample_method": "probabilistic"}, {}, {}, (8, True, False), marks=needs("0.22")
+            {"draft_sample_method": "probabilistic"}, {}, {}, (7, True, False), marks=needs("0.22")
         ),
     ],
 )

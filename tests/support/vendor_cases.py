@@ -8,7 +8,7 @@ from support.cases import CAPABILITIES
 
 #: These ask for one of vLLM's runners, attention backends or CUDA kernels, or for our platform.
 _NOT_THEIRS = re.compile(
-    r"graphs-|v\d-runner|deepseek-v32|backend-|mla-(forced|packed)|quantised-t"
+    r"graphs-|v\d-runner|deepseek-v32|backend-|mla-(forced|packed)|quantised-t|dflash-"
 )
 
 

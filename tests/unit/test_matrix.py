@@ -60,7 +60,7 @@ def test_what_is_promised_works(capability):
 
 def test_the_command_marks_the_installed_release():
     rows = [line.split() for line in cli("matrix").stdout.splitlines()[1:]]
-    listed = [row for row in rows if row and row[-1] in ("native", "patched", "refused")]
+    listed = [row for row in rows if {"native", "patched"} & {*row[2:3]}]
     assert len(listed) == len(matrix.load())
     assert [row[1] for row in listed if row[0] == "*"] == [str(INSTALL.release)]
 

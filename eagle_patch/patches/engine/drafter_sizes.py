@@ -1,13 +1,15 @@
-"""The V1 proposer notes sizes that the runner changes later, for EAGLE and MTP alike."""
+"""Sizes of graphs and of cache blocks that do not suit a draft, on the V1 runner."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from eagle_patch import EaglePatchError
 from eagle_patch.core import Call, Contains, Gap, Harm, Variant, swapped
 from eagle_patch.launch import Patch, Plan
 from eagle_patch.launch.facts import drafts_several
 from eagle_patch.patches.upstream import fixed_file
+from eagle_patch.seams.config import ENGINE_CONFIGURED
 from eagle_patch.seams.drafting import DRAFTING, builder_of
 from eagle_patch.seams.planned import Scope
 from eagle_patch.seams.runners import V1_CHOOSING_GRAPHS
@@ -71,4 +73,31 @@ SPLIT_BLOCKS = Patch(
     ),
     upstream=fixed_file("0.18.1", _FILE),
 )
-PATCHES = GRAPH_SIZES, SPLIT_BLOCKS
+
+
+def _make_room_for_a_draft(plan: Plan, config: Any) -> None:
+    graphs, width = config.compilation_config, plan.launch.num_speculative_tokens + 1
+    if not graphs.cudagraph_capture_sizes or graphs.max_cudagraph_capture_size >= width:
+        return
+    if width > config.scheduler_config.max_num_batched_tokens:
+        raise EaglePatchError(
+            f"A step with a draft has {width} tokens, which is more than max_num_batched_tokens. "
+            "Raise that, or give a lower num_speculative_tokens.",
+            code="unsupported",
+        )
+    graphs.cudagraph_capture_sizes = [*graphs.cudagraph_capture_sizes, width]
+    graphs.max_cudagraph_capture_size = width
+    if hasattr(graphs, "compute_bs_to_padded_graph_size"):
+        graphs.compute_bs_to_padded_graph_size()
+
+
+_ROUND = "vllm.config.compilation:CompilationConfig.adjust_cudagraph_sizes_for_spec_decode"
+WIDEST_GRAPH = Patch(
+    name="widest-graph",
+    gives="a launch whose largest graph is smaller than the longest draft that was chosen for it",
+    without_it=Harm.CRASH,
+    needed_by=lambda launch: launch.drafting.has_defaults,
+    gap=Gap(">=0.12.0,<0.34.0", Contains(_ROUND, "raise ValueError(...)")),
+    hooks=(ENGINE_CONFIGURED.on(_make_room_for_a_draft),),
+)
+PATCHES = GRAPH_SIZES, SPLIT_BLOCKS, WIDEST_GRAPH
