@@ -97,7 +97,7 @@ WIDEST_GRAPH = Patch(
     gives="a launch whose largest graph is smaller than the longest draft that was chosen for it",
     without_it=Harm.CRASH,
     needed_by=lambda launch: launch.drafting.has_defaults,
-    gap=Gap(">=0.12.0,<0.34.0", Contains(_ROUND, "raise ValueError(...)")),
+    gap=Gap(">=0.11.1,<0.34.0", Contains(_ROUND, "raise ValueError(...)")),
     hooks=(ENGINE_CONFIGURED.on(_make_room_for_a_draft),),
 )
 PATCHES = GRAPH_SIZES, SPLIT_BLOCKS, WIDEST_GRAPH
