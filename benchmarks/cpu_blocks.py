@@ -1,7 +1,7 @@
 """The time to draft seven tokens on vLLM's CPU build: as a block, and in an EAGLE-3 head's passes.
 
-Both heads have five layers of Qwen3-0.6B's shape and random weights, and share the target's
-``lm_head``. The target has only eight layers, since it is not timed.
+Each head has five layers of Qwen3-0.6B's shape and random weights, and the first two share the
+target's ``lm_head``. The target has only eight layers, since it is not timed.
 """
 
 import json
@@ -47,6 +47,11 @@ _ENV = {
 
 
 def _milliseconds(target: Path, head: Path) -> float:
+    if "draft_vocab_size" in json.loads((head / "config.json").read_text()):
+        from vllm.model_executor.models.llama_eagle3 import Eagle3LlamaForCausalLM
+
+        # Loading real weights sets this. Without it, the head gets the target's whole lm_head.
+        Eagle3LlamaForCausalLM.has_own_lm_head = True
     speculative = {"model": str(head), "num_speculative_tokens": _LENGTH}
     options = {"model": str(target), "speculative_config": speculative, "load_format": "dummy"}
     limits = dict.fromkeys(("max_model_len", "max_num_batched_tokens"), 2 * _CONTEXT)

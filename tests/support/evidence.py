@@ -162,6 +162,7 @@ EVIDENCE = {
     ),
     "block-heads": by("dflash2", until="0.28.0"),
     "block-drafts": by("dflash2", until="0.28.0"),
+    "block-aux-count": by("dspark", since="0.25.0"),
     "block-causality": by(("engine.test_trainers:test_speculators_block_heads", "dflash")),
     "widest-graph": by((f"{_SWITCH}with_graphs_that_are_smaller_than_a_draft",), until="0.22.0"),
     "block-slots": by("dflash2", until="0.28.0"),

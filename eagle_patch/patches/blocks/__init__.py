@@ -1,5 +1,5 @@
 """Block heads, mostly on the releases that have no drafter for them."""
 
-from . import causality, config, drafting
+from . import config, drafting, misreadings
 
-PATCHES = config.PATCH, drafting.PATCH, causality.PATCH
+PATCHES = config.PATCH, drafting.PATCH, *misreadings.PATCHES
