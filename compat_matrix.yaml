@@ -549,6 +549,10 @@ releases:
       v2-runner-deepseek: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.13.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER. On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.13.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.13.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
+      dflash-deepseek: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash2: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
     requests_measured_at: 4868d0a
     requests:
       v1-async:
