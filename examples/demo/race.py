@@ -19,6 +19,8 @@ from eagle_patch_reference.server import Exited, Server, serve
 _LIMITS = "--max-model-len", "512", "--max-num-seqs", "32", "--no-enable-prefix-caching"
 _ONE_THREAD = {
     "OMP_NUM_THREADS": "1",
+    # vLLM's n-gram method sets OpenMP's threads to Numba's number, for the whole engine.
+    "NUMBA_NUM_THREADS": "1",
     "VLLM_CPU_OMP_THREADS_BIND": "nobind",
     "VLLM_CPU_KVCACHE_SPACE": "1",
 }
