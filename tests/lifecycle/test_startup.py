@@ -140,7 +140,7 @@ def test_status_first_says_whether_it_is_switched_on(environment):
 
 def test_a_mistyped_value_is_an_error_in_vllms_plugin_loader(monkeypatch):
     monkeypatch.setenv("EAGLE_PATCH", "enable")
-    with pytest.raises(ValueError, match="Set it to 1 or 0"):
+    with pytest.raises(ValueError, match="Set it to auto, 1 or 0"):
         _eagle_patch_boot.plugin()
 
 
