@@ -13,7 +13,7 @@ from eagle_patch_reference.process import in_child
 from eagle_patch_reference.server import serve
 from support import draft_oracle
 from support.differential import with_tokenizer
-from support.marks import every_release, slow
+from support.marks import every_release, needs, slow
 from support.target_cases import attentive, keyed
 
 WARNING = "almost never accepted"
@@ -145,6 +145,7 @@ def names_in_prometheus(arguments):
 
 
 @every_release
+@needs("0.11.0")  # before it, vLLM refuses to log two engines that speculate
 def test_the_rules_and_the_dashboard_name_only_real_metrics(workshop):
     arguments = engine.arguments(attentive(workshop, "qwen2"))
     outcome = in_child(names_in_prometheus, arguments, env={"EAGLE_PATCH": "1"})
@@ -177,6 +178,7 @@ def last_round_in_ray(arguments):
 
 @pytest.mark.skipif(not importlib.util.find_spec("ray"), reason="this release installs no Ray")
 @every_release
+@needs("0.11.0")  # before it, vLLM refuses to log two engines that speculate
 def test_under_ray_each_series_keeps_its_labels_and_no_gauge_vanishes(workshop):
     arguments = engine.arguments(attentive(workshop, "qwen2"))
     outcome = in_child(last_round_in_ray, arguments, env={"EAGLE_PATCH": "1"})
