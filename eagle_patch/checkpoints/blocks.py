@@ -14,7 +14,7 @@ _ARCHITECTURES = {"DFlashDraftModel", "Qwen3DSparkModel", "DFlash2DraftModel"}
 _OF_SPECULATORS = "dflash", "dspark", "dflash2"
 #: Tensors that a draft of a given length does not use.
 UNUSED = re.compile(r"t2d|confidence_head\..*|verifier_.*|.*\.inv_freq")
-_OPTIONAL = {"embed_tokens.weight", "lm_head.weight", "d2t"}
+OPTIONAL = "embed_tokens.weight", "lm_head.weight", "d2t"
 #: Each changes what the head computes, unless it has one of these values.
 _NOT_BUILT: dict[str, tuple[object, ...]] = {
     "markov_head_type": (None, "vanilla"),
@@ -107,7 +107,7 @@ class Block:
         return wanted
 
     def unknown_tensors(self) -> list[str]:
-        others = (self.head.shapes or {}).keys() - self.tensors().keys() - _OPTIONAL
+        others = (self.head.shapes or {}).keys() - self.tensors().keys() - {*OPTIONAL}
         return sorted(name for name in others if not UNUSED.fullmatch(name))
 
     def not_built(self) -> Iterator[str]:

@@ -17,7 +17,6 @@ ASPECTS = ("sizes", "vocabulary", "d2t")
 #: Releases of one model pad the same vocabulary differently.
 _PADDING, _MOST_PADDING = 0.01, 0.1
 _OTHER_TARGET = "It was trained for another target."
-_EXPORT_AGAIN = "Export it again, whole."
 #: Each changes what the head computes, and no class of vLLM's or ours reads it.
 _NOT_HONOURED = {
     "use_mtp_layernorm": (None, False),
@@ -154,7 +153,7 @@ def _d2t(head: Head) -> Iterator[str]:
     if outputs < limit:
         if not (head.has("lm_head.weight") or head.is_quantised):
             fault = f"The head predicts {outputs} of {limit} tokens but has no lm_head.weight."
-            yield f"{fault} {_EXPORT_AGAIN}"
+            yield f"{fault} {layer_tensors.EXPORT_AGAIN}"
         if head.shapes.get("d2t", (outputs,)) != (outputs,):
             yield f"d2t is {list(head.shapes['d2t'])!s:.80}, but the head has {outputs} outputs."
     if head.mapped_range and (head.mapped_range[0] < 0 or head.mapped_range[1] >= limit):

@@ -8,6 +8,7 @@ from eagle_patch.checkpoints.checkpoint import Head
 from eagle_patch.checkpoints.tensors import Shape
 from eagle_patch.text import some
 
+EXPORT_AGAIN = "Export it again, whole."
 #: vLLM's fused layers, which a checkpoint may hold whole, and their parts.
 _FUSED = {"qkv_proj": ("q_proj", "k_proj", "v_proj"), "gate_up_proj": ("gate_proj", "up_proj")}
 _OF_ANY_HEAD = r"embed_tokens\.weight|lm_head\.weight|fc\.(weight|bias)|layers\.\d+\..*_proj\.bias"
@@ -73,7 +74,7 @@ def differences(head: Head, needed: Iterable[str], expected: Mapping[str, Shape]
         )
         return
     if missing := sorted({*needed} - shapes.keys()):
-        yield f"The checkpoint lacks {some(missing)}. Export it again, whole."
+        yield f"The checkpoint lacks {some(missing)}. {EXPORT_AGAIN}"
     if wrong := [name for name, shape in shapes.items() if expected.get(name, shape) != shape]:
         name, others = wrong[0], f", and likewise for {len(wrong) - 1} more" * (len(wrong) > 1)
         written = f"{list(shapes[name])!s:.80}"

@@ -49,7 +49,7 @@ def _create_engine_config(call: Call[Any]) -> object:
     except Exception as error:  # vLLM refuses combinations with errors of every kind
         if not attempt.choice:
             raise
-        config, attempt.obstacle = None, _first_line(error)
+        config, attempt.obstacle = None, _in_one_line(error)
     finally:
         _attempt.reset(token)
     if config is None:
@@ -76,7 +76,7 @@ def chosen_config(call: Call[Any], install: Install) -> object:
         try:
             config = call.proceed()
         except (EaglePatchError, ValueError, NotImplementedError) as error:
-            attempt.obstacle = _first_line(error)
+            attempt.obstacle = _in_one_line(error)
         else:
             attempt.choice, attempt.obstacle = choice, ""
             return config
@@ -132,7 +132,7 @@ def _obstacles(arguments: Any, model: Any, install: Install) -> Iterator[str]:
         yield "few attention backends can test drafts with context parallelism."
 
 
-def _first_line(error: Exception) -> str:
+def _in_one_line(error: Exception) -> str:
     return printable(" ".join(str(error).split())[:400])
 
 

@@ -20,7 +20,7 @@ from vllm.model_executor.layers.vocab_parallel_embedding import (
 )
 from vllm.model_executor.models.llama_eagle3 import Eagle3LlamaForCausalLM
 
-from eagle_patch.checkpoints.blocks import UNUSED, Block
+from eagle_patch.checkpoints.blocks import OPTIONAL, UNUSED, Block
 from eagle_patch.checkpoints.checkpoint import canonical_name
 from eagle_patch.patches.heads.models.layers import llama_layer
 from eagle_patch.patches.heads.models.weights import Weights
@@ -132,8 +132,7 @@ class BlockHead(Eagle3LlamaForCausalLM):
             scale=block.settings.get("output_multiplier") or 1.0,
             soft_cap=block.settings.get("final_logit_softcapping") or None,
         )
-        optional = "embed_tokens.weight", "lm_head.weight", "d2t"
-        self._weights = Weights(self, head.location, optional)
+        self._weights = Weights(self, head.location, OPTIONAL)
 
     def load_weights(self, weights: Iterable[tuple[str, Tensor]]) -> set[str]:
         used = (x for x in weights if not UNUSED.fullmatch(canonical_name(x[0])))
