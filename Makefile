@@ -16,7 +16,8 @@ WITH_DEMO = $(ON_CPU) cd "$$demo" && export PYTHONPATH="$(CURDIR)" OMP_NUM_THREA
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: test soak test-gpu soak-gpu speed-gpu lint demo demo-graphs matrix drift docs
-.PHONY: speed speed-auto speed-matmul speed-blocks speed-large speed-lengths ordinary-lookup settling cost load bench
+.PHONY: speed speed-auto speed-train speed-matmul speed-blocks speed-large speed-lengths
+.PHONY: ordinary-lookup settling cost load bench
 
 ifdef VENDOR
 # Such as ascend-0.13.0: the vendor's wheel beside its vLLM, over a stand-in device.
@@ -78,6 +79,9 @@ speed:
 
 speed-auto:
 	$(ON_CPU) "$$bin/python" -m benchmarks.cpu_switch "$$demo"
+
+speed-train:
+	$(ON_CPU) "$$bin/python" -m benchmarks.training "$$demo" $(ARGS)
 
 speed-matmul:
 	$(ON_CPU) "$$bin/python" -m benchmarks.cpu_matmul

@@ -8,7 +8,7 @@ from safetensors.torch import load_file, save_file
 
 from eagle_patch.cli.bench.prompts import BUILT_IN
 from examples.demo import prompts, race
-from examples.demo.pairs import PAIRS, prepare
+from examples.demo.pairs import prepare
 from examples.demo.race import MATMUL, STOCK, Result
 
 _BUILT_IN = list(map(str, BUILT_IN))
@@ -39,8 +39,7 @@ def report(title: str, results: dict[str, Result]) -> None:
 
 
 def main(folder: Path) -> None:
-    prepare(folder, ["eagle3"])
-    target, head = (folder / name for name in PAIRS["eagle3"])
+    target, head = prepare(folder)
     launches = (
         *(*STOCKS, MATMUL, race.with_head(head), race.with_head(head, "two draft tokens", 2)),
         race.with_head(useless_copy(head), "a useless head"),

@@ -3,38 +3,35 @@
 The arguments are a folder for the head, and optionally a copy of the model.
 """
 
-import multiprocessing
+import shutil
 import sys
 from dataclasses import replace
 from pathlib import Path
 
+from huggingface_hub import snapshot_download
+
 from benchmarks.cpu_speed import useless_copy
 from eagle_patch.cli.bench.prompts import BUILT_IN
-from examples.demo import prompts, race
+from eagle_patch.training.general_prompts import general_prompts
+from examples.demo import pairs, prompts, race
 from examples.demo.race import STOCK, Launch, Result
 
 MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 _BUILT_IN = list(map(str, BUILT_IN))
-_PROMPTS, _NEW_TOKENS, _EPOCHS, _BATCH = 3072, 112, 8, 16
+_FILES = ["*.json", "*.txt", "model*.safetensors"]
 #: All the servers share the GPU.
 _SHARE = "--gpu-memory-utilization", "0.08", "--kv-cache-memory-bytes", str(2 << 30)
 
 
-def prepare(folder: Path, model_name: str, device: str = "cuda") -> None:
-    import torch
-    from transformers import AutoModelForCausalLM, AutoTokenizer
-
-    from examples.demo import answers, training
-
-    tokenizer = AutoTokenizer.from_pretrained(model_name)
-    model = AutoModelForCausalLM.from_pretrained(model_name, dtype=torch.bfloat16)
-    for part in (model, tokenizer):
-        part.save_pretrained(folder / "target")
-    model = model.to(device, torch.float32).requires_grad_(False)
-    torch.set_float32_matmul_precision("high")
-    torch.set_default_device(device)
-    answered = answers.answer(model, tokenizer, prompts.training(_PROMPTS), _NEW_TOKENS)
-    training.fit(model, answered, "eagle3", _EPOCHS, _BATCH).save(folder / "head")
+def prepare(folder: Path, model_name: str) -> None:
+    snapshot = (
+        model_name
+        if Path(model_name).is_dir()
+        else snapshot_download(model_name, allow_patterns=_FILES)
+    )
+    shutil.copytree(snapshot, folder / "target", dirs_exist_ok=True)
+    command = pairs.train_command(folder, "target", "head", general_prompts())
+    pairs.run([*command, "--max-tokens", "112", "--max-model-len", "512"], folder)
 
 
 def on_runner(launch: Launch, runner: int) -> Launch:
@@ -56,9 +53,7 @@ def report(title: str, results: dict[str, Result]) -> None:
 
 def main(folder: Path, model_name: str = MODEL) -> None:
     if not (head := folder / "head").exists():
-        # In a process of its own, which gives the GPU's memory back.
-        with multiprocessing.get_context("spawn").Pool(1) as pool:
-            pool.apply(prepare, (folder, model_name))
+        prepare(folder, model_name)
     fixed = race.with_head(head, "two draft tokens", 2)
     launches = (
         *(STOCK, replace(fixed, name="stock vLLM, two draft tokens", env=STOCK.env), fixed),
@@ -66,8 +61,8 @@ def main(folder: Path, model_name: str = MODEL) -> None:
     )
     on_both = [on_runner(launch, runner) for runner in (1, 2) for launch in launches]
     with race.running(folder / "target", on_both) as servers:
-        race.race(servers, prompts.training(32), at_once=32)  # for the kernels that compile late
-        race.race(servers, prompts.training(2))
+        race.race(servers, general_prompts()[:32], at_once=32)  # for the kernels that compile late
+        race.race(servers, general_prompts()[:2])
         report("General prompts", race.race(servers, _BUILT_IN[:12]))
         report("Editing prompts", race.race(servers, prompts.EDITING))
         report("8 requests", race.race(servers, _BUILT_IN[:32], at_once=8))

@@ -10,7 +10,7 @@ from typing import Any
 #: The checkout, or the folder that the wheel was installed in.
 _ROOT = Path(__file__).parent.parent
 #: These have no effect on what a launch computes.
-_LEFT_OUT = "cli", "matrix.py", "code_digest.py"
+_LEFT_OUT = "cli", "training", "matrix.py", "code_digest.py"
 
 
 @functools.cache

@@ -10,7 +10,7 @@ from eagle_patch.text import some
 
 EXPORT_AGAIN = "Export it again, whole."
 #: vLLM's fused layers, which a checkpoint may hold whole, and their parts.
-_FUSED = {"qkv_proj": ("q_proj", "k_proj", "v_proj"), "gate_up_proj": ("gate_proj", "up_proj")}
+FUSED = {"qkv_proj": ("q_proj", "k_proj", "v_proj"), "gate_up_proj": ("gate_proj", "up_proj")}
 _OF_ANY_HEAD = r"embed_tokens\.weight|lm_head\.weight|fc\.(weight|bias)|layers\.\d+\..*_proj\.bias"
 _OF_EAGLE3 = (
     r"d2t|t2d|(norm|input_norm|fc_norm\.\d+)\.weight"
@@ -56,7 +56,7 @@ def required(head: Head, aux: AuxLayers | None) -> dict[str, Shape]:
 
 def _as_fused_in(head: Head, tensors: dict[str, Shape]) -> dict[str, Shape]:
     for name in head.shapes or ():
-        for fused, parts in _FUSED.items():
+        for fused, parts in FUSED.items():
             names = [name.replace(fused, part) for part in parts]
             if fused in name and tensors.keys() >= {*names}:
                 shapes = [tensors.pop(x) for x in names]

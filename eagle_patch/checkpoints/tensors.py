@@ -46,9 +46,8 @@ def read_tensors(files: Files, load_format: str = "auto") -> Tensors | None:
         with suppress(CheckpointError):
             return read_tensors(files)
         return None
-    names = next(filter(None, (_with_suffix(files, x) for x in _SUFFIXES[load_format])), ())
-    tensors = Tensors()
-    for name in sorted(names):
+    names, tensors = weight_files(files, load_format), Tensors()
+    for name in names:
         read = _read_safetensors if name.endswith(".safetensors") else _read_pickle
         with files.open(name) as file:
             try:
@@ -56,6 +55,10 @@ def read_tensors(files: Files, load_format: str = "auto") -> Tensors | None:
             except _MALFORMED:
                 raise files.error(name, _TRUNCATED) from None
     return tensors if names else None
+
+
+def weight_files(files: Files, load_format: str = "auto") -> list[str]:
+    return sorted(next(filter(None, (_with_suffix(files, x) for x in _SUFFIXES[load_format])), ()))
 
 
 def tensor_names(files: Files) -> Iterable[str]:

@@ -5,13 +5,14 @@ import os
 import sys
 
 import eagle_patch
-from eagle_patch.cli import autostart, bench, check, drift, matrix, status, verify
+from eagle_patch.cli import autostart, bench, check, drift, matrix, status, train, verify
 
 _COMMANDS = {
     "status": status,
     "check": check,
     "verify": verify,
     "bench": bench,
+    "train": train,
     "autostart": autostart,
     "matrix": matrix,
     "drift": drift,

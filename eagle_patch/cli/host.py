@@ -7,6 +7,7 @@ import argparse
 import importlib
 import math
 import os
+import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -20,6 +21,10 @@ from eagle_patch_reference import ENVIRONMENT
 _NO_STATISTICS = {"VLLM_NO_USAGE_STATS": "1", "DO_NOT_TRACK": "1"}
 
 
+class LaunchFailed(Exception):
+    pass
+
+
 @dataclass(frozen=True)
 class Host:
     platform: str
@@ -29,6 +34,8 @@ class Host:
     is_fallback: bool = False
     #: As typed, for vLLM's own parser.
     engine_options: tuple[str, ...] = ()
+    #: The tensor ranks and the pipeline stages that those ask for.
+    parallel_sizes: tuple[int, int] = (1, 1)
 
     @classmethod
     def find(cls, engine_options: Sequence[str]) -> "Host":
@@ -41,14 +48,18 @@ class Host:
             os.environ.update(ENVIRONMENT)
             os.environ.pop("VLLM_PLUGINS", None)
             host = cls("ReferencePlatform", "cpu", os.cpu_count() or 1, is_fallback=True)
-        host = replace(host, engine_options=tuple(engine_options))
         if engine_options:
-            host.ask(_validate, host)
+            sizes = host.ask(_parallel_sizes, engine_options)
+            host = replace(host, engine_options=tuple(engine_options), parallel_sizes=sizes)
         return host
 
     @property
     def is_patched(self) -> bool:
         return _eagle_patch_boot.setting() is not False
+
+    @property
+    def is_cpu_build(self) -> bool:
+        return self.platform == "CpuPlatform"
 
     def run(
         self,
@@ -69,9 +80,18 @@ class Host:
             raise EaglePatchError(outcome.error.removeprefix("EaglePatchError: "))
         return outcome.value
 
-    def parallel_sizes(self) -> tuple[int, int]:
-        """The tensor ranks and the pipeline stages that the user's options ask for."""
-        return self.ask(_parallel_sizes, self) if self.engine_options else (1, 1)
+    def launch(
+        self, what: str, function: Callable[..., Any], *args: Any, env: Mapping[str, str]
+    ) -> Any:
+        """What ``function`` returns, which starts an engine. If that fails, its log is kept."""
+        outcome = self.run(function, *args, env=env)
+        if outcome.error:
+            with tempfile.NamedTemporaryFile(
+                "w", prefix="eagle-patch-", suffix=".log", delete=False
+            ) as log:
+                log.write(outcome.log)
+            raise LaunchFailed(f"vLLM failed {what}: {outcome.error}\nIts log is in {log.name}")
+        return outcome.value
 
     def options(self, ours: dict[str, Any]) -> dict[str, Any]:
         """``ours``, overridden by the user's. Call it in the engine's process."""
@@ -99,14 +119,9 @@ def _probe() -> Host:
     return Host(type(current_platform).__name__, device, count or 1)
 
 
-def _validate(host: Host) -> bool:
-    if "model" in _parse(host.engine_options):
+def _parallel_sizes(engine_options: Sequence[str]) -> tuple[int, int]:
+    if "model" in (given := _parse(engine_options)):
         raise EaglePatchError("The model is the command's to choose. Leave out --model.")
-    return True
-
-
-def _parallel_sizes(host: Host) -> tuple[int, int]:
-    given = _parse(host.engine_options)
     return given.get("tensor_parallel_size", 1), given.get("pipeline_parallel_size", 1)
 
 

@@ -1,4 +1,4 @@
-"""python -m examples.demo FOLDER, where FOLDER caches the target and the fitted head."""
+"""python -m examples.demo FOLDER, where FOLDER caches the target and the trained head."""
 
 import re
 import shlex
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from eagle_patch_reference.server import Exited
 from examples.demo import prompts, race
-from examples.demo.pairs import PAIRS, prepare
+from examples.demo.pairs import prepare
 from examples.demo.race import MATMUL, STOCK, Launch, Result
 
 _PROMPTS = {"general prompts": prompts.UNSEEN, "editing prompts": prompts.EDITING}
@@ -49,8 +49,7 @@ def show_table(ours: str, results: list[dict[str, Result]]) -> None:
 
 def main(folder: Path) -> None:
     print("1. SmolLM2-135M-Instruct as a DeepseekV2ForCausalLM, and an EAGLE-3 head for it")
-    prepare(folder, ["eagle3"])
-    target, head = (folder / name for name in PAIRS["eagle3"])
+    target, head = prepare(folder)
     ours = race.with_head(head)
 
     print(f"\n2. Stock vLLM refuses the pair\n  $ vllm serve {shlex.join(ours.arguments(target))}")

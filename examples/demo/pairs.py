@@ -1,40 +1,45 @@
-"""Saves SmolLM2-135M-Instruct under other architectures, and fits a head to each."""
+"""The demo's target, and the head that ``eagle-patch train`` makes for it."""
 
-import time
+import os
+import shlex
+import shutil
+import subprocess
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from eagle_patch_ops.linear import HAS_BFLOAT16
-from examples.demo import prompts
+from eagle_patch.training.general_prompts import general_prompts
+from eagle_patch_reference import LOCAL_ONLY
+from examples.demo import target
 
-#: The target and the head that each method gets, as folders.
-PAIRS = {"eagle3": ("deepseek", "eagle3-head"), "eagle": ("qwen2", "eagle1-head")}
-_NEW_TOKENS = 112
-#: As many prompts and epochs as take two cores about three minutes.
-_PROMPTS, _EPOCHS = (512, 3) if HAS_BFLOAT16 else (256, 3)
+TARGET, HEAD = "deepseek", "eagle3-head"
+#: On all of the machine's cores, and eagerly, since compiling takes longer than it saves.
+ON_THE_CPU = "--max-model-len", "512", "--enforce-eager"
+VARIABLES = LOCAL_ONLY | {"VLLM_CPU_OMP_THREADS_BIND": "nobind", "VLLM_CPU_KVCACHE_SPACE": "1"}
+PROMPTS, OPTIONS = 300, ("--max-tokens", "112", "--epochs", "4")
 
 
-def prepare(folder: Path, methods: Sequence[str]) -> None:
-    """Whatever ``folder`` has from the same settings is kept."""
-    stamps = {method: folder / PAIRS[method][1] / "fitted-with" for method in methods}
-    settings = f"{_PROMPTS} prompts, {_NEW_TOKENS} tokens, {_EPOCHS} epochs\n"
-    missing = [
-        m for m, stamp in stamps.items() if not stamp.exists() or stamp.read_text() != settings
-    ]
-    if not missing:
+def train_command(folder: Path, model: str, head: str, prompts: Sequence[str]) -> list[str]:
+    """To be run in ``folder``."""
+    (folder / f"{head}.txt").write_text("\n".join(prompts))
+    return ["eagle-patch", "train", model, "--prompts", f"{head}.txt", "--output", head]
+
+
+def run(command: Sequence[str], folder: Path) -> None:
+    print(f"  $ {shlex.join(command)}", flush=True)
+    threads = {"OMP_NUM_THREADS": str(len(os.sched_getaffinity(0)))}
+    words = [sys.executable, "-m", "eagle_patch.cli", *command[1:]]
+    if subprocess.run(words, cwd=folder, env=threads | dict(os.environ) | VARIABLES).returncode:
+        sys.exit("The head was not trained.")
+
+
+def prepare(folder: Path) -> tuple[Path, Path]:
+    """What ``folder`` has is kept, and a training that was interrupted goes on."""
+    if (folder / HEAD / "README.md").exists():
         print(f"  cached in {folder}")
-        return
-    from examples.demo import answers, target, training
-
-    model, tokenizer = target.load()
-    started = time.monotonic()
-    answered = answers.answer(model, tokenizer, prompts.training(_PROMPTS), _NEW_TOKENS)
-    print(f"  answering took {time.monotonic() - started:.0f} s")
-    for method in missing:
-        target_name, head_name = PAIRS[method]
-        target.save_as(target_name, model, tokenizer, folder / target_name)
-        stamps[method].unlink(missing_ok=True)
-        started = time.monotonic()
-        training.fit(model, answered, method, _EPOCHS).save(folder / head_name)
-        print(f"  fitting {head_name} took {time.monotonic() - started:.0f} s")
-        stamps[method].write_text(settings)
+    else:
+        shutil.rmtree(folder / HEAD, ignore_errors=True)  # one with no card is not the command's
+        target.save(folder / TARGET)
+        command = train_command(folder, TARGET, HEAD, general_prompts()[:PROMPTS])
+        run([*command, *OPTIONS, *ON_THE_CPU], folder)
+    return folder / TARGET, folder / HEAD

@@ -14,7 +14,7 @@ PACKAGE = Path(__file__).parents[2] / "eagle_patch"
 #: Each may import only from those before it.
 LAYERS = (
     *("core", "checkpoints", "targets", "backends", "launch", "seams", "patches"),
-    *("draft_control", "metrics", "platforms", "runtime", "ops", "matrix", "cli"),
+    *("draft_control", "metrics", "platforms", "runtime", "training", "ops", "matrix", "cli"),
 )
 MODULES = {
     ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path

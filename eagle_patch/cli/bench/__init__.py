@@ -9,6 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from eagle_patch.cli.arguments import add_prompt_options, positive
 from eagle_patch.cli.terminal import progress
 
 if TYPE_CHECKING:
@@ -19,21 +20,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("target", help="the model: a folder or a Hub id")
     add("draft", help="its EAGLE head: a folder or a Hub id")
-    add("--prompts", metavar="FILE", help="a prompt on each line, as text or JSON; - is stdin")
-    add("--raw", action="store_true", help="do not put text prompts in the chat template")
+    add_prompt_options(parser, are_required=False, max_tokens=128)
     add(
         "--speculative-tokens",
         type=_positives,
         default=[1, 2, 3, 4],
         metavar="N,N",
         help="the draft lengths to try (default: 1,2,3,4)",
-    )
-    add(
-        "--max-tokens",
-        type=_positive,
-        default=128,
-        metavar="N",
-        help="the most tokens in each answer (default: 128)",
     )
     add(
         "--batch-size",
@@ -59,14 +52,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _positive(text: str) -> int:
-    if not text.strip().isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
-    return int(text)
-
-
 def _positives(text: str) -> list[int]:
-    return sorted(set(map(_positive, text.split(","))))
+    return sorted(set(map(positive, text.split(","))))
 
 
 def _temperature(text: str) -> float:
@@ -81,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
     from eagle_patch.cli.bench.table import print_report
     from eagle_patch.cli.bench.workload import Workload
     from eagle_patch.cli.check.pair import examine
-    from eagle_patch.cli.host import Host
+    from eagle_patch.cli.host import Host, LaunchFailed
 
     asked, loads = prompts.choose(args.prompts, args.batch_size)
     workload = Workload(args.target, asked, args.max_tokens, loads, args.temperature, args.raw)
@@ -92,9 +79,9 @@ def run(args: argparse.Namespace) -> int:
         _require_fit(examine(args.target, args.draft))
         with progress("Looking at this machine"):
             host = Host.find(args.engine_options)
-            pair = _require_fit(examine(args.target, args.draft, *host.parallel_sizes()))
+            pair = _require_fit(examine(args.target, args.draft, *host.parallel_sizes))
         report = sweep.measure(host, workload, pair, args.speculative_tokens, progress)
-    except sweep.LaunchFailed as failure:
+    except LaunchFailed as failure:
         print(f"eagle-patch: {failure}", file=sys.stderr)
         return 1
     if args.json:
@@ -107,7 +94,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _require_fit(pair: "PairReport") -> "PairReport":
-    from eagle_patch.cli.bench.sweep import LaunchFailed
+    from eagle_patch.cli.host import LaunchFailed
 
     if not pair.fits:
         raise LaunchFailed(" ".join(["The pair will not work.", *pair.problems]))

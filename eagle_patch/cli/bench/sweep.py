@@ -1,7 +1,6 @@
 """``bench``'s launches: one with the draft, whose length it changes as it runs, and one without."""
 
 import functools
-import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
@@ -19,10 +18,6 @@ from eagle_patch.launch.drafting import LENGTH, LOOKUP
 
 Ids = tuple[int, ...]
 Progress = Callable[[str], AbstractContextManager[None]]
-
-
-class LaunchFailed(Exception):
-    pass
 
 
 @dataclass(frozen=True)
@@ -109,10 +104,7 @@ class _Launches:
         work = self._host, workload, self._rows, tokens and self.config(tokens), settings or (None,)
         env = variables | {LENGTH: str(tokens) if settings else "", LOOKUP: "0"}
         with self._progress(" ".join([f"Running {what}", *map("=".join, variables.items())])):
-            outcome = self._host.run(timing.measure, *work, env=env)
-        if outcome.error:
-            raise LaunchFailed(f"vLLM failed {what}: {outcome.error}\n{_kept(outcome.log)}")
-        runs: Runs = outcome.value
+            runs: Runs = self._host.launch(what, timing.measure, *work, env=env)
         return runs
 
 
@@ -174,9 +166,3 @@ def _try_doubt(doubt: Doubt, launch: Callable[..., Run]) -> TriedDoubt:
 
 def _env(ids: Ids | None) -> dict[str, str]:
     return {OVERRIDE: ",".join(map(str, ids))} if ids else {}
-
-
-def _kept(log: str) -> str:
-    with tempfile.NamedTemporaryFile("w", prefix="eagle-patch-", suffix=".log", delete=False) as f:
-        f.write(log)
-    return f"Its log is in {f.name}"

@@ -64,7 +64,7 @@ def measure(
         if setting is not None:
             draft_with(llm, *setting)
         llm.reset_prefix_cache()
-        _time_batch(llm, batch, tokens, workload.temperature, into)
+        time_batch(llm, batch, tokens, workload.temperature, into)
 
     for size, count in workload.loads.items():
         for setting in settings:
@@ -86,9 +86,7 @@ def _can_be_launched(llm: Any, setting: Setting) -> bool:
     )
 
 
-def _time_batch(
-    llm: Any, batch: list[list[int]], tokens: int, temperature: float, run: Run
-) -> None:
+def time_batch(llm: Any, batch: list[list[int]], tokens: int, temperature: float, run: Run) -> None:
     from vllm import SamplingParams
 
     core, before, started = llm.llm_engine, engine.counters(llm), time.perf_counter()

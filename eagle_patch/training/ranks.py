@@ -1,0 +1,58 @@
+"""The training processes: one, or those that ``torchrun`` or Accelerate has started."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+#: The others wait while the first has the prompts answered.
+_PATIENCE = timedelta(days=14)
+_OF_THE_LAUNCHER = ("RANK", "WORLD_SIZE", "MASTER_", "LOCAL_RANK", "LOCAL_WORLD_", "TORCHELASTIC_")
+
+
+@dataclass(frozen=True)
+class Ranks:
+    rank: int = 0
+    count: int = 1
+    on_this_node: int = 0
+
+    @property
+    def is_first(self) -> bool:
+        return self.rank == 0
+
+    def device(self) -> Any:
+        import torch
+
+        if not torch.accelerator.is_available():
+            return torch.device("cpu")
+        torch.accelerator.set_device_index(self.on_this_node)
+        return torch.device(torch.accelerator.current_accelerator().type, self.on_this_node)
+
+    def from_first(self, value: Any = None) -> Any:
+        import torch
+
+        shared = [value]
+        if self.count > 1:
+            torch.distributed.broadcast_object_list(shared, device=torch.device("cpu"))
+        return shared[0]
+
+
+@contextmanager
+def joined() -> Iterator[Ranks]:
+    """They meet on the host, so that the devices stay free for vLLM."""
+    if "LOCAL_RANK" not in os.environ:
+        yield Ranks()
+        return
+    from torch import distributed
+
+    distributed.init_process_group("gloo", timeout=_PATIENCE)
+    ranks = Ranks(
+        distributed.get_rank(), distributed.get_world_size(), int(os.environ["LOCAL_RANK"])
+    )
+    # vLLM's workers would take these for their own group's.
+    for name in [x for x in os.environ if x.startswith(_OF_THE_LAUNCHER)]:
+        del os.environ[name]
+    yield ranks
+    distributed.destroy_process_group()
