@@ -47,7 +47,7 @@ class Trained:
 
 def save_blank(job: Job) -> None:
     """A launch captures the states only for a head."""
-    _save(job, HeadModel(job.head, torch.arange(64)), torch.bfloat16)
+    _save(job, HeadModel(job.head, torch.arange(min(64, job.head.vocab_size))), torch.bfloat16)
 
 
 def train(job: Job, ranks: Ranks) -> Trained:

@@ -121,47 +121,50 @@ def test_the_disk_that_it_asks_for_is_enough(trained):
     assert 0.7 * asked < used < 1.02 * asked
 
 
-def test_after_kills_it_goes_on_to_the_same_head(trained, tmp_path):
+def fill_the_disk_for(path):
+    """A write to /dev/full fails as one to a full disk does."""
+    (partial := path.with_name(f".{path.name}.partial")).unlink(missing_ok=True)
+    partial.symlink_to("/dev/full")
+
+
+def test_answering_goes_on_after_a_kill_and_a_full_disk(trained, tmp_path):
     words, work = command(trained[1], tmp_path), tmp_path / "head.work"
-    process = subprocess.Popen(
-        [sys.executable, "-m", "eagle_patch.cli", *words], env=os.environ | {"EAGLE_PATCH": "1"}
-    )
+    process = subprocess.Popen([sys.executable, "-m", "eagle_patch.cli", *words])
     while not (first := next(work.glob("answer-*"), None)):
         assert process.poll() is None
         time.sleep(0.01)
     process.kill()
     process.wait()
-    assert len([*work.glob("answer-*")]) < 20
-    written = first.stat().st_mtime_ns
+    written, everything = first.stat().st_mtime_ns, trained[0].glob("head.work/answer-*")
+    missing = [work / x.name for x in everything if not (work / x.name).exists()]
 
-    in_training = (
+    fill_the_disk_for(missing[0])
+    assert_refused(train(*words), f"{missing[0]}: No space left on device")
+    assert not missing[0].exists() and not (tmp_path / "head").exists()
+    assert assert_trained(train(*words, "--keep-states"))["answer_tokens"] == 432
+    assert first.stat().st_mtime_ns == written
+
+
+def test_training_goes_on_to_the_same_head_after_a_full_disk_and_a_kill(
+    trained, recorded, tmp_path
+):
+    checkpoint = tmp_path / "head.work" / next(trained[0].glob("head.work/checkpoint-*")).name
+    fill_the_disk_for(checkpoint)
+    assert_refused(train(*recorded), f"{checkpoint}: No space left on device")
+
+    in_the_fourth_step = (
         "import os, torch; from eagle_patch.training import loop; loop.CHECKPOINT_SECONDS = 0\n"
         "clip, calls = torch.nn.utils.clip_grad_norm_, iter(range(9))\n"
         "def clip_or_die(*a): clip(*a) if next(calls) < 3 else os.kill(os.getpid(), 9)\n"
         "torch.nn.utils.clip_grad_norm_ = clip_or_die"
     )
-    assert train(*words, first=in_training).returncode == -signal.SIGKILL
-    assert first.stat().st_mtime_ns == written and not (tmp_path / "head").exists()
+    assert train(*recorded, first=in_the_fourth_step).returncode == -signal.SIGKILL
+    assert not (tmp_path / "head").exists()
 
-    process = train(*words)
-    assert assert_trained(process)["after"] == trained[2]["after"]
+    assert_trained(process := train(*recorded))
     assert "| 3/108 " in process.stderr and "Answering" not in process.stderr
-    for name, tensor in read(tmp_path / "head")[1].items():
-        assert tensor.allclose(read(trained[0] / "head")[1][name], atol=1e-3), name
+    assert weights(tmp_path) == weights(trained[0])
     assert sorted(x.name for x in tmp_path.iterdir()) == ["head", "prompts.txt"]
-
-
-def test_after_a_full_disk_it_goes_on_to_the_same_head(trained, recorded, tmp_path):
-    """A write to /dev/full fails as one to a full disk does."""
-    work = tmp_path / "head.work"
-    (shard := next(work.glob("answer-*"))).unlink()
-    checkpoint = next(trained[0].glob("head.work/checkpoint-*"))
-    for name in (shard.name, checkpoint.name):
-        (work / f".{name}.partial").symlink_to("/dev/full")
-    for name in (shard.name, checkpoint.name):
-        assert_refused(train(*recorded), f"{name}: No space left on device")
-        assert not (work / name).exists() and not (tmp_path / "head").exists()
-    assert assert_trained(train(*recorded))["after"] == trained[2]["after"]
 
 
 def test_with_too_little_disk_it_starts_no_engine(target, tmp_path):
