@@ -40,8 +40,7 @@ class Host:
     @classmethod
     def find(cls, engine_options: Sequence[str]) -> "Host":
         """Raises if vLLM cannot run, or does not understand the options."""
-        if Install.find().root is None:
-            raise EaglePatchError("vLLM is not installed. Run this in the environment that has it.")
+        require_vllm()
         os.environ.update(_NO_STATISTICS)
         host: Host = cls("", "", 0).ask(_probe)
         if host.platform == "UnspecifiedPlatform":
@@ -106,6 +105,11 @@ class Host:
         if self.is_fallback:
             return "the reference platform, since there is no accelerator"
         return f"{self.platform} ({self.device})"
+
+
+def require_vllm() -> None:
+    if Install.find().root is None:
+        raise EaglePatchError("vLLM is not installed. Run this in the environment that has it.")
 
 
 def _probe() -> Host:

@@ -1,11 +1,13 @@
 """The training processes: one, or those that ``torchrun`` or Accelerate has started."""
 
+import gc
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
+
+import torch
+from torch import distributed
 
 #: The others wait while the first has the prompts answered.
 _PATIENCE = timedelta(days=14)
@@ -22,37 +24,34 @@ class Ranks:
     def is_first(self) -> bool:
         return self.rank == 0
 
-    def device(self) -> Any:
-        import torch
-
+    def device(self) -> torch.device:
         if not torch.accelerator.is_available():
             return torch.device("cpu")
         torch.accelerator.set_device_index(self.on_this_node)
         return torch.device(torch.accelerator.current_accelerator().type, self.on_this_node)
 
     def from_first(self, value: Any = None) -> Any:
-        import torch
-
         shared = [value]
         if self.count > 1:
-            torch.distributed.broadcast_object_list(shared, device=torch.device("cpu"))
+            distributed.broadcast_object_list(shared, device=torch.device("cpu"))
         return shared[0]
 
+    def leave(self) -> None:
+        """All at once, so that none holds its device while the first measures the head."""
+        if distributed.is_available() and distributed.is_initialized():
+            distributed.destroy_process_group()
+        gc.collect()
+        if torch.accelerator.is_available():
+            torch.get_device_module().empty_cache()
 
-@contextmanager
-def joined() -> Iterator[Ranks]:
+
+def join() -> Ranks:
     """They meet on the host, so that the devices stay free for vLLM."""
     if "LOCAL_RANK" not in os.environ:
-        yield Ranks()
-        return
-    from torch import distributed
-
+        return Ranks()
     distributed.init_process_group("gloo", timeout=_PATIENCE)
-    ranks = Ranks(
-        distributed.get_rank(), distributed.get_world_size(), int(os.environ["LOCAL_RANK"])
-    )
+    on_this_node = int(os.environ["LOCAL_RANK"])
     # vLLM's workers would take these for their own group's.
     for name in [x for x in os.environ if x.startswith(_OF_THE_LAUNCHER)]:
         del os.environ[name]
-    yield ranks
-    distributed.destroy_process_group()
+    return Ranks(distributed.get_rank(), distributed.get_world_size(), on_this_node)

@@ -1,10 +1,10 @@
 """python -m examples.demo FOLDER, where FOLDER caches the target and the trained head."""
 
+import json
 import re
 import shlex
 import sys
 import textwrap
-from dataclasses import replace
 from pathlib import Path
 
 from eagle_patch_reference.server import Exited
@@ -15,8 +15,10 @@ from examples.demo.race import MATMUL, STOCK, Launch, Result
 _PROMPTS = {"general prompts": prompts.UNSEEN, "editing prompts": prompts.EDITING}
 
 
-def show_refusal(launch: Launch, target: Path) -> None:
-    stock = replace(launch, name="refused", env=STOCK.env)
+def show_refusal(target: Path, head: Path) -> None:
+    config = {"method": "eagle3", "model": str(head), "num_speculative_tokens": 2}
+    stock = Launch("refused", ("--speculative-config", json.dumps(config)))
+    print(f"  $ vllm serve {shlex.join(stock.arguments(target))}")
     try:
         with stock.serve(target):
             sys.exit("This vLLM runs the pair by itself. The demo is meant for 0.13.0.")
@@ -52,11 +54,12 @@ def main(folder: Path) -> None:
     target, head = prepare(folder)
     ours = race.with_head(head)
 
-    print(f"\n2. Stock vLLM refuses the pair\n  $ vllm serve {shlex.join(ours.arguments(target))}")
-    show_refusal(ours, target)
+    print("\n2. Stock vLLM refuses the pair")
+    show_refusal(target, head)
 
     switches = " ".join(map("=".join, ours.env.items()))
-    print(f"\n3. The same command with {switches}, and two servers without a head")
+    print("\n3. A server with eagle-patch and the head, and two without a head")
+    print(f"  $ {switches} vllm serve {shlex.join(ours.arguments(target))}")
     with race.running(target, [ours, STOCK, MATMUL]) as servers:
         print("\n4. They take turns at prompts that the head has not seen", flush=True)
         results = [race.race(servers, asked) for asked in _PROMPTS.values()]

@@ -24,7 +24,8 @@ VOCABULARY = 12
 
 def learnable(workshop, family="deepseek_v3", **config):
     target = workshop.target(family, vocab_size=VOCABULARY, **config)
-    word_tokenizer().save_pretrained(folder := rewritten(target.folder))
+    unused = {token: f"<{token}>" for token in range(VOCABULARY, 512)}
+    word_tokenizer(unused).save_pretrained(folder := rewritten(target.folder))
     return replace(target, folder=folder)
 
 

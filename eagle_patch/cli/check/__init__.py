@@ -60,8 +60,10 @@ def _print_target(report: "TargetReport") -> None:
     else:
         print(
             "\nIt can be a target, but eagle-patch knows of no published head for it or its base",
-            "model.\nSearch the Hugging Face Hub for its name and 'eagle3', or train a head.",
+            "model.\nSearch the Hugging Face Hub for its name and 'eagle3', or train a head:",
         )
+        target = printable(shlex.quote(report.target))
+        print(f"  eagle-patch train {target} --prompts FILE --output DIR")
     if "unknown-architecture" not in report.codes:
         has_mtp = bool(report.mtp_speculative_config)
         mtp = "the model's own MTP layer and " * has_mtp

@@ -46,16 +46,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from eagle_patch.cli.host import LaunchFailed
-    from eagle_patch.cli.train import steps
-    from eagle_patch.training.ranks import joined
+    from eagle_patch.cli.host import LaunchFailed, require_vllm
 
+    require_vllm()  # which brings torch
+    from eagle_patch.cli.train import steps
+    from eagle_patch.training.ranks import join
+
+    if not (ranks := join()).is_first:
+        steps.assist(ranks)
+        return 0
     try:
-        with joined() as ranks:
-            if not ranks.is_first:
-                steps.assist(ranks)
-                return 0
-            report = steps.lead(args, ranks)
+        report = steps.lead(args, ranks)
     except LaunchFailed as failure:
         print(f"eagle-patch: {failure}", file=sys.stderr)
         return 1

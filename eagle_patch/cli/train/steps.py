@@ -1,15 +1,12 @@
 """A training from end to end. Whatever the work folder has already is not done again."""
 
 import argparse
-import gc
 import shutil
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-
-import torch
 
 from eagle_patch import EaglePatchError
 from eagle_patch.checkpoints import aux_layers, readings
@@ -32,6 +29,7 @@ _OF_THE_OLD_HEAD = dict.fromkeys((aux_layers.OVERRIDE, *readings.VARIABLES), "")
 
 def assist(ranks: Ranks) -> None:
     train(ranks.from_first(), ranks)
+    ranks.leave()
 
 
 def lead(args: argparse.Namespace, ranks: Ranks) -> TrainReport:
@@ -72,7 +70,7 @@ def lead(args: argparse.Namespace, ranks: Ranks) -> TrainReport:
         _say(f"This needs up to {needed} of disk. The states go to {work.folder}")
         before = _record(engine, job)
         trained = train(ranks.from_first(job), ranks)
-        _free_the_device()
+        ranks.leave()
         _say("Measuring the new head")
         env = _fixed_length(job) | _OF_THE_OLD_HEAD
         after = host.launch("with the new head", engine.measure, str(work.head), env=env)
@@ -129,12 +127,6 @@ def _showing_progress(shards: list[Path]) -> Iterator[None]:
     finally:
         has_ended.set()
         thread.join()
-
-
-def _free_the_device() -> None:
-    gc.collect()
-    if torch.accelerator.is_available():
-        torch.get_device_module().empty_cache()
 
 
 def _report(
