@@ -62,7 +62,7 @@ capabilities:
   Engine options:
     three-draft-tokens: Three draft tokens, with some rejected
     in-process-engine: "`VLLM_ENABLE_V1_MULTIPROCESSING=0`"
-    pipeline-deepseek: DeepSeek-V3 in two pipeline stages
+    pipeline-deepseek: DeepSeek-V3 with pipeline parallelism, in two stages
     v1-runner-qwen2-moe: Qwen2-MoE on the V1 model runner
     v2-runner-qwen2-moe: Qwen2-MoE on the V2 model runner
     v2-runner-deepseek: DeepSeek-V3 on the V2 model runner
@@ -78,7 +78,7 @@ capabilities:
     graphs-eagle3-mixtral: Mixtral
     graphs-eagle1-qwen2: EAGLE-1 for Qwen2
     graphs-layout-specforge: A SpecForge head
-    graphs-pipeline-deepseek: DeepSeek-V3 in two pipeline stages
+    graphs-pipeline-deepseek: DeepSeek-V3 with pipeline parallelism, in two stages
 
 requests:
   sampled: "`temperature`"
@@ -110,7 +110,7 @@ requests:
   uncached-prompt: "`skip_reading_prefix_cache`"
   text-options: detokenising options
   lora: LoRA adapters
-  picture: pictures
+  picture: images
   length-limit: an answer that reaches `max_model_len`
   prompt-at-length-limit: a prompt that fills `max_model_len`
   beyond-the-drafts-limit: a request beyond the speculative config's own `max_model_len`

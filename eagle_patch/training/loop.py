@@ -75,7 +75,7 @@ def fit(
 
 
 def _on_all_ranks(loss: Loss) -> Any:
-    backend = torch.distributed.get_default_backend_for_device(loss.lm_head.device)
+    backend = torch.distributed.Backend.default_device_backend_map[loss.lm_head.device.type]
     group = torch.distributed.new_group(backend=backend)
     return torch.nn.parallel.DistributedDataParallel(
         loss, process_group=group, broadcast_buffers=False

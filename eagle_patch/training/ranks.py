@@ -25,10 +25,10 @@ class Ranks:
         return self.rank == 0
 
     def device(self) -> torch.device:
-        if not torch.accelerator.is_available():
+        if not (module := _accelerator()):
             return torch.device("cpu")
-        torch.accelerator.set_device_index(self.on_this_node)
-        return torch.device(torch.accelerator.current_accelerator().type, self.on_this_node)
+        module.set_device(self.on_this_node)
+        return torch.device(module.__name__.rpartition(".")[2], self.on_this_node)
 
     def from_first(self, value: Any = None) -> Any:
         shared = [value]
@@ -41,8 +41,14 @@ class Ranks:
         if distributed.is_available() and distributed.is_initialized():
             distributed.destroy_process_group()
         gc.collect()
-        if torch.accelerator.is_available():
-            torch.get_device_module().empty_cache()
+        if module := _accelerator():
+            module.empty_cache()
+
+
+def _accelerator() -> Any:
+    """Such as ``torch.cuda``. Kunlun's torch is too old for ``torch.accelerator``."""
+    module = torch.get_device_module()
+    return module if module is not torch.cpu and module.is_available() else None
 
 
 def join() -> Ranks:

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -117,8 +118,7 @@ def require_new(output: Path) -> None:
         if output.is_mount() or output == Path.cwd():  # a finished folder cannot take its place
             raise EaglePatchError(f"Give a folder inside {output} as --output.")
         output.parent.mkdir(parents=True, exist_ok=True)
-        _partial(output).mkdir(exist_ok=True)
-        shutil.rmtree(_partial(output))
+        tempfile.TemporaryFile(dir=output.parent).close()
 
 
 def publish(head: Path, output: Path) -> None:
@@ -126,6 +126,7 @@ def publish(head: Path, output: Path) -> None:
     partial = _partial(output)
     try:
         with failing_clearly(output):
+            shutil.rmtree(partial, ignore_errors=True)  # of a run that was killed here
             partial.mkdir()
             for path in head.iterdir():
                 with path.open("rb") as source, whole(partial / path.name, 0o666) as copy:

@@ -193,6 +193,20 @@ def test_an_adapted_head_is_measured_against_the_old_one(trained, tmp_path):
     assert report["after"]["held_out"] > report["before"]["held_out"]
 
 
+@slow
+def test_training_in_bfloat16(recorded):
+    """As on an accelerator, whatever this processor has."""
+    forcing = "from eagle_patch.training import loop; loop._has_bfloat16 = lambda device: True"
+    assert_trained(train(*recorded, first=forcing))
+
+
+@slow
+@needs("0.10.2", "0.11.1")
+def test_a_target_for_which_speculation_is_switched_off(workshop, tmp_path):
+    words = command(learnable(workshop, "qwen3_next").folder, tmp_path, "--dtype", "float16")
+    assert_refused(train(*words), "Speculation is switched off")
+
+
 def test_a_head_that_is_no_better_exits_with_1(trained, tmp_path):
     standing_still = "from eagle_patch.training import job; job._RATE_WHEN_ADAPTING = 0"
     words = command(trained[1], tmp_path, "--from", trained[0] / "head")

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from pathlib import Path
 
 import pytest
 
@@ -90,6 +91,16 @@ def test_a_models_own_mtp_layer_is_mentioned(saved, check):
     assert code == 0 and "no published head" in text and "MTP layer and lookup" in text
     assert text.endswith(f"EAGLE_PATCH=auto vllm serve {target}\n")
     assert check(target, "--json")[1]["mtp_speculative_config"]["method"].endswith("mtp")
+    assert f"eagle-patch train {target} --prompts" in text
+
+
+@pytest.mark.parametrize(("layer", "has_mtp"), [(0, True), (-1, False)])
+def test_an_mtp_layer_that_a_fine_tune_dropped_is_not_promised(saved, check, layer, has_mtp):
+    target, number = saved("ours", DEEPSEEK), DEEPSEEK["num_hidden_layers"] + layer
+    index = {"weight_map": {f"model.layers.{number}.norm.weight": "model.safetensors"}}
+    Path(target, "model.safetensors.index.json").write_text(json.dumps(index))
+    Path(target, "model.safetensors").touch()
+    assert bool(check(target, "--json")[1]["mtp_speculative_config"]) == has_mtp
 
 
 @pytest.fixture

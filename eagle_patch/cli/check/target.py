@@ -1,5 +1,6 @@
 """What ``check`` reports of a model alone: whether it can be a target, and what could draft."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from packaging.version import Version
@@ -7,6 +8,7 @@ from packaging.version import Version
 from eagle_patch.checkpoints import files, mtp
 from eagle_patch.checkpoints.checkpoint import Decoder, describe_head
 from eagle_patch.checkpoints.target_config import read_target
+from eagle_patch.checkpoints.tensors import weight_files
 from eagle_patch.cli.check import architectures
 from eagle_patch.cli.check.published_heads import PublishedHead, heads_for
 from eagle_patch.cli.check.recommendation import Recommendation, short_form
@@ -72,9 +74,19 @@ def examine(location: str) -> TargetReport:
         tuned_from=found.tuned_from,
         recommended=next(usable, None),
         mtp_speculative_config={"method": method, "num_speculative_tokens": 1}
-        if mtp.declared_layers(target.config)
+        if _has_mtp_layer(target)
         else None,
     )
+
+
+def _has_mtp_layer(target: Decoder) -> bool:
+    """As ``auto`` decides it. If no weights can be seen, the config is believed."""
+    if not mtp.declared_layers(target.config):
+        return False
+    with suppress(files.CheckpointError):
+        found = files.locate(target.location)
+        return not weight_files(found) or mtp.has_weights(found, target.config)
+    return True
 
 
 def read(location: str) -> Decoder:

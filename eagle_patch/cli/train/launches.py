@@ -39,11 +39,16 @@ class Engine:
     def record(self, head: str, work: Work, before: Measured | None) -> Measured | str:
         """Measures ``head`` unless that is known, and answers the prompts that ``work`` lacks.
 
-        If a worker cannot save one, it returns why.
+        If it cannot, it returns why.
         """
         options = self._options(head) | _FOR_RECORDING
         # A graph's replay calls no hook. The CPU build has no graphs.
         llm = engine.start(options | ({} if self.host.is_cpu_build else {"enforce_eager": True}))
+        if llm.llm_engine.vllm_config.speculative_config is None:
+            return (
+                "Speculation is switched off for this model on this vLLM, as it would change "
+                "answers. Train on a later release."
+            )
         before = before or self._measure(llm)
         draft_with(llm, 0, False)
         try:
