@@ -95,7 +95,8 @@ def test_the_states_are_the_targets_and_the_head_is_accepted_as_predicted(
         pytest.param("qwen2", ["-pp", 2], release.STAGED_RUNNER, id="two stages"),
         pytest.param("gpt2", [], {}, id="a probed target"),
         pytest.param("llama", ["--num-gpu-blocks-override", 8], {}, id="pre-emptions"),
-        *(pytest.param("llama", [], env, id=name) for name, env in release.RUNNERS.items()),
+        pytest.param("llama", [], release.RUNNERS.get("v1"), id="v1", marks=needs("0", "0.34.0")),
+        pytest.param("llama", [], release.RUNNERS.get("v2"), id="v2", marks=needs("0.17.0")),
     ],
 )
 def test_other_launches(workshop, tmp_path, monkeypatch, family, options, env):
