@@ -14,12 +14,12 @@ from torch import Tensor
 
 from eagle_patch import EaglePatchError
 from eagle_patch.backends.lookup import drafter_of
-from eagle_patch.core import Call
-from eagle_patch.core.wrapping import wrap
-from eagle_patch.seams.runners import kind_of
+from eagle_patch.core import Call, OnInstance
+from eagle_patch.seams.runners import V1_EXECUTE, V2_RUNNER, kind_of
 from eagle_patch.training import shards
 
 _ROWS_AT_ONCE = 256
+_PREPARE_ON_V2 = OnInstance(f"{V2_RUNNER}.prepare_inputs")
 
 
 class _Recording:
@@ -30,9 +30,9 @@ class _Recording:
         #: The step's requests in the order of their rows, and how many rows each has.
         self._layout: Callable[[], list[tuple[str, int]]] = list
         if kind_of(runner) == "v2":
-            wrap(runner, "prepare_inputs", self._on_v2)
+            _PREPARE_ON_V2.wrap(runner, self._on_v2)
         else:
-            wrap(runner, "execute_model", self._on_v1)
+            V1_EXECUTE.wrap(runner, self._on_v1)
         runner.get_model().register_forward_hook(self._keep, with_kwargs=True)
 
     def _on_v1(self, call: Call[Any]) -> object:
