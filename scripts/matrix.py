@@ -109,10 +109,12 @@ def _suites(version: str, part: str, work: Path) -> dict[str, tuple[str, ...]]:
     folder = "tests/vendors" if _is_platform(version) else "tests/engine"
     folder = "tests/cpu" if version.startswith("cpu-") else folder
     if part != "tests":
-        has_records = part == "capabilities" and not _is_platform(version)
-        records = ["tests/lifecycle/test_records.py"] * has_records
-        measuring = f"{folder}/test_{part}.py::test_measure"
-        return {f"{part}.txt": (*records, measuring, f"--record={work}")}
+        tests = [f"{folder}/test_{part}.py::test_measure"]
+        if part == "capabilities" and not _is_platform(version):
+            tests.insert(0, "tests/lifecycle/test_records.py")
+        if part == "requests":
+            tests.append(f"{folder}/test_soak.py::test_measure")
+        return {f"{part}.txt": (*tests, f"--record={work}")}
     # What has just been measured needs no second run against the old results.
     measured = "test_capabilities.py", "test_architectures.py"
     left_out = [f"--deselect={folder}/{x}" for x in (*measured, "test_requests.py::test_the_same_")]

@@ -116,6 +116,8 @@ requests:
   beyond-the-drafts-limit: a request beyond the speculative config's own `max_model_len`
   mix: several options in one request
   crowded: several options with chunked prompts and pre-emption
+  soak: random traffic with a head and lookup
+  switch: random traffic with `EAGLE_PATCH=auto` and no head
 cpu_builds:
   eagle3-qwen2: EAGLE-3
   eagle1-three-tokens: EAGLE-1

@@ -6,6 +6,7 @@ import sys
 
 import eagle_patch
 from eagle_patch.cli import autostart, bench, check, drift, matrix, status, train, verify
+from eagle_patch.cli.errors import LaunchFailed
 
 _COMMANDS = {
     "status": status,
@@ -40,9 +41,9 @@ def main(argv: list[str] | None = None) -> int:
     try:
         code: int = _COMMANDS[args.command].run(args)
         sys.stdout.flush()
-    except eagle_patch.EaglePatchError as error:
+    except (eagle_patch.EaglePatchError, LaunchFailed) as error:
         print(f"eagle-patch: {error}", file=sys.stderr)
-        return _BAD_INPUT
+        return 1 if isinstance(error, LaunchFailed) else _BAD_INPUT
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141

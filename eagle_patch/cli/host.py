@@ -15,14 +15,11 @@ from typing import Any, NoReturn
 
 import _eagle_patch_boot
 from eagle_patch import EaglePatchError
+from eagle_patch.cli.errors import LaunchFailed
 from eagle_patch.core import Install
 from eagle_patch_reference import ENVIRONMENT
 
 _NO_STATISTICS = {"VLLM_NO_USAGE_STATS": "1", "DO_NOT_TRACK": "1"}
-
-
-class LaunchFailed(Exception):
-    pass
 
 
 @dataclass(frozen=True)
@@ -84,6 +81,8 @@ class Host:
     ) -> Any:
         """What ``function`` returns, which starts an engine. If that fails, its log is kept."""
         outcome = self.run(function, *args, env=env)
+        if refusal := outcome.problems.get("refusal"):
+            raise EaglePatchError(refusal)
         if outcome.error:
             with tempfile.NamedTemporaryFile(
                 "w", prefix="eagle-patch-", suffix=".log", delete=False

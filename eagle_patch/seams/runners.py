@@ -12,6 +12,8 @@ V2_RUNNER = "vllm.v1.worker.gpu.model_runner:GPUModelRunner"
 V2_PACKAGE = "vllm.v1.worker.gpu."
 HAS_V1 = Defines(V1_RUNNER)
 V1_EXECUTE, V2_EXECUTE = (OnInstance(f"{x}.execute_model") for x in (V1_RUNNER, V2_RUNNER))
+V1_UPDATE_STATES = OnInstance(f"{V1_RUNNER}._update_states")
+V1_PREPARE_INPUTS = OnInstance(f"{V1_RUNNER}._prepare_inputs", parameters=("scheduler_output",))
 #: From 0.11.1 it is the second half of a step, in which the head runs.
 V1_SAMPLE_TOKENS = OnInstance(f"{V1_RUNNER}.sample_tokens")
 V1_GATHER_PICTURES = OnInstance(

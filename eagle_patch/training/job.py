@@ -36,6 +36,12 @@ class Job:
     epochs: int
     draft_tokens: int
 
+    @property
+    def embedding_from(self) -> str | None:
+        """The head that is adapted, if it has an embedding of its own, which is then kept."""
+        start = self.start
+        return start.location if start and start.has("embed_tokens.weight") else None
+
 
 @dataclass(frozen=True)
 class Trained:
@@ -85,8 +91,7 @@ def train(job: Job, ranks: Ranks) -> Trained:
     loop.fit(loss, usable, batches, read, rate, job.work.checkpoint(settings), ranks)
 
     if ranks.is_first:
-        has_own = job.start and job.start.has("embed_tokens.weight")
-        _save(job, model, embedding.dtype, embedding if has_own else None)
+        _save(job, model, embedding.dtype, embedding if job.embedding_from else None)
     held_out = (read([path]).to(device) for path in job.held_out)
     predicted = prediction.tokens_per_step(model, held_out, job.draft_tokens)
     return Trained(tokens, len(model.vocabulary), predicted)

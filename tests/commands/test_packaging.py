@@ -19,6 +19,8 @@ from support.interpreter import evaluate, run
 from support.marks import slow
 
 ROOT = Path(__file__).parents[2]
+#: The last commit of version 0.2.0.
+RELEASED = "2ddf31b"
 
 
 @pytest.fixture(scope="module")
@@ -62,6 +64,28 @@ def files(folder):
     }
 
 
+def assert_it_speculates(environment, workshop, variables):
+    """A server in that environment answers rightly, with drafts from lookup."""
+    pair, vllm = draft_oracle.build(workshop).pair, environment / "bin/vllm"
+    script = Path(sys.executable).with_name("vllm").read_text().partition("\n")[2]
+    vllm.write_text(f"#!{environment}/bin/python\n{script}")
+    vllm.chmod(0o755)
+    command = [str(pair.target), "--enforce-eager", "--dtype=float32", "--max-model-len=128"]
+    command += ["--max-num-seqs=4", "--tokenizer", with_tokenizer(workshop)["tokenizer"]]
+    request = {"prompt": pair.prompts, "temperature": 0, "max_tokens": len(pair.completions[0])}
+    # This shuts out our entry point, so that only a ``.pth`` file can switch the patches on.
+    variables = variables | {"VLLM_PLUGINS": "eagle_patch_reference"}
+    with pytest.MonkeyPatch.context() as changes:
+        changes.delenv("EAGLE_PATCH")
+        changes.setattr(sys, "executable", str(environment / "bin/python"))
+        changes.chdir(environment)
+        with serve(command, variables, environment / "log") as server:
+            choices = server.post("/v1/completions", request)["choices"]
+            assert [list(map(int, x["text"].split())) for x in choices] == pair.completions
+            assert server.metrics("eagle_patch_accepted_tokens_total")[0] > 0
+            assert 'version="0.3.1+g' in server.get("/metrics")
+
+
 @pytest.mark.parametrize(
     "kind", ["wheel", *(pytest.param(x, marks=slow) for x in ("sdist", "git", "folder"))]
 )
@@ -88,6 +112,31 @@ def test_install_verify_and_uninstall(sources, environment, kind):
 
     run("-m", "pip", "uninstall", "--yes", "eagle-patch", python=python)
     assert files(environment) == before
+
+
+@slow
+@pytest.mark.parametrize("has_compiler", [True, False], ids=["compiler", "none"])
+@pytest.mark.parametrize("kind", ["wheel", "sdist", "git"])
+def test_install_and_serve(sources, environment, workshop, kind, has_compiler):
+    python, programs = environment / "bin/python", environment / "programs"
+    programs.mkdir()
+    (programs / "git").symlink_to(shutil.which("git"))
+    path = {} if has_compiler else {"PATH": str(programs)}
+    run("-m", "pip", "install", *sources[kind], python=python, env=path)
+    has_kernels = any(environment.glob("lib/*/site-packages/eagle_patch_ops/*.so"))
+    assert has_kernels == (has_compiler or kind == "wheel")
+    assert_it_speculates(environment, workshop, {"EAGLE_PATCH": "auto"})
+
+
+@slow
+@pytest.mark.parametrize("kind", ["wheel", "sdist", "git"])
+def test_autostart_outlives_an_upgrade(sources, environment, workshop, kind):
+    python = environment / "bin/python"
+    run("-m", "pip", "install", f"git+file://{ROOT}@{RELEASED}", python=python)
+    run("autostart", "on", python=environment / "bin/eagle-patch")
+    log = run("-m", "pip", "install", "--upgrade", *sources[kind], python=python).stdout
+    assert "Successfully uninstalled eagle-patch-0.2.0" in log
+    assert_it_speculates(environment, workshop, {"EAGLE_PATCH_LOOKUP": "1"})
 
 
 @pytest.fixture
@@ -123,20 +172,5 @@ def test_the_volume_hides_nothing_of_the_images(pod, environment):
     assert not evaluate(code, python=environment / "bin/python", env=pod | {"EAGLE_PATCH": "0"})
 
 
-def test_a_server_speculates_from_the_volume(pod, environment, workshop, monkeypatch):
-    """``VLLM_PLUGINS`` shuts out our entry point, so only the ``.pth`` file can switch it on."""
-    pair, vllm = draft_oracle.build(workshop).pair, environment / "bin/vllm"
-    script = Path(sys.executable).with_name("vllm").read_text().partition("\n")[2]
-    vllm.write_text(f"#!{environment}/bin/python\n{script}")
-    vllm.chmod(0o755)
-    command = [str(pair.target), "--enforce-eager", "--dtype=float32", "--max-model-len=128"]
-    command += ["--max-num-seqs=4", "--tokenizer", with_tokenizer(workshop)["tokenizer"]]
-    request = {"prompt": pair.prompts, "temperature": 0, "max_tokens": len(pair.completions[0])}
-    monkeypatch.setattr(sys, "executable", str(environment / "bin/python"))
-    monkeypatch.chdir(environment)
-    variables = pod | {"VLLM_PLUGINS": "eagle_patch_reference"}
-    with serve(command, variables, environment / "log") as server:
-        choices = server.post("/v1/completions", request)["choices"]
-        assert [list(map(int, choice["text"].split())) for choice in choices] == pair.completions
-        assert server.metrics("eagle_patch_accepted_tokens_total")[0] > 0
-        assert 'version="0.3.1+g' in server.get("/metrics")
+def test_a_server_speculates_from_the_volume(pod, environment, workshop):
+    assert_it_speculates(environment, workshop, pod)

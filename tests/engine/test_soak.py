@@ -8,11 +8,12 @@ import pytest
 
 from support import device, soak_launches
 from support.marks import every_release, needs, slow
+from support.request_launches import record
+from support.soak_launches import PLAIN
 from support.switching_off import switch_off_in_children
 
 _LANES = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))
 _GPU = pytest.mark.skipif(not device.IS_REAL, reason="the race needs a GPU")
-_PLAIN = {name: values[0] for name, values in soak_launches.SETTINGS.items()}
 
 
 def _rounds(launch):
@@ -40,8 +41,14 @@ def test_for_a_while(workshop, lane, request):
 
 @every_release
 def test_a_short_one(workshop):
-    launch = _PLAIN | {"drafting": "lookup", "cache": "small", "prefixes": True}
+    launch = PLAIN | {"drafting": "lookup", "cache": "small", "prefixes": True}
     assert soak_launches.assert_nothing_found(workshop, launch, seed=0, rounds=4)
+
+
+@pytest.mark.measures
+@pytest.mark.parametrize("name", soak_launches.SHORT)
+def test_measure(workshop, name, request):
+    record(workshop, name, request.config.getoption("--record"), soak_launches.short_result)
 
 
 def test_every_pair_of_settings_comes_up():
@@ -72,5 +79,5 @@ def test_every_pair_of_settings_comes_up():
 )
 def test_it_finds_a_fault_whose_patch_is_off(workshop, monkeypatch, patch, settings):
     switch_off_in_children(patch, monkeypatch)
-    outcome = soak_launches.run(workshop, _PLAIN | settings, seed=0, rounds=10)
+    outcome = soak_launches.run(workshop, PLAIN | settings, seed=0, rounds=10)
     assert outcome.value.fault if outcome.value else "Soak traffic" in outcome.log

@@ -2,7 +2,7 @@
 
 import random
 import traceback
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from eagle_patch_reference import engine
 from eagle_patch_reference.models.tokenizer import word_tokenizer
@@ -34,6 +34,8 @@ class Answers:
     error: str | None = None
     #: Whether the error is the front end's refusal, which leaves the engine running.
     is_rejected: bool = False
+    #: Whether the engine that answered has replayed emulated graphs.
+    had_graphs: bool = False
 
 
 def known_fields():
@@ -94,7 +96,8 @@ def answers(pair, batches, *, draft, patched=True, env=None, prepare=None, **opt
         outcome = in_child(_answer, arguments, left, prepare, env=env)
         assert outcome.value is not None, outcome.log
         name, last = list(outcome.value.items())[-1]
-        found |= outcome.value
+        had_graphs = bool(outcome.replayed)
+        found |= {key: replace(x, had_graphs=had_graphs) for key, x in outcome.value.items()}
         if last.error and not last.is_rejected:
             found[name] = Answers(error=f"{Outcome(None, outcome.log).error}\n{outcome.log}")
     return found

@@ -12,8 +12,9 @@ import pytest
 
 from eagle_patch import matrix
 from eagle_patch.launch.drafting import LENGTH, LOOKUP
+from eagle_patch_reference import engine
 from scripts.matrix_file import REQUEST_RESULTS, request_results
-from support import draft_oracle, release, request_inputs, vendor
+from support import device, draft_oracle, release, request_inputs, vendor
 from support.differential import answers, difference, with_tokenizer
 
 
@@ -40,6 +41,15 @@ def schedulings(runner):
         yield "async", {"async_scheduling": True}
 
 
+def graph_options():
+    """Empty on the CPU build, which has no graphs, and on 0.10.0, whose kind is not emulated."""
+    if vendor.NAME:
+        return vendor.with_graphs("PIECEWISE")
+    if device.IS_REAL:
+        return {"enforce_eager": False}
+    return {} if release.INSTALL.is_for_cpu or release.before("0.10.1") else engine.with_graphs()
+
+
 LAUNCHES = {
     f"{inputs.__name__}-{runner}-{scheduling}": Launch(inputs, runner, options)
     for runner in release.RUNNERS
@@ -56,7 +66,7 @@ def _with_lookup_and_changing_lengths(pair, prepare):
 
 
 def compare(workshop, name, only=None, patched=True, is_tuned=False):
-    """A verdict for each of the launch's batches."""
+    """A verdict for each of the launch's batches. It has graphs, unless it is tuned."""
     launch = LAUNCHES[name]
     pair, batches, options = launch.inputs(workshop, launch.runner)
     options = with_tokenizer(workshop) | options | {"env": release.RUNNERS[launch.runner]}
@@ -78,7 +88,9 @@ def compare(workshop, name, only=None, patched=True, is_tuned=False):
         options["env"] = options["env"] | {LENGTH: "auto", LOOKUP: "1"}
         prepare = options.get("prepare")
         options["prepare"] = partial(_with_lookup_and_changing_lengths, pair, prepare)
-    got = answers(pair, possible, draft=True, patched=patched, **options | launch.options)
+    graphs = {} if is_tuned else graph_options()
+    got = answers(pair, possible, draft=True, patched=patched, **options | launch.options | graphs)
+    assert not graphs or device.IS_REAL or all(x.error or x.had_graphs for x in got.values())
     return {
         key: _verdict(batch, got[key], wanted[key], got.get("plain"))
         if key in possible
@@ -125,9 +137,9 @@ def assert_the_same_when_tuned(workshop, name):
     assert {key: x.detail for key, x in verdicts.items() if x.result == "wrong"} == {}
 
 
-def record(workshop, name, folder):
+def record(workshop, name, folder, measure=results):
     path = Path(folder, "requests", f"{name}.json")
     if path.exists():
         pytest.skip("measured before the interruption")
     path.parent.mkdir(exist_ok=True)
-    path.write_text(json.dumps(results(workshop, name)))
+    path.write_text(json.dumps(measure(workshop, name)))

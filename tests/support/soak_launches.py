@@ -8,20 +8,21 @@ from eagle_patch.cli.verify import tiny_pairs
 from eagle_patch.launch.drafting import LENGTH, LOOKUP
 from eagle_patch_reference import engine, soak
 from eagle_patch_reference.process import in_child
-from support import attention_cases, device, draft_oracle, release, request_inputs
+from support import attention_cases, device, draft_oracle, release, request_inputs, vendor
 from support.block_cases import block_pair
 from support.checkpoints import with_target
 from support.differential import with_tokenizer
 from support.methods import NGRAM, with_mtp_layer
-from support.request_launches import schedulings
+from support.request_launches import graph_options, schedulings
 from support.target_cases import attentive, recurrent, windowed
 
 _LIMIT = 56
 _ON_CPU = release.INSTALL.is_for_cpu
+_HAS_OWN_RUNNER = _ON_CPU or bool(vendor.NAME)
 SETTINGS = {
-    "runner": ["v1"] if _ON_CPU else list(release.RUNNERS),
+    "runner": list(release.RUNNERS)[: 1 if _HAS_OWN_RUNNER else None],
     "scheduling": ["sync"] if _ON_CPU else ["sync", "async"],
-    "graphs": [False] if _ON_CPU or release.before("0.10.1") else [False, True],
+    "graphs": [False, True] if graph_options() else [False],
     "method": ["eagle3", "ngram", "none", "block", *["mtp"] * (not _ON_CPU)],
     #: The last is ``EAGLE_PATCH=auto``, and of a speculative config only a head's name.
     "drafting": ["fixed", "auto", "lookup", "switch"],
@@ -58,6 +59,21 @@ def _can_launch(runner, scheduling, method, drafting, target, **others):
     return not any(cannot)
 
 
+PLAIN = {name: values[0] for name, values in SETTINGS.items()}
+
+
+def _short_ones(runner):
+    scheduling = "sync" if _ON_CPU else list(dict(schedulings(runner)))[-1]
+    crowded = {"cache": "small", "prefixes": True, "graphs": SETTINGS["graphs"][-1]}
+    launch = PLAIN | crowded | {"runner": runner, "scheduling": scheduling}
+    yield f"soak-{runner}-{scheduling}", launch | {"drafting": "lookup"}
+    yield f"switch-{runner}-{scheduling}", launch | {"drafting": "switch", "method": "none"}
+
+
+#: Those of the matrix: a head with lookup, and ``EAGLE_PATCH=auto`` with no head.
+SHORT = {name: x for r in SETTINGS["runner"] for name, x in _short_ones(r) if _can_launch(**x)}
+
+
 def launches(seed):
     """Without end."""
     rng, covered = random.Random(seed), set()
@@ -83,6 +99,8 @@ def _target(workshop, kind):
     if device.IS_REAL and kind in ("latent", "bfloat16"):
         family = "deepseek_v3" if kind == "latent" else "qwen2"
         return tiny_pairs.attentive(workshop, family), {"dtype": "bfloat16"}, ()
+    if kind == "latent" and vendor.NAME:
+        return attentive(workshop, "deepseek_v3"), {}, ()
     if kind == "latent":  # vLLM's own backend, from the release on which drafts trouble it
         options = {} if release.before("0.20.0") else attention_cases.on("ampere")
         return attention_cases.latent_pair(workshop), options, ()
@@ -107,6 +125,12 @@ def search(arguments, rounds, rounds_off):
     return soak.search(llm, rounds, rounds_off=rounds_off)
 
 
+def _greedy_and_simple(traffic):
+    """Most of the vendors' sampling kernels have no stand-in."""
+    kept = {"temperature", "detokenize", "max_tokens", "stop_token_ids", "logprobs"}
+    return [x for x in traffic if x.settings.keys() <= kept and not x.settings["temperature"]]
+
+
 def run(workshop, launch, seed, rounds):
     """The outcome's value is a ``Finding``."""
     pair, options, others = _target(workshop, launch["target"])
@@ -122,6 +146,8 @@ def run(workshop, launch, seed, rounds):
     ]
     if not release.CAN_CHUNK_WITH_A_SEED:
         traffics = list(map(soak.without_seeds, traffics))
+    if vendor.NAME:
+        traffics = list(filter(None, map(_greedy_and_simple, traffics)))
     env = release.RUNNERS[launch["runner"]] | options.pop("env", {})
     env |= {"VLLM_ENABLE_V1_MULTIPROCESSING": "0", "EAGLE_PATCH": "0"}  # so that steps repeat
     options |= {"max_model_len": _LIMIT, "enable_prefix_caching": False, "async_scheduling": False}
@@ -134,13 +160,13 @@ def run(workshop, launch, seed, rounds):
     options["async_scheduling"] = launch["scheduling"] == "async"
     options["enable_prefix_caching"] = launch["prefixes"]
     if launch["graphs"]:
-        options |= {"enforce_eager": False} if device.IS_REAL else engine.with_graphs()
+        options |= graph_options()
     options["speculative_config"] = NGRAM if launch["method"] == "ngram" else {}
     if launch["cache"] == "small":
         if not release.before("0.10.2"):  # whose statistics fail on a step that gives no token
             options["max_num_batched_tokens"] = 24
         has_large_blocks = ("recurrent", "latent") if device.IS_REAL else ("recurrent",)
-        if launch["target"] not in has_large_blocks and not _ON_CPU:
+        if launch["target"] not in has_large_blocks and not _HAS_OWN_RUNNER:
             # There, a window's layers take the reference backend's smallest block, of one token.
             is_tiny = launch["target"] == "windowed" and release.within("0.25.0", "0.30.0")
             options |= {"block_size": 16, "num_gpu_blocks_override": 9 * 16 if is_tiny else 9}
@@ -159,4 +185,11 @@ def assert_nothing_found(workshop, launch, seed, rounds):
     assert found, f"{where}: {outcome.error}\n{outcome.log[-9000:]}"
     assert "runs without speculation" not in outcome.log, f"{where}: {outcome.log[-9000:]}"
     assert not found.fault, f"{where}: {found.fault}\n" + "\n".join(map(str, found.traffic))
+    assert not launch["graphs"] or device.IS_REAL or outcome.replayed, where
     return found.accepted
+
+
+def short_result(workshop, name):
+    """As the matrix stores it, among the request features."""
+    assert assert_nothing_found(workshop, SHORT[name], seed=0, rounds=12 if vendor.NAME else 4)
+    return {name.partition("-")[0]: "works"}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import vendor
+from support import release, vendor
 from support.differential import Request, answers, difference
 from support.marks import slow
 from support.request_launches import (
@@ -14,9 +14,9 @@ from support.request_launches import (
 from support.switching_off import switch_off_in_children
 from support.target_cases import attentive
 
-pytestmark = pytest.mark.skipif(vendor.KEY != "ascend-0.13.0", reason="one package is compared")
+_RUNNER = next(iter(release.RUNNERS))
 #: Their kernels for adapters have no stand-in.
-THEIRS = [name for name in LAUNCHES if "-v1-" in name and not name.startswith("lora")]
+THEIRS = [name for name in LAUNCHES if f"-{_RUNNER}-" in name and not name.startswith("lora")]
 
 
 @slow
@@ -32,6 +32,7 @@ def test_with_lookup_and_changing_lengths(workshop, name):
 
 
 @slow
+@pytest.mark.skipif(vendor.KEY != "ascend-0.13.0", reason="its option is tried on one package")
 @pytest.mark.parametrize("is_patched", [True, False])
 def test_a_seed_with_noise_that_is_drawn_early(workshop, monkeypatch, is_patched):
     pair = attentive(workshop, "llama")

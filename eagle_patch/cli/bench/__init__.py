@@ -3,13 +3,13 @@
 import argparse
 import json
 import math
-import sys
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from eagle_patch.cli.arguments import add_prompt_options, positive
+from eagle_patch.cli.errors import LaunchFailed
 from eagle_patch.cli.terminal import progress
 
 if TYPE_CHECKING:
@@ -68,22 +68,18 @@ def run(args: argparse.Namespace) -> int:
     from eagle_patch.cli.bench.table import print_report
     from eagle_patch.cli.bench.workload import Workload
     from eagle_patch.cli.check.pair import examine
-    from eagle_patch.cli.host import Host, LaunchFailed
+    from eagle_patch.cli.host import Host
 
     asked, loads = prompts.choose(args.prompts, args.batch_size)
     workload = Workload(args.target, asked, args.max_tokens, loads, args.temperature, args.raw)
     if args.plot:
         plot.require_possible(args.plot)
-    try:
-        # Twice, because only vLLM can read its options, and it takes seconds to load.
-        _require_fit(examine(args.target, args.draft))
-        with progress("Looking at this machine"):
-            host = Host.find(args.engine_options)
-            pair = _require_fit(examine(args.target, args.draft, *host.parallel_sizes))
-        report = sweep.measure(host, workload, pair, args.speculative_tokens, progress)
-    except LaunchFailed as failure:
-        print(f"eagle-patch: {failure}", file=sys.stderr)
-        return 1
+    # Twice, because only vLLM can read its options, and it takes seconds to load.
+    _require_fit(examine(args.target, args.draft))
+    with progress("Looking at this machine"):
+        host = Host.find(args.engine_options)
+        pair = _require_fit(examine(args.target, args.draft, *host.parallel_sizes))
+    report = sweep.measure(host, workload, pair, args.speculative_tokens, progress)
     if args.json:
         print(json.dumps(asdict(report), indent=2))
     else:
@@ -94,8 +90,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _require_fit(pair: "PairReport") -> "PairReport":
-    from eagle_patch.cli.host import LaunchFailed
-
     if not pair.fits:
         raise LaunchFailed(" ".join(["The pair will not work.", *pair.problems]))
     return pair

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import sys
 from dataclasses import asdict
 from pathlib import Path
 
@@ -46,7 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from eagle_patch.cli.host import LaunchFailed, require_vllm
+    from eagle_patch.cli.host import require_vllm
 
     require_vllm()  # which brings torch
     from eagle_patch.cli.train import steps
@@ -55,10 +54,6 @@ def run(args: argparse.Namespace) -> int:
     if not (ranks := join()).is_first:
         steps.assist(ranks)
         return 0
-    try:
-        report = steps.lead(args, ranks)
-    except LaunchFailed as failure:
-        print(f"eagle-patch: {failure}", file=sys.stderr)
-        return 1
+    report = steps.lead(args, ranks)
     print(json.dumps(asdict(report), indent=2) if args.json else report)
     return int(not report.is_better)

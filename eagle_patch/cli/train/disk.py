@@ -31,7 +31,7 @@ def require_room(job: Job, prompts: PromptSets, max_tokens: int, output: Path) -
     with torch.device("meta"):
         weights = sum(x.numel() for x in HeadModel(head, torch.empty(outputs)).parameters())
     matrix = head.vocab_size * width
-    saved = (weights + matrix * bool(job.start and job.start.has("embed_tokens.weight"))) * value
+    saved = (weights + matrix * bool(job.embedding_from)) * value
     states = tokens * ((aux_count(head) + 1) * width * value + 8)
     rest = 2 * matrix * value + weights * _CHECKPOINT_BYTES + saved
     kept = sum(

@@ -4,8 +4,8 @@ import itertools
 from dataclasses import dataclass
 from typing import Any
 
-from eagle_patch import EaglePatchError
 from eagle_patch.cli.bench.timing import Run, draft_with, time_batch
+from eagle_patch.cli.errors import Refusal
 from eagle_patch.cli.host import Host
 from eagle_patch.cli.train.prompt_sets import PromptSets, Rows
 from eagle_patch.training.storage import Work
@@ -36,26 +36,20 @@ class Engine:
     max_tokens: int
     draft_tokens: int
 
-    def record(self, head: str, work: Work, before: Measured | None) -> Measured | str:
-        """Measures ``head`` unless that is known, and answers the prompts that ``work`` lacks.
-
-        If it cannot, it returns why.
-        """
+    def record(self, head: str, work: Work, before: Measured | None) -> Measured:
+        """Measures ``head`` unless that is known, and answers the prompts that ``work`` lacks."""
         options = self._options(head) | _FOR_RECORDING
         # A graph's replay calls no hook. The CPU build has no graphs.
         llm = engine.start(options | ({} if self.host.is_cpu_build else {"enforce_eager": True}))
         if llm.llm_engine.vllm_config.speculative_config is None:
-            return (
+            raise Refusal(
                 "Speculation is switched off for this model on this vLLM, as it would change "
                 "answers. Train on a later release."
             )
         before = before or self._measure(llm)
         draft_with(llm, 0, False)
-        try:
-            _in_workers(llm, "eagle_patch_record", str(work.target_tensors))
-            self._answer(llm, work)
-        except EaglePatchError as error:
-            return str(error)
+        _in_workers(llm, "eagle_patch_record", str(work.target_tensors))
+        self._answer(llm, work)
         return before
 
     def measure(self, head: str) -> Measured:
@@ -96,4 +90,4 @@ class Engine:
 
 def _in_workers(llm: Any, method: str, *args: object) -> None:
     for refusal in filter(None, llm.collective_rpc(method, args=args)):
-        raise EaglePatchError(refusal)
+        raise Refusal(refusal)

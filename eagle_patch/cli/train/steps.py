@@ -57,11 +57,10 @@ def lead(args: argparse.Namespace, ranks: Ranks) -> TrainReport:
         epochs=args.epochs,
         draft_tokens=args.speculative_tokens,
     )
-    has_embedding = pair.start and pair.start.has("embed_tokens.weight")
     recorded_with = {
         "the target": target,
         "the aux layer ids": list(pair.aux.ids),
-        "the embedding of": pair.start.location if pair.start and has_embedding else target,
+        "the embedding of": job.embedding_from or target,
         "--dtype": sets.dtype,
         "--max-tokens": args.max_tokens,
     }
@@ -102,9 +101,7 @@ def _record(engine: Engine, job: Job) -> Measured:
     require_fit(job.target, head, engine.host.parallel_sizes)
     work = engine.record, head, job.work, None if job.start else no_head
     with _showing_progress(shards):
-        before = engine.host.launch("as it answered", *work, env=_fixed_length(job))
-    if not isinstance(before, Measured):
-        raise EaglePatchError(before)
+        before: Measured = engine.host.launch("as it answered", *work, env=_fixed_length(job))
     return before
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from eagle_patch.core import Call, Contains, Defines, Gap, Harm, moved
 from eagle_patch.launch import Patch, Plan
 from eagle_patch.patches.engine.recurrent import BUILD_ALL
-from eagle_patch.patches.requests.common import PREPARE_INPUTS, UPDATE_STATES
+from eagle_patch.seams.runners import V1_PREPARE_INPUTS, V1_UPDATE_STATES
 from eagle_patch.seams.worker import V1_RUNNER_BUILT
 
 
@@ -23,7 +23,7 @@ def _move_all_but_the_counts(call: Call[Any]) -> object:
 
 def _keep_counts(plan: Plan, runner: Any) -> None:
     if runner.use_async_scheduling:
-        UPDATE_STATES.wrap(runner, _move_all_but_the_counts)
+        V1_UPDATE_STATES.wrap(runner, _move_all_but_the_counts)
 
 
 def _keep_counts_for_a_prefix_cache(plan: Plan, runner: Any) -> None:
@@ -36,12 +36,14 @@ MOVES = Patch(
     gives="a recurrent target that starts each request from its own state when rows are swapped",
     without_it=Harm.WRONG_ANSWERS,
     needed_by=lambda launch: launch.is_recurrent,
-    gap=Gap(">=0.19.0,<0.34.0", Contains(PREPARE_INPUTS.where, "np.where(new_mask, 0, prev_idx)")),
+    gap=Gap(
+        ">=0.19.0,<0.34.0", Contains(V1_PREPARE_INPUTS.where, "np.where(new_mask, 0, prev_idx)")
+    ),
     hooks=(
-        UPDATE_STATES,
+        V1_UPDATE_STATES,
         moved(
             "0.24.0",
-            Contains(PREPARE_INPUTS.where, "needs_cpu_accepted_counts"),
+            Contains(V1_PREPARE_INPUTS.where, "needs_cpu_accepted_counts"),
             V1_RUNNER_BUILT.on(_keep_counts),
             V1_RUNNER_BUILT.on(_keep_counts_for_a_prefix_cache),
         ),
@@ -71,8 +73,8 @@ def _keep_counts_outside_the_batch(plan: Plan, runner: Any) -> None:
             batch.num_accepted_tokens_cpu[row] = counts.np[row] = counts.gpu[row] = count
         return result
 
-    UPDATE_STATES.wrap(runner, update_states)
-    PREPARE_INPUTS.wrap(runner, prepare_inputs)
+    V1_UPDATE_STATES.wrap(runner, update_states)
+    V1_PREPARE_INPUTS.wrap(runner, prepare_inputs)
 
 
 PAUSES = Patch(
@@ -81,6 +83,6 @@ PAUSES = Patch(
     without_it=Harm.WRONG_ANSWERS,
     needed_by=lambda launch: launch.is_recurrent,
     gap=Gap(">=0.11.1,<0.34.0", Defines(BUILD_ALL.where)),
-    hooks=(V1_RUNNER_BUILT.on(_keep_counts_outside_the_batch), UPDATE_STATES, PREPARE_INPUTS),
+    hooks=(V1_RUNNER_BUILT.on(_keep_counts_outside_the_batch), V1_UPDATE_STATES, V1_PREPARE_INPUTS),
 )
 PATCHES = MOVES, PAUSES

@@ -9,12 +9,11 @@ from eagle_patch.launch import Patch, Plan
 from eagle_patch.patches.requests.common import (
     APPLIES_OPTIONS,
     KNOWS_ASYNC_DRAFTS,
-    UPDATE_STATES,
 )
 from eagle_patch.patches.upstream import fixed_file, pull
 from eagle_patch.seams.config import ENGINE_CONFIGURED
 from eagle_patch.seams.listener import Listener
-from eagle_patch.seams.runners import V1_RUNNER, V2_RUNNER
+from eagle_patch.seams.runners import V1_RUNNER, V1_UPDATE_STATES, V2_RUNNER
 from eagle_patch.seams.scheduling import SCHEDULER_STARTED, runs_on_v2
 from eagle_patch.seams.views import Runner, Scheduled, Scheduler, VllmConfig
 from eagle_patch.seams.worker import V1_RUNNER_BUILT
@@ -66,7 +65,7 @@ def _fill_in_past_tokens(plan: Plan, runner: Runner) -> None:
         return result
 
     if runner.vllm_config.scheduler_config.async_scheduling:
-        UPDATE_STATES.wrap(runner, update_states)
+        V1_UPDATE_STATES.wrap(runner, update_states)
 
 
 PAST_TOKENS = Patch(
@@ -74,7 +73,7 @@ PAST_TOKENS = Patch(
     gives="penalties and bad words that see a request's last token, with asynchronous scheduling",
     without_it=Harm.WRONG_ANSWERS,
     gap=Gap(">=0.11.1,<0.14.0", APPLIES_OPTIONS & ~KNOWS_ASYNC_DRAFTS),
-    hooks=(V1_RUNNER_BUILT.on(_fill_in_past_tokens), UPDATE_STATES),
+    hooks=(V1_RUNNER_BUILT.on(_fill_in_past_tokens), V1_UPDATE_STATES),
     upstream=fixed_file("0.14.1", "v1/worker/gpu_input_batch.py"),
 )
 
@@ -113,7 +112,7 @@ def _update_with_counts_in_range(call: Call[Any]) -> object:
 
 def _keep_counts_in_range(plan: Plan, runner: Runner) -> None:
     if runner.vllm_config.scheduler_config.async_scheduling:
-        UPDATE_STATES.wrap(runner, _update_with_counts_in_range)
+        V1_UPDATE_STATES.wrap(runner, _update_with_counts_in_range)
 
 
 TOKEN_COUNTS = Patch(
@@ -121,7 +120,7 @@ TOKEN_COUNTS = Patch(
     gives="a request that reaches max_model_len beside a penalty, with asynchronous scheduling",
     without_it=Harm.CRASH,
     gap=Gap(">=0.14.0,<0.34.0", KNOWS_ASYNC_DRAFTS),
-    hooks=(V1_RUNNER_BUILT.on(_keep_counts_in_range), UPDATE_STATES),
+    hooks=(V1_RUNNER_BUILT.on(_keep_counts_in_range), V1_UPDATE_STATES),
 )
 
 

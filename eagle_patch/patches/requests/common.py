@@ -10,8 +10,6 @@ SAMPLER = f"{SAMPLER_MODULE}:RejectionSampler"
 PROCESSORS = "vllm.v1.sample.logits_processor"
 BATCH = "vllm.v1.worker.gpu_input_batch:InputBatch"
 
-UPDATE_STATES = OnInstance(f"{V1_RUNNER}._update_states")
-PREPARE_INPUTS = OnInstance(f"{V1_RUNNER}._prepare_inputs", parameters=("scheduler_output",))
 SAMPLE = OnInstance("vllm.v1.sample.sampler:Sampler.forward")
 TEST_DRAFTS = OnInstance(f"{SAMPLER}.forward")
 ASYNC_FRONT_END_BUILT = after_building("vllm.v1.engine.async_llm:AsyncLLM")

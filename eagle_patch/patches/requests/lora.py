@@ -5,10 +5,10 @@ from typing import Any
 
 from eagle_patch.core import Call, Contains, Defines, Gap, Harm, OnInstance, Variant, swapped
 from eagle_patch.launch import Patch, Plan
-from eagle_patch.patches.requests.common import BATCH, PREPARE_INPUTS
+from eagle_patch.patches.requests.common import BATCH
 from eagle_patch.patches.upstream import issue
 from eagle_patch.seams.drafting import DRAFTER_LOADED, SPECULATOR, SPECULATOR_PACKAGE, after_loading
-from eagle_patch.seams.runners import HAS_V1, V1_RUNNER, V2_RUNNER
+from eagle_patch.seams.runners import HAS_V1, V1_PREPARE_INPUTS, V1_RUNNER, V2_RUNNER
 from eagle_patch.seams.views import Drafter, Module, Runner
 from eagle_patch.seams.worker import V1_RUNNER_BUILT, V2_RUNNER_BUILT
 
@@ -55,7 +55,7 @@ def _map_every_tested_token(plan: Plan, runner: Runner) -> None:
 
     if runner.vllm_config.lora_config:
         _LOAD.wrap(runner, load_lora_model)
-        PREPARE_INPUTS.wrap(runner, prepare_inputs)
+        V1_PREPARE_INPUTS.wrap(runner, prepare_inputs)
 
 
 def _map_every_tested_token_on_v2(plan: Plan, runner: Any) -> None:
@@ -87,7 +87,7 @@ LOGITS = Patch(
         Variant(
             Gap("<0.11.1", HAS_V1 & ~Contains(V1_RUNNER, "np.sum(num_sampled_tokens)")),
             V1_RUNNER_BUILT.on(_map_every_tested_token),
-            PREPARE_INPUTS,
+            V1_PREPARE_INPUTS,
             *_OF_V1,
         ),
         Variant(

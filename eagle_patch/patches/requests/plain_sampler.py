@@ -17,14 +17,13 @@ from eagle_patch.patches.requests.common import (
     PROCESSORS,
     SAMPLE,
     TEST_DRAFTS,
-    UPDATE_STATES,
     needs_plain_sampler,
     reads_past_tokens,
 )
 from eagle_patch.patches.requests.seeds import Seed
 from eagle_patch.patches.requests.thinking import budgeted_rows
 from eagle_patch.patches.upstream import issue
-from eagle_patch.seams.runners import HAS_V1
+from eagle_patch.seams.runners import HAS_V1, V1_UPDATE_STATES
 from eagle_patch.seams.views import RequestState, Runner, SamplingMetadata, Scheduled, Tensor
 from eagle_patch.seams.worker import V1_RUNNER_BUILT
 
@@ -190,7 +189,7 @@ def _install(plan: Plan, runner: Runner) -> None:
     runner.input_batch.logitsprocs = resolve(_ALL.where)(processors)
     if tester := getattr(runner, "rejection_sampler", None):  # only the last stage has one
         sampler = _PlainSampler(plan, runner)
-        UPDATE_STATES.wrap(runner, sampler.update_states)
+        V1_UPDATE_STATES.wrap(runner, sampler.update_states)
         SAMPLE.wrap(runner.sampler, sampler.sample)
         TEST_DRAFTS.wrap(tester, sampler.test_drafts)
 
@@ -200,6 +199,6 @@ PATCH = Patch(
     gives="seeds, penalties, logprobs and every other sampling option, as without speculation",
     without_it=Harm.WRONG_ANSWERS,
     gap=Gap(">=0.11.1,<0.34.0", HAS_V1 & APPLIES_OPTIONS),
-    hooks=(V1_RUNNER_BUILT.on(_install), UPDATE_STATES, SAMPLE, TEST_DRAFTS, *_BUILT_FROM),
+    hooks=(V1_RUNNER_BUILT.on(_install), V1_UPDATE_STATES, SAMPLE, TEST_DRAFTS, *_BUILT_FROM),
     upstream=issue(42744),
 )

@@ -7,9 +7,8 @@ from typing import Any
 
 from eagle_patch.core import Call, Contains, Gap, Harm, OnInstance
 from eagle_patch.launch import Patch, Plan
-from eagle_patch.patches.requests.common import PREPARE_INPUTS
 from eagle_patch.patches.upstream import issue
-from eagle_patch.seams.runners import V1_RUNNER
+from eagle_patch.seams.runners import V1_PREPARE_INPUTS, V1_RUNNER
 from eagle_patch.seams.views import Runner
 from eagle_patch.seams.worker import V1_RUNNER_BUILT
 
@@ -43,7 +42,7 @@ def _mark_all_after_the_prompt(call: Call[Any]) -> object:
 
 def _mark_drafts(plan: Plan, runner: Runner) -> None:
     if getattr(runner, "enable_prompt_embeds", False):
-        PREPARE_INPUTS.wrap(runner, _mark_all_after_the_prompt)
+        V1_PREPARE_INPUTS.wrap(runner, _mark_all_after_the_prompt)
 
 
 PATCH = Patch(
@@ -51,6 +50,6 @@ PATCH = Patch(
     gives="right tokens with enable_prompt_embeds",
     without_it=Harm.WRONG_ANSWERS,
     gap=Gap(">=0.11.0,<0.34.0", Contains(V1_RUNNER, "self.is_token_ids")),
-    hooks=(V1_RUNNER_BUILT.on(_mark_drafts), PREPARE_INPUTS, _TOKEN_AT),
+    hooks=(V1_RUNNER_BUILT.on(_mark_drafts), V1_PREPARE_INPUTS, _TOKEN_AT),
     upstream=issue(37170),
 )

@@ -4,9 +4,9 @@ from typing import Any
 
 from eagle_patch.core import Call, Contains, Defines, Gap, Harm, OnInstance, Variant
 from eagle_patch.launch import Patch, Plan
-from eagle_patch.patches.requests.common import BATCH, UPDATE_STATES
+from eagle_patch.patches.requests.common import BATCH
 from eagle_patch.patches.upstream import fixed_file, issue
-from eagle_patch.seams.runners import V1_SAMPLE_TOKENS, V2_PACKAGE, V2_RUNNER
+from eagle_patch.seams.runners import V1_SAMPLE_TOKENS, V1_UPDATE_STATES, V2_PACKAGE, V2_RUNNER
 from eagle_patch.seams.views import Runner
 from eagle_patch.seams.worker import V1_RUNNER_BUILT, V2_RUNNER_BUILT
 
@@ -23,7 +23,7 @@ def _return_them_once(plan: Plan, runner: Runner) -> None:
             del due[name]
         return result
 
-    UPDATE_STATES.wrap(runner, update_states)
+    V1_UPDATE_STATES.wrap(runner, update_states)
 
 
 ONCE = Patch(
@@ -31,7 +31,7 @@ ONCE = Patch(
     gives="prompt_logprobs that are not repeated after a pre-emption",
     without_it=Harm.WRONG_ANSWERS,
     gap=Gap("<0.12.0", Contains(BATCH, "self.num_prompt_logprobs")),
-    hooks=(V1_RUNNER_BUILT.on(_return_them_once), UPDATE_STATES),
+    hooks=(V1_RUNNER_BUILT.on(_return_them_once), V1_UPDATE_STATES),
     upstream=fixed_file("0.12.0", "v1/worker/gpu_model_runner.py"),
 )
 
