@@ -38,3 +38,5 @@ with suppress(Exception):
     _inspect_in_process()
 # vLLM collects garbage a dozen times as it starts. Without this, each takes half a second.
 gc.freeze()
+# Tracing and Triton's interpreter make so many objects that collecting them would dominate.
+gc.set_threshold(100_000)
