@@ -2,7 +2,7 @@
 # `make matrix` writes all but `install`; docs/contributing.md describes the format.
 format: 1
 leave_out: [cupy-cuda12x, flashinfer-cubin, flashinfer-python, humming-kernels, nvidia-cutlass-dsl, quack-kernels, tilelang, tokenspeed-mla, tokenspeed-triton, xformers]
-op_kernels: {cpu: tested, cuda: 'compiled, not run', portable: tested on a CPU}
+op_kernels: {cpu: tested, cuda: tested on one H100, portable: tested on a CPU}
 releases:
   0.10.0:
     install: {torch: 2.7.1, exclude_newer: '2025-08-01'}

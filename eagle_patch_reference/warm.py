@@ -36,6 +36,13 @@ def _inspect_in_process() -> None:
 
 with suppress(Exception):
     _inspect_in_process()
+# Each compiled launch would spend seconds on these, for its cache's key.
+for _module, _digest in (
+    ("torch._inductor.codecache", "torch_key"),
+    ("triton.runtime.cache", "triton_key"),
+):
+    with suppress(Exception):
+        getattr(importlib.import_module(_module), _digest)()
 # vLLM collects garbage a dozen times as it starts. Without this, each takes half a second.
 gc.freeze()
 # Tracing and Triton's interpreter make so many objects that collecting them would dominate.

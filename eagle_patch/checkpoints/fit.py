@@ -49,7 +49,7 @@ def cautions(target: Decoder, head: Head, aux: AuxLayers | None) -> Iterator[str
     if aux and is_pruned and head.shapes is not None and not head.has("d2t"):
         yield (
             f"The head predicts {head.draft_vocab_size} of {head.vocab_size} tokens but has no "
-            "d2t, so they are taken for the first. If they are others, few drafts are accepted."
+            "d2t, so they are taken for the first. If they are others, export it again with d2t."
         )
     options = head.config.get("eagle_config") or {}
     for key, harmless in _NOT_HONOURED.items():

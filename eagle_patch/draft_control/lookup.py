@@ -75,8 +75,9 @@ class Lookup:
             if is_tuned
             else np.minimum(matched, self._longest)
         )
-        if is_tuned and lengths.sum() > MOST_TESTED:
-            lengths = np.minimum(lengths, max(MOST_TESTED // np.count_nonzero(lengths), 1))
+        beyond, room = (lengths - head[0]).clip(0), max(MOST_TESTED - head[0] * requests, 0)
+        if is_tuned and beyond.sum() > room:
+            lengths = np.minimum(lengths, max(head[0] + room // np.count_nonzero(beyond), 1))
         pairs = zip(matches.texts, lengths.tolist(), strict=True)
         return dict(compress(pairs, (lengths > head[0]).tolist()))
 

@@ -12,7 +12,7 @@
   since: 0.14.1
   where: v1/worker/gpu/spec_decode/utils.py
   fault: The grammar never sees the V2 runner's drafts, so the tokens after a step's first are unconstrained.
-  patches: [undrafted-on-v2]
+  patches: [undrafted-on-v2, grammar-drafts-v2]
 - fixed_in: 0.16.0
   since: 0.12.0
   where: v1/worker/gpu/sample/penalties.py
@@ -23,6 +23,11 @@
   where: v1/worker/gpu/sample/sampler.py
   fault: On the V2 runner, drafts shift the rows of logprobs, and a request gets those of another token or request.
   patches: [undrafted-on-v2]
+- fixed_in: 0.17.1
+  since: 0.12.0
+  where: v1/worker/gpu/spec_decode/eagle_cudagraph.py
+  fault: With several draft tokens, the V2 runner captures graphs for the head that are wider than its buffers, and the launch fails.
+  patches: [drafter-graph-sizes-v2]
 - fixed_in: 0.17.1
   since: 0.12.0
   where: v1/worker/gpu/model_runner.py

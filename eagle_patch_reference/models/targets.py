@@ -63,6 +63,8 @@ FAMILIES: dict[str, dict[str, Any]] = {
     "granitemoehybrid": {"layer_types": ["mamba", "attention"], "num_hidden_layers": 2}
     | {"mamba_n_heads": 4, "mamba_d_head": 64, "mamba_d_state": 16, "mamba_chunk_size": 16}
     | {"num_local_experts": 2, "shared_intermediate_size": 32},
+    "mamba2": {"num_hidden_layers": 2, "num_heads": 4, "head_dim": 64, "state_size": 16}
+    | {"n_groups": 1, "chunk_size": 16, "intermediate_size": 256},
     "mistral": {"sliding_window": None},
     "mixtral": {"intermediate_size": 32, "num_local_experts": 4},
     "phi3": {"original_max_position_embeddings": 256},

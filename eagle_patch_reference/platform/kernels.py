@@ -29,6 +29,9 @@ def install() -> None:
     _normalise_in_place()
     _separate_device_buffers()
     _choose_mla_prefill()
+    copy = getattr(sys.modules.get("vllm.utils.torch_utils"), "async_tensor_h2d", None)
+    if copy and copy.__defaults__ == (True,):
+        copy.__defaults__ = (False,)  # pin_memory
     # On 0.16 the latent layer calls this kernel itself, and not through its backend.
     _custom_ops.concat_and_cache_mla = lambda *args, **quantisation: paged.write_latent(*args)
     # And these two, the drafters for block heads.
@@ -128,8 +131,6 @@ def install_for_v2() -> None:
     from vllm.utils import torch_utils
 
     triton.language.debug_barrier = lambda: None
-    if (copy := getattr(torch_utils, "async_tensor_h2d", None)) and copy.__defaults__ == (True,):
-        copy.__defaults__ = (False,)  # pin_memory
 
     # The host's memory is the device's, so a shared buffer needs no pinning and no mapping.
     buffer = upstream.find(

@@ -14,6 +14,7 @@ from support import attention_cases, release, request_inputs
 from support.capabilities import assert_right
 from support.checkpoints import with_target
 from support.differential import Request, answers, difference, with_tokenizer
+from support.draft_cases import qwen2_eagle
 from support.marks import needs, slow
 from support.methods import NGRAM
 from support.soak_launches import answer_alone, search
@@ -186,16 +187,18 @@ def test_top_p_beside_a_banned_token(workshop):
 
 
 @needs("0.17.0", "0.34.0")
-def test_mamba_2_layers_in_a_step_without_drafts(workshop):
+@pytest.mark.parametrize("family", ["granitemoehybrid", "mamba2"])
+def test_mamba_2_layers_in_a_step_without_drafts(workshop, family):
     """With few tokens allowed, n-gram finds a draft in some steps and none in others."""
-    folder = workshop.target("granitemoehybrid").folder
+    folder = workshop.target(family).folder
     pair = Pair(folder, folder, "ngram", 3, [], [], (0, []))
     settings = _SCORED | {"max_tokens": 20}
     batches = {
         first: [Request([first, 9], settings | {"allowed_token_ids": [*range(first, first + 12)]})]
         for first in range(10, 70, 10)
     }
-    as_saved = {"layer_types": ["mamba", "attention"]}  # Transformers may rename them
+    # Transformers may rename them.
+    as_saved = {"layer_types": ["mamba", "attention"]} if family != "mamba2" else {}
     got = answers(pair, batches, draft=True, speculative_config=NGRAM, hf_overrides=as_saved)
     wanted = answers(pair, batches, draft=False, hf_overrides=as_saved)
     assert not any(difference(batches[x], got[x], wanted[x]) for x in batches)
@@ -236,6 +239,14 @@ def test_a_step_just_wider_than_the_largest_graph(workshop):
     got = answers(pair, {"": [Request(text[:16])]}, draft=True, env=FIRST_RUNNER, **graphs)[""]
     wanted = answers(pair, {"": [Request(text[:16])]}, draft=False, env=FIRST_RUNNER)[""]
     assert got.drafts and tokens_of(got) == tokens_of(wanted)
+
+
+@needs("0.12.0")
+def test_graphs_wider_than_the_most_requests(workshop):
+    pair = qwen2_eagle(workshop, steps=3)
+    outcome = launch(pair, patched=True, env=release.RUNNERS["v2"], **engine.with_graphs())
+    assert_right(outcome, pair)
+    assert "draft" in outcome.replayed
 
 
 @needs("0.11.1")

@@ -82,6 +82,8 @@ def with_tokenizer(workshop):
         tokenizer, folder = word_tokenizer(NAMES), workshop.folder("tokenizer")
         tokenizer.eos_token = "<end>"
         tokenizer.save_pretrained(folder)
+        # Without one, later releases wait for two seconds and look again.
+        (folder / "config.json").write_text('{"model_type": "gpt_neox"}')
         return str(folder)
 
     return {"skip_tokenizer_init": False, "tokenizer": workshop.once(save, (), {}, key=NAMES)}

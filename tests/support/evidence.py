@@ -136,6 +136,7 @@ EVIDENCE = {
     "undrafted-when-async": by(_requests("frequency-penalty", launch="options-v1-async")),
     "undrafted-async-logprobs": by(_requests("logprobs", launch="options-v1-async")),
     "undrafted-on-v2": by(_requests("logprobs", launch="options-v2-async")),
+    "grammar-drafts-v2": by(_requests("structured-output", launch="options-v2-async")),
     "undrafted-thinking-budget": by(_requests("thinking-budget")),
     "undrafted-chosen-logprobs": by(
         _requests("chosen-logprobs", launch="options-v2-sync"), since="0.21.0"
@@ -191,6 +192,7 @@ EVIDENCE = {
     ),
     "window-prefixes": by((f"{_STEPS}a_shared_prefix_with_a_window_and_a_narrow_head",)),
     "drafter-graph-sizes": by((f"{_STEPS}a_step_just_wider_than_the_largest_graph",)),
+    "drafter-graph-sizes-v2": by((f"{_STEPS}graphs_wider_than_the_most_requests",)),
     "split-blocks": by((f"{_STEPS}blocks_that_the_kernel_splits",)),
     "undrafted-logprobs": by((f"{_STEPS}logprobs_up_to_a_stop_token_in_a_draft",)),
     "adjacent-pictures": by((f"{_STEPS}two_pictures_that_do_not_fit_in_the_cache_together",)),

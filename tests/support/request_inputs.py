@@ -39,10 +39,10 @@ def options(workshop, runner):
     mixes = [name for name in batches if name.startswith("mix-")]
     for name in mixes:
         batches[name] += batches["plain"]
-    needs = {
-        "thinking-budget": {"reasoning_config": marks},
-        "traced-tokens": {"enable_trace_replay": True},
-    }
+    # Where vLLM refuses one of these for a whole launch, the request is sent without it.
+    needs = {"traced-tokens": {"enable_trace_replay": runner == "v2"}}
+    if runner == "v1" or not release.within("0.22.0", "0.23.0"):
+        needs["thinking-budget"] = {"reasoning_config": marks}
     return pair, batches, {k: v for name in batches for k, v in needs.get(name, {}).items()}
 
 

@@ -71,6 +71,22 @@ def test_edited_text_gains_what_the_costs_allow_and_the_estimate_says_so(cost, l
     assert speed_up > least and estimate == pytest.approx(speed_up, rel=0.2)
 
 
+@pytest.mark.parametrize(("count", "matched", "head"), [(256, 146, 4), (128, 100, 3), (2000, 9, 1)])
+def test_lookup_takes_only_the_room_that_the_head_leaves(count, matched, head):
+    rng = random.Random(0)
+    requests = {str(x): Request(rng, edits=0) for x in range(matched)}
+    lookup = Lookup(requests, _LONGEST, lag=0)
+    for _ in range(40):
+        for request in requests.values():
+            request.test([])
+        lookup.follow(requests, None)
+    lookup.make_offers()
+    lookup.policy.choose = lambda lengths, *rest: lengths.clip(max=_LONGEST)
+    longer = lookup.lengths(count, (head, 1), is_tuned=True)
+    tested = head * (count - len(longer)) + sum(longer.values())
+    assert 0.9 * MOST_TESTED < tested <= max(MOST_TESTED, count)
+
+
 def test_a_step_tests_no_more_tokens_than_there_is_memory_for():
     assert 700 < simulate(lambda *_: 1, 128, edits=0, steps=40)[2] <= MOST_TESTED
     policy, lengths = LengthPolicy(range(9), iter(range(10**6)).__next__), set()

@@ -1,4 +1,4 @@
-"""Sizes of graphs and of cache blocks that do not suit a draft, on the V1 runner."""
+"""Sizes of graphs and of cache blocks that do not suit a draft."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,8 +11,8 @@ from eagle_patch.launch.facts import drafts_several
 from eagle_patch.patches.upstream import fixed_file
 from eagle_patch.seams.config import ENGINE_CONFIGURED
 from eagle_patch.seams.drafting import DRAFTING, builder_of
-from eagle_patch.seams.planned import Scope
-from eagle_patch.seams.runners import V1_CHOOSING_GRAPHS
+from eagle_patch.seams.planned import Scope, after_building
+from eagle_patch.seams.runners import V1_CHOOSING_GRAPHS, V2_PACKAGE
 
 _FILE = "v1/spec_decode/eagle.py"
 
@@ -100,4 +100,22 @@ WIDEST_GRAPH = Patch(
     gap=Gap(">=0.11.1,<0.34.0", Contains(_ROUND, "raise ValueError(...)")),
     hooks=(ENGINE_CONFIGURED.on(_make_room_for_a_draft),),
 )
-PATCHES = GRAPH_SIZES, SPLIT_BLOCKS, WIDEST_GRAPH
+
+
+def _keep_within_the_requests(plan: Plan, manager: Any) -> None:
+    """The head's later passes have one token for each request, and so have its buffers."""
+    sizes, most = manager.cudagraph_sizes.items(), manager.max_num_reqs
+    manager.cudagraph_sizes = {tokens: size for tokens, size in sizes if size <= most}
+
+
+_V2_GRAPHS = f"{V2_PACKAGE}spec_decode.eagle_cudagraph:EagleCudaGraphManager"
+V2_GRAPH_SIZES = Patch(
+    name="drafter-graph-sizes-v2",
+    gives="no graph for the head that is wider than max_num_seqs, on the V2 runner",
+    without_it=Harm.CRASH,
+    needed_by=drafts_several,
+    gap=Gap(">=0.12.0,<0.17.0", Contains(_V2_GRAPHS, "CUDAGraphMode.FULL_DECODE_ONLY")),
+    hooks=(after_building(_V2_GRAPHS).on(_keep_within_the_requests),),
+    upstream=fixed_file("0.17.1", "v1/worker/gpu/spec_decode/eagle/cudagraph.py"),
+)
+PATCHES = GRAPH_SIZES, V2_GRAPH_SIZES, SPLIT_BLOCKS, WIDEST_GRAPH

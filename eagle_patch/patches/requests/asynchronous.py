@@ -16,7 +16,7 @@ from eagle_patch.seams.listener import Listener
 from eagle_patch.seams.runners import V1_RUNNER, V1_UPDATE_STATES, V2_RUNNER
 from eagle_patch.seams.scheduling import SCHEDULER_STARTED, runs_on_v2
 from eagle_patch.seams.views import Runner, Scheduled, Scheduler, VllmConfig
-from eagle_patch.seams.worker import V1_RUNNER_BUILT
+from eagle_patch.seams.worker import V1_RUNNER_BUILT, V2_RUNNER_BUILT
 
 _SAMPLE = OnInstance(f"{V1_RUNNER}._sample")
 
@@ -133,14 +133,33 @@ def _require_it_on_v2(plan: Plan, config: VllmConfig) -> None:
         )
 
 
+_KEEPS_ITS_DRAFTS = Defines(V2_RUNNER) & ~Defines(f"{V2_RUNNER}.take_draft_token_ids")
 ONLY_WAY_ON_V2 = Patch(
     name="async-only-v2",
     gives="a clear error for synchronous scheduling on V2, where the first request ends the engine",
     without_it=Harm.CRASH,
     needed_by=lambda launch: launch.requests_v2_runner,
-    gap=Gap(">=0.12.0,<0.16.0", Defines(V2_RUNNER) & ~Defines(f"{V2_RUNNER}.take_draft_token_ids")),
+    gap=Gap(">=0.12.0,<0.16.0", _KEEPS_ITS_DRAFTS),
     hooks=(ENGINE_CONFIGURED.on(_require_it_on_v2),),
     upstream=fixed_file("0.16.0", "v1/worker/gpu/model_runner.py"),
 )
 
-PATCHES = (PLACEHOLDERS, PAST_TOKENS, OLD_DRAFTS, TOKEN_COUNTS, ONLY_WAY_ON_V2)
+
+def _hand_over_no_drafts(plan: Plan, runner: Any) -> None:
+    """The engine asks for them only for a grammar, and there such a request has none."""
+    from vllm.v1.outputs import DraftTokenIds
+
+    runner.take_draft_token_ids = lambda: DraftTokenIds([], [])
+
+
+_STEP = "vllm.v1.engine.core:EngineCore.step_with_batch_queue"
+GRAMMARS_ON_V2 = Patch(
+    name="grammar-drafts-v2",
+    gives="structured output on a V2 runner that cannot hand over its drafts",
+    without_it=Harm.CRASH,
+    gap=Gap(">=0.14.0,<0.16.0", _KEEPS_ITS_DRAFTS & Contains(_STEP, "(...).take_draft_token_ids")),
+    hooks=(V2_RUNNER_BUILT.on(_hand_over_no_drafts),),
+    upstream=fixed_file("0.16.0", "v1/worker/gpu/model_runner.py"),
+)
+
+PATCHES = (PLACEHOLDERS, PAST_TOKENS, OLD_DRAFTS, TOKEN_COUNTS, ONLY_WAY_ON_V2, GRAMMARS_ON_V2)
