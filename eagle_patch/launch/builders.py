@@ -103,7 +103,8 @@ def from_config(config: Any, method: Method, head: Head | None, install: Install
         is_quantised=launch.is_quantised or bool(model.quantization),
         is_multimodal=launch.is_multimodal or bool(model.is_multimodal_model),
         has_microbatches=any(getattr(parallel, x, False) for x in ("enable_dbo", "use_ubatching")),
-        is_recurrent=any(getattr(model, x, False) for x in ("is_hybrid", "is_attention_free")),
+        is_recurrent=bool(getattr(model, "is_hybrid", False) or model.is_attention_free),
+        is_attention_free=bool(model.is_attention_free),
         schedules_on_each_rank=parallel.distributed_executor_backend == "external_launcher",
         drafting=_with_vllms_options(launch.drafting, config),
     )

@@ -45,6 +45,8 @@ class Launch:
     has_microbatches: bool = False
     #: Whether the target has layers that carry a state from token to token, as Mamba's do.
     is_recurrent: bool = False
+    #: Whether it has no others.
+    is_attention_free: bool = False
     #: Whether every rank runs a scheduler of its own (``external_launcher``).
     schedules_on_each_rank: bool = False
     drafting: Drafting = field(default_factory=Drafting)

@@ -72,10 +72,14 @@ CONFIGURING_ENGINE: Event[Callable[[Plan, VllmConfig], None]] = Event(_ENGINE)
 ENGINE_CONFIGURED: Event[Callable[[Plan, VllmConfig], None]] = Event(_ENGINE)
 
 
-def without_speculation(what: str, way_out: str) -> Part:
+def without_speculation(
+    what: str, way_out: str, unless: Callable[[Plan, Any], bool] | None = None
+) -> Part:
     """For a launch that is right only without it. No later step of the launch's patches runs."""
 
     def go_without(plan: Plan, config: Any) -> None:
+        if unless and unless(plan, config):
+            return
         logger.warning(
             "Speculation is switched off, as it changes the answers of %s. %s", what, way_out
         )

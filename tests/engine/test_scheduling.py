@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from engine.test_engine_features import FIRST_RUNNER, IN_PROCESS, ON, assert_the_same, tokens_of
 
+from eagle_patch.launch.methods import LOOKUP_CONFIG
 from eagle_patch_reference import engine, soak
 from eagle_patch_reference.engine import launch
 from eagle_patch_reference.pairs import Pair
@@ -15,6 +16,7 @@ from support.capabilities import assert_right
 from support.checkpoints import with_target
 from support.differential import Request, answers, difference, with_tokenizer
 from support.draft_cases import qwen2_eagle
+from support.draft_oracle import draft_every_match
 from support.marks import needs, slow
 from support.methods import NGRAM
 from support.soak_launches import answer_alone, search
@@ -202,13 +204,28 @@ def test_mamba_2_layers_in_a_step_without_drafts(workshop, family):
     got = answers(pair, batches, draft=True, speculative_config=NGRAM, hf_overrides=as_saved)
     wanted = answers(pair, batches, draft=False, hf_overrides=as_saved)
     assert not any(difference(batches[x], got[x], wanted[x]) for x in batches)
-    assert any(x.accepted for x in got.values()) != release.before("0.19.0")
+    is_off = release.before("0.19.0") or family == "mamba2"
+    assert any(x.accepted for x in got.values()) != is_off
 
 
 def speculative_config_for(arguments):
     from vllm import EngineArgs
 
     return [EngineArgs(**arguments).create_engine_config().speculative_config is not None]
+
+
+@needs("0.28.0")
+def test_only_mamba_2_layers_on_the_runner_that_counts_their_tokens(workshop):
+    folder = workshop.target("mamba2").folder
+    pair, env = Pair(folder, folder, "ngram", 3, [], [], (0, [])), release.RUNNERS["v2"]
+    batches = {
+        "": [Request([10, 9], _SCORED | {"max_tokens": 30, "allowed_token_ids": [10, 11, 12]})]
+    }
+    lookup = {"env": env | {"EAGLE_PATCH_LOOKUP": "1"}, "speculative_config": LOOKUP_CONFIG}
+    got = answers(pair, batches, draft=True, prepare=draft_every_match, **lookup)[""]
+    assert got.accepted and not difference(
+        batches[""], got, answers(pair, batches, draft=False, env=env)[""]
+    )
 
 
 @needs("0.10.2", "0.11.1")

@@ -6,7 +6,7 @@ from triton import language
 
 from eagle_patch_reference.platform import triton_speed
 from eagle_patch_reference.process import in_child
-from support.marks import every_release
+from support.marks import every_release, needs
 
 
 @triton.jit
@@ -26,6 +26,7 @@ def numbers(is_hastened):
 
 
 @every_release
+@needs("0.12.0")  # from which a kernel draws them
 def test_the_random_numbers():
     theirs, ours = (in_child(numbers, x, env={}) for x in (False, True))
     assert ours.value == theirs.value, ours.log

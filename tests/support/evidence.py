@@ -38,6 +38,7 @@ _ATTENTION = "engine.test_attention:test_"
 _FEATURES, _REASONING = "engine.test_engine_features:test_", "engine.test_reasoning:test_"
 _STEPS, _GRAMMARS = "engine.test_scheduling:test_", "engine.test_grammars:test_"
 _RACES, _SWITCH = "engine.test_races:test_", "engine.test_switch:test_"
+_MAMBA = "engine.test_scheduling:test_mamba_2_layers_in_a_step_without_drafts"
 _LENGTHS = "engine.test_length_costs:test_"
 _CONTROL, _METRICS = "engine.test_draft_control:test_", "engine.test_metrics:test_"
 
@@ -176,7 +177,7 @@ EVIDENCE = {
     "latent-prefills": by((f"{_FEATURES}a_latent_backend_that_takes_drafts_for_a_prefill", "1")),
     "recurrent-states": by((f"{_FEATURES}a_recurrent_target", "at-the-limit"), since="0.13.0"),
     "recurrent-gates": by((f"{_FEATURES}a_recurrent_target", "behind-a-short-prompt")),
-    "mamba-states": by((f"{_STEPS}mamba_2_layers_in_a_step_without_drafts",), until="0.32.0"),
+    "mamba-states": by((_MAMBA, "granitemoehybrid"), until="0.32.0"),
     "recurrent-chunks": by((f"{_STEPS}a_recurrent_targets_prompt_in_chunks",), since="0.13.0"),
     "recurrent-counts": by((f"{_STEPS}a_recurrent_target_whose_rows_are_swapped",), since="0.29.0"),
     "recurrent-prefixes": by(
@@ -207,7 +208,8 @@ EVIDENCE = {
         (f"{_STEPS}reaching_the_limit_after_a_penalty_arrives",), since="0.23.0"
     ),
     "group-schedules": by((f"{_STEPS}flash_attention_in_several_cache_groups_with_graphs",)),
-    "mamba-unmended": by((f"{_STEPS}mamba_2_layers_in_a_step_without_drafts",)),
+    "mamba-unmended": by((_MAMBA, "granitemoehybrid")),
+    "attention-free-unmended": by((_MAMBA, "mamba2"), since="0.19.0"),
     "gated-delta-unmended": by(
         (f"{_STEPS}gated_delta_layers_on_the_first_releases_that_have_them",)
     ),
