@@ -8,6 +8,8 @@ import functools
 import inspect
 import math
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from eagle_patch.core import Call, Defines, Harm, OnInstance
@@ -15,7 +17,7 @@ from eagle_patch.core.symbols import Symbols
 from eagle_patch.launch import Patch, Plan
 from eagle_patch.platforms.adapter import Adapter
 from eagle_patch.platforms.token_rows import one_row_a_token
-from eagle_patch.seams.drafting import PROPOSER
+from eagle_patch.seams.drafting import DRAFTING, PROPOSER
 from eagle_patch.seams.planned import around, in_argument
 
 _BUILDER = "vllm_kunlun.v1.attention.backends.mla.common:MLACommonMetadataBuilder"
@@ -68,6 +70,15 @@ def _kernel_takes_a_window() -> bool:
     return "max_window_size" in inspect.signature(kernel).parameters
 
 
+@contextmanager
+def _with_the_prompts_next_token(plan: Plan, call: Call[Any]) -> Iterator[None]:
+    """In a step without drafts, they give the head -1 for a request in the middle of its prompt."""
+    tokens = call["next_token_ids"]
+    backup = call.instance.backup_next_token_ids.gpu[: len(tokens)]
+    call["next_token_ids"] = tokens.where(tokens >= 0, backup)
+    yield
+
+
 _UNREPORTED = "It has not been reported to vllm-kunlun."
 
 # Their prefill kernel is given the queries' spans for the keys too.
@@ -96,12 +107,25 @@ DENSE_ATTENTION = Patch(
     ),
     upstream=_UNREPORTED,
 )
+_NEXT_TOKENS = "vllm_kunlun.v1.sample.spec_decode.eagle:prepare_next_token_ids_padded"
+NEXT_TOKEN = Patch(
+    name="kunlun-next-token",
+    gives="prompts that are split into chunks, on Kunlun",
+    without_it=Harm.CRASH,
+    needed_by=lambda launch: launch.method.has_eagles_drafter,
+    hooks=(DRAFTING.planned.on(_with_the_prompts_next_token),),
+    upstream=_UNREPORTED,
+)
 
 
 def adapt(code: Symbols) -> Adapter:
-    with_builders = (_BUILDER, LATENT_TARGET), (_DENSE_BUILDER, DENSE_ATTENTION)
+    places = (
+        (_BUILDER, LATENT_TARGET),
+        (_DENSE_BUILDER, DENSE_ATTENTION),
+        (_NEXT_TOKENS, NEXT_TOKEN),
+    )
     return Adapter(
         shape="vLLM's runner and proposer",
-        patches=tuple(patch for builder, patch in with_builders if Defines(builder).is_in(code)),
+        patches=tuple(patch for place, patch in places if Defines(place).is_in(code)),
         bypasses=(f"{PROPOSER}.prepare_next_token_ids_padded",),
     )

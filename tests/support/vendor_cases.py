@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from support import vendor
+from support import release, vendor
 from support.cases import CAPABILITIES
 
 #: These ask for one of vLLM's runners, attention backends or CUDA kernels, or for our platform.
@@ -18,6 +18,9 @@ def _add_with_graphs(prefix, name, mode):
 
 
 CASES = {name: case for name, case in CAPABILITIES.items() if not _NOT_THEIRS.match(name)}
+if not (release.before("0.20.0") or vendor.ON_V2):
+    _WHY = "Their own drafter needs Triton, and these versions are tested without it."
+    CASES["dflash"] = replace(CASES["dflash"], not_run=_WHY)
 for name in ("eagle3-deepseek-v3", "eagle1-qwen2"):
     _add_with_graphs("", name, "PIECEWISE")
     if vendor.NAME == "ascend":

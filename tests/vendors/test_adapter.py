@@ -47,6 +47,7 @@ def test_every_patch_is_shown_to_be_needed():
     with_own_tests = "ascend-backends", "ascend-limits", "ascend-past-tokens"
     with_own_tests += "ascend-draft-control", "ascend-rotary-table", "ascend-own-noise"
     with_own_tests += "ascend-windows", "ascend-whole-states", "ascend-block-drafts"
+    with_own_tests += "ascend-graph-sizes", "kunlun-next-token"
     assert PATCHES.issubset({*NEEDED_BY, *with_own_tests, *FOR_FULL_GRAPHS})
 
 

@@ -1,5 +1,6 @@
 """Launches in which the vendor's own code gives wrong answers, or has an option that would."""
 
+import re
 import shutil
 import sys
 from importlib.metadata import distribution
@@ -68,6 +69,15 @@ if vendor.NAME == "ascend":
         # Between these, they drop a window's result even without a head.
         if not vendor.is_ascend("0.12.0rc1", "0.15.0rc1"):
             assert [x["completions"][0]["tokens"] for x in got.outputs] == pair.completions[:3]
+
+
+for name in PATCHES & {"ascend-graph-sizes", "kunlun-next-token"}:
+
+    def test_steps_that_are_shorter_than_a_prompt(workshop, name=name):
+        pair = attentive(workshop, "llama")
+        options = vendor.with_graphs("PIECEWISE") | {"max_num_batched_tokens": 16}
+        assert launch(pair, patched=True, **options).value.completions == pair.completions
+        assert re.match("AssertionError|IndexError", launch_without(name, pair, **options).error)
 
 
 def options_of(arguments):

@@ -15,8 +15,9 @@ from support.switching_off import switch_off_in_children
 from support.target_cases import attentive
 
 _RUNNER = next(iter(release.RUNNERS))
-#: Their kernels for adapters have no stand-in.
-THEIRS = [name for name in LAUNCHES if f"-{_RUNNER}-" in name and not name.startswith("lora")]
+#: Their kernels for adapters have no stand-in, and Kunlun's wheel cannot run LLaVA's encoder.
+_LEFT_OUT = ("lora", "pictures") if vendor.NAME == "kunlun" else ("lora",)
+THEIRS = [name for name in LAUNCHES if f"-{_RUNNER}-" in name and not name.startswith(_LEFT_OUT)]
 
 
 @slow

@@ -12,7 +12,7 @@ from eagle_patch.patches.attention.latent_target import give_dense_specs
 from eagle_patch.patches.heads.shared_weights import remember_own
 from eagle_patch.platforms.adapter import Adapter
 from eagle_patch.platforms.ascend.caches import RUNNER
-from eagle_patch.seams.config import CONFIGURING_ENGINE, without_speculation
+from eagle_patch.seams.config import CONFIGURING_ENGINE, ENGINE_CONFIGURED, without_speculation
 from eagle_patch.seams.drafting import PROPOSER
 from eagle_patch.seams.planned import SharedMethod, Step, around, in_argument
 from eagle_patch.seams.runners import V1_NAMES, V1_RUNNER
@@ -92,6 +92,8 @@ class _V1:
             yield records.windows(without_speculation(what, way_out))
         if self._has("vllm_ascend.ascend_config", f"self.{settings.EARLY_NOISE}"):
             yield records.own_noise(CONFIGURING_ENGINE.on(settings.draw_noise_for_each_token))
+        if self._has("vllm_ascend.utils:update_aclgraph_sizes", "enlarged_sizes"):
+            yield records.graph_sizes(ENGINE_CONFIGURED.on(settings.drop_graphs_wider_than_a_step))
         if self._edits_in_place:
             yield records.piecewise_graphs(CONFIGURING_ENGINE.on(settings.avoid_full_graphs))
             yield records.whole_states(CONFIGURING_ENGINE.on(settings.keep_states_whole))

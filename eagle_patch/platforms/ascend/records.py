@@ -59,6 +59,12 @@ cache_slots = _record(
 piecewise_graphs = _record(
     "piecewise-graphs", "right output where full graphs are asked for", Harm.WRONG_ANSWERS
 )
+graph_sizes = _record(
+    "graph-sizes",
+    "no graph that is wider than max_num_batched_tokens",
+    Harm.CRASH,
+    subject=Subject.ENGINE,
+)
 head_graphs = _record(
     "draft-graphs", "no full graph for a head's batch that does not fit it", Harm.CRASH
 )

@@ -26,6 +26,13 @@ def avoid_full_graphs(plan: Plan, config: Any) -> None:
         config.compilation_config.cudagraph_mode = type(mode).PIECEWISE
 
 
+def drop_graphs_wider_than_a_step(plan: Plan, config: Any) -> None:
+    """They multiply every size by the width of a draft, and then assert that it fits in a step."""
+    graphs, most = config.compilation_config, config.scheduler_config.max_num_batched_tokens
+    if sizes := graphs.cudagraph_capture_sizes:
+        graphs.cudagraph_capture_sizes = [size for size in sizes if size <= most]
+
+
 def draw_noise_for_each_token(plan: Plan, config: Any) -> None:
     """They would draw it once for a step, in a shape that fits no call of the sampler."""
     config.additional_config = _without(config.additional_config, EARLY_NOISE)

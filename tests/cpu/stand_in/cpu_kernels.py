@@ -44,6 +44,10 @@ def compute_slot_mapping_kernel_impl(starts, positions, table, slots, block_size
     slots[: len(rows)] = table[rows, positions // block_size] * block_size + positions % block_size
 
 
+def gelu_quick(output, x):
+    output.copy_(x * torch.sigmoid(1.702 * x))
+
+
 def init_cpu_memory_env(nodes):
     pass
 
@@ -52,7 +56,7 @@ def init_cpu_memory_env(nodes):
 def install():
     for kernel in (
         *(get_scheduler_metadata, cpu_attn_reshape_and_cache, cpu_attention_with_kv_cache),
-        *(compute_slot_mapping_kernel_impl, init_cpu_memory_env),
+        *(compute_slot_mapping_kernel_impl, gelu_quick, init_cpu_memory_env),
     ):
         setattr(torch.ops._C, kernel.__name__, kernel)
     from vllm.v1.worker.cpu_worker import CPUWorker

@@ -63,7 +63,7 @@ def _spans(ends):
     return itertools.pairwise([0, *map(int, ends)])
 
 
-def npu_top_k_top_p(logits, k, p):
+def npu_top_k_top_p(logits, p, k):
     ranked, order = logits.sort(-1, descending=True)
     if k is not None:
         ranked.masked_fill_(torch.arange(ranked.shape[1]) >= k[:, None], -torch.inf)
