@@ -12,7 +12,10 @@ from scripts.environments import ROOT
 
 _PATH = ROOT / "compat_matrix.yaml"
 #: What becomes of a request that uses some feature, from the best to the worst.
-REQUEST_RESULTS = "works", "works without drafts", "stops all drafts", "rejected", "not applicable"
+REQUEST_RESULTS = (
+    *("works", "works without drafts", "stops all drafts"),
+    *("rejected", "not applicable", "not run"),
+)
 _HEADER = """\
 # How each tested vLLM release is installed, and what each capability did on it.
 # `make matrix` writes all but `install`; docs/contributing.md describes the format.

@@ -5,13 +5,15 @@ from dataclasses import replace
 import pytest
 
 from eagle_patch.matrix import Cell
-from support import platform_rows
+from support import platform_rows, release
 from support.capabilities import assert_right, fault, gist
 from support.cpu_build import CASES, IS_REAL, ROW
 
 
 def with_patches(case, workshop):
-    if "moe" in case.name and not IS_REAL:
+    # From 0.28 the build has latent attention, and so gets as far as DeepSeek's experts.
+    has_experts = "moe" in case.name or ("deepseek" in case.name and not release.before("0.28.0"))
+    if has_experts and not IS_REAL:
         return Cell("not run", reason="The stand-in has no kernels for experts."), None
     pair = case.build(workshop)
     outcome = case.launch(pair, patched=True)

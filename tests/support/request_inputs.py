@@ -54,6 +54,11 @@ def crowded(workshop, runner):
     mixes = [x for x in mixes if release.CAN_CHUNK_WITH_A_SEED or "seed" not in x.settings]
     mixes.append(Request(pair.prompts[0], {"max_tokens": 24}))  # which outlives the others
     room = {"max_num_batched_tokens": 16, "block_size": 16, "num_gpu_blocks_override": 9}
+    if release.INSTALL.is_for_cpu and not release.before("0.24.0"):
+        room |= {"block_size": 32, "num_gpu_blocks_override": 5}
+    if release.INSTALL.is_for_cpu and release.before("0.10.2"):
+        # In the caller's process, its statistics fail on a step that gives no token.
+        room["max_num_batched_tokens"] = 64
     return pair, {"crowded": mixes}, room | {"max_model_len": 64, "enable_prefix_caching": True}
 
 

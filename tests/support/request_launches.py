@@ -94,9 +94,14 @@ def compare(workshop, name, only=None, patched=True, is_tuned=False):
     return {
         key: _verdict(batch, got[key], wanted[key], got.get("plain"))
         if key in possible
-        else Verdict("not applicable", wanted[key].error)
+        else _without_a_reference(wanted[key].error)
         for key, batch in batches.items()
     }
+
+
+def _without_a_reference(error):
+    is_our_gap = re.search(r"stand-in device lacks|'_OpNamespace' .* has no attribute", error)
+    return Verdict("not run" if is_our_gap else "not applicable", error)
 
 
 def _verdict(batch, got, wanted, plain):

@@ -93,7 +93,7 @@ class _V1:
         if self._has("vllm_ascend.ascend_config", f"self.{settings.EARLY_NOISE}"):
             yield records.own_noise(CONFIGURING_ENGINE.on(settings.draw_noise_for_each_token))
         if self._has("vllm_ascend.utils:update_aclgraph_sizes", "enlarged_sizes"):
-            yield records.graph_sizes(ENGINE_CONFIGURED.on(settings.drop_graphs_wider_than_a_step))
+            yield records.graph_sizes(ENGINE_CONFIGURED.on(settings.keep_graphs_within_a_step))
         if self._edits_in_place:
             yield records.piecewise_graphs(CONFIGURING_ENGINE.on(settings.avoid_full_graphs))
             yield records.whole_states(CONFIGURING_ENGINE.on(settings.keep_states_whole))

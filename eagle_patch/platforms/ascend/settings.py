@@ -26,11 +26,13 @@ def avoid_full_graphs(plan: Plan, config: Any) -> None:
         config.compilation_config.cudagraph_mode = type(mode).PIECEWISE
 
 
-def drop_graphs_wider_than_a_step(plan: Plan, config: Any) -> None:
-    """They multiply every size by the width of a draft, and then assert that it fits in a step."""
-    graphs, most = config.compilation_config, config.scheduler_config.max_num_batched_tokens
-    if sizes := graphs.cudagraph_capture_sizes:
-        graphs.cudagraph_capture_sizes = [size for size in sizes if size <= most]
+def keep_graphs_within_a_step(plan: Plan, config: Any) -> None:
+    """They multiply every size by the width of a draft, and later assert that it fits in a step."""
+    graphs, width = config.compilation_config, plan.launch.num_speculative_tokens + 1
+    sizes = graphs.cudagraph_capture_sizes or ()
+    if max(sizes, default=0) > config.scheduler_config.max_num_batched_tokens:
+        graphs.cudagraph_capture_sizes = None  # or the next line would keep them
+        graphs.init_with_cudagraph_sizes([-(-size // width) for size in sizes])
 
 
 def draw_noise_for_each_token(plan: Plan, config: Any) -> None:

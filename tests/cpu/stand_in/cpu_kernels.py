@@ -48,6 +48,12 @@ def gelu_quick(output, x):
     output.copy_(x * torch.sigmoid(1.702 * x))
 
 
+def cpu_topk_topp_exact(logits, k, p):
+    from vllm.v1.sample.ops.topk_topp_sampler import apply_top_k_top_p_pytorch
+
+    logits.copy_(apply_top_k_top_p_pytorch(logits, k, p))
+
+
 def init_cpu_memory_env(nodes):
     pass
 
@@ -56,7 +62,7 @@ def init_cpu_memory_env(nodes):
 def install():
     for kernel in (
         *(get_scheduler_metadata, cpu_attn_reshape_and_cache, cpu_attention_with_kv_cache),
-        *(compute_slot_mapping_kernel_impl, gelu_quick, init_cpu_memory_env),
+        *(compute_slot_mapping_kernel_impl, gelu_quick, cpu_topk_topp_exact, init_cpu_memory_env),
     ):
         setattr(torch.ops._C, kernel.__name__, kernel)
     from vllm.v1.worker.cpu_worker import CPUWorker
