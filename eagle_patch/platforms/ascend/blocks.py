@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from typing import Any
 
 from eagle_patch.backends import draft_layers
-from eagle_patch.core import Call, resolve, swapped
+from eagle_patch.core import Call, Overlay, resolve, swapped
 from eagle_patch.launch import Plan
 from eagle_patch.patches.blocks.drafting import draft_block
 from eagle_patch.seams.drafting import builder_of
@@ -23,7 +23,12 @@ def _build(proposer: Any, layer: Any, describe: Callable[..., Any]) -> object:
 
 
 def draft(plan: Plan, call: Call[Any]) -> object:
-    return draft_block(plan, call, _build)
+    builder = builder_of(call.instance)
+    spec = builder.kv_cache_spec
+    if isinstance(spec.block_size, list):  # 0.17 gives it the kernel's sizes, and uses the first
+        spec = Overlay(spec, block_size=spec.block_size[0])
+    with swapped(builder, "kv_cache_spec", spec):
+        return draft_block(plan, call, _build)
 
 
 def showing_one_layer(plan: Plan, proposer: Any) -> Scope:
