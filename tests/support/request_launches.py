@@ -75,7 +75,9 @@ def compare(workshop, name, only=None, patched=True, is_tuned=False):
     def without_a_draft():
         # See `release.CAN_CHUNK_WITH_A_SEED`.
         whole_prompts = {"max_num_batched_tokens": 64} if "crowded" in batches else {}
-        return answers(pair, batches, draft=False, **options | whole_prompts)
+        # With the other scheduling, vllm-ascend's own penalties miss the generated tokens.
+        in_step = {"async_scheduling": False} if vendor.NAME else {}
+        return answers(pair, batches, draft=False, **options | whole_prompts | in_step)
 
     wanted = workshop.once(
         without_a_draft, (), {}, (launch.inputs.__name__, launch.runner, *batches)

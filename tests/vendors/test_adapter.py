@@ -16,6 +16,7 @@ from support.capabilities import assert_right, fault
 from support.cases import CAPABILITIES
 from support.checkpoints import with_draft, with_target
 from support.draft_cases import latent_head, neutral_yarn, qwen2_eagle
+from support.head_cases import yarn_with_mscale
 from support.interpreter import cli
 from support.lifecycle import launch_without
 from support.marks import slow
@@ -29,6 +30,7 @@ NEEDED_BY = {
     "ascend-own-weights": (lambda x: qwen2_eagle(x, own_lm_head=True), "wrong drafts"),
     "ascend-no-aux-states": (CAPABILITIES["layout-modelopt-no-aux"].build, "wrong drafts"),
     "ascend-cache-slots": (CAPABILITIES["own-kv-heads"].build, "wrong tokens"),
+    "ascend-yarn-head": (yarn_with_mscale, "use_mtp"),
     "kunlun-dense-attention": (lambda x: attentive(x, "llama"), "wrong tokens"),
     "kunlun-latent-target": (lambda x: attentive(x, "deepseek_v3"), "wrong tokens"),
 }
@@ -47,7 +49,7 @@ def test_every_patch_is_shown_to_be_needed():
     with_own_tests = "ascend-backends", "ascend-limits", "ascend-past-tokens"
     with_own_tests += "ascend-draft-control", "ascend-rotary-table", "ascend-own-noise"
     with_own_tests += "ascend-windows", "ascend-whole-states", "ascend-block-drafts"
-    with_own_tests += "ascend-graph-sizes", "kunlun-next-token"
+    with_own_tests += "ascend-graph-sizes", "ascend-logprobs", "kunlun-next-token"
     assert PATCHES.issubset({*NEEDED_BY, *with_own_tests, *FOR_FULL_GRAPHS})
 
 

@@ -80,6 +80,19 @@ for name in PATCHES & {"ascend-graph-sizes", "kunlun-next-token"}:
         assert re.match("AssertionError|IndexError", launch_without(name, pair, **options).error)
 
 
+if "ascend-logprobs" in PATCHES:
+
+    @pytest.mark.parametrize("is_patched", [True, False])
+    def test_logprobs_with_synchronous_scheduling(workshop, monkeypatch, is_patched):
+        pair = attentive(workshop, "llama")
+        batches = {"": [Request(x, {"logprobs": 2}) for x in pair.prompts]}
+        wanted = answers(pair, batches, draft=False, async_scheduling=False)[""]
+        if not is_patched:
+            switch_off_in_children("ascend-logprobs", monkeypatch)
+        got = answers(pair, batches, draft=True, async_scheduling=False)[""]
+        assert (difference(batches[""], got, wanted) is None) == is_patched == bool(got.accepted)
+
+
 def options_of(arguments):
     from vllm import EngineArgs
 

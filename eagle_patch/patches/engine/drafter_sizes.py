@@ -10,7 +10,7 @@ from eagle_patch.launch import Patch, Plan
 from eagle_patch.launch.facts import drafts_several
 from eagle_patch.patches.upstream import fixed_file
 from eagle_patch.seams.config import ENGINE_CONFIGURED
-from eagle_patch.seams.drafting import DRAFTING, builder_of
+from eagle_patch.seams.drafting import DRAFTING
 from eagle_patch.seams.planned import Scope, after_building
 from eagle_patch.seams.runners import V1_CHOOSING_GRAPHS, V2_PACKAGE
 
@@ -40,8 +40,9 @@ GRAPH_SIZES = Patch(
 
 
 def _with_the_kernels_size(plan: Plan, call: Call[Any]) -> Scope:
-    spec = builder_of(call.instance).kv_cache_spec
-    return swapped(call.instance, "block_size", spec.block_size)
+    proposer = call.instance
+    builder = proposer.attn_metadata_builder or proposer._get_attention_metadata_builder()
+    return swapped(proposer, "block_size", builder.kv_cache_spec.block_size)
 
 
 def _with_the_kernels_spec(plan: Plan, call: Call[Any]) -> Scope:

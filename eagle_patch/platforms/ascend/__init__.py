@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from eagle_patch.backends.builder_methods import BUILD, declared
-from eagle_patch.core import Contains, Defines, Hook, OnInstance, Part
+from eagle_patch.core import Contains, Defines, Hook, OnInstance, Part, Provide
 from eagle_patch.core.symbols import Symbols
 from eagle_patch.launch import Patch
 from eagle_patch.launch.methods import EAGLE1, EAGLE3
@@ -22,6 +22,7 @@ from . import (
     backend_steps,
     blocks,
     caches,
+    logprobs,
     orders,
     past_tokens,
     proposer,
@@ -33,6 +34,9 @@ from . import (
 # Up to 0.11.0 it is a copy of the V1 runner, and not a subclass.
 V1_NAMES.add(RUNNER.partition(":")[2])
 _PACKAGE = "vllm_ascend.spec_decode"
+_ROTARY, _YARN = (
+    f"vllm_ascend.ops.rotary_embedding:Ascend{kind}RotaryEmbedding" for kind in ("", "YaRN")
+)
 _ALWAYS_UNIFORM = "(...).dispatch(num_tokens=..., uniform_decode=True, has_lora=...)"
 _IN_FULL_GRAPHS = (
     "on vllm-ascend with full graphs, the backend is not called for the capture. Later it is "
@@ -97,6 +101,8 @@ class _V1:
         if self._edits_in_place:
             yield records.piecewise_graphs(CONFIGURING_ENGINE.on(settings.avoid_full_graphs))
             yield records.whole_states(CONFIGURING_ENGINE.on(settings.keep_states_whole))
+        if logprobs.ARE_MISTAKEN.is_in(self._code):
+            yield records.logprobs(logprobs.HOOK)
         if not (self._has_own_runner or self._has(RUNNER, "(...).set_async_sampled_token_ids")):
             steps = {"sample_tokens": past_tokens.keep, "_sample": past_tokens.fill_in}
             present = (x for x in steps if self._has(f"{RUNNER}.{x}"))
@@ -108,6 +114,9 @@ class _V1:
             around(f"{self._module}:get_model", remember_own, find_plan=in_argument),
             around(f"{self._name}.load_model", load, parameters=("model",)),
         )
+        if self._has(_ROTARY, "self.use_mtp") and not self._has(_YARN, "self.use_mtp"):
+            # It borrows the plain class's method, which reads this for a head.
+            yield records.yarn_head(Provide(f"{_YARN}.use_mtp", value=False))
         if self._edits_in_place:
             yield records.no_aux_states(around(f"{RUNNER}.load_model", proposer.feed_final_state))
             yield records.cache_slots(caches.SLOTS)

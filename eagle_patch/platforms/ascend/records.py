@@ -44,6 +44,7 @@ own_weights = _record(
 no_aux_states = _record(
     "no-aux-states", "heads with use_aux_hidden_state: false", Harm.FEWER_DRAFTS, takes_no_aux
 )
+yarn_head = _record("yarn-head", "dense heads with YaRN", Harm.CRASH)
 dense_head = _record(
     "dense-draft",
     "a dense head with its own cache layout and builder beside an MLA target",
@@ -79,6 +80,9 @@ past_tokens = _record(
     "penalties and bad words with asynchronous scheduling",
     Harm.WRONG_ANSWERS,
     subject=Subject.REQUESTS,
+)
+logprobs = _record(
+    "logprobs", "logprobs with synchronous scheduling", Harm.CRASH, subject=Subject.REQUESTS
 )
 own_noise = _record(
     "own-noise",
