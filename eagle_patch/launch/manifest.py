@@ -75,7 +75,7 @@ def plan_of(vllm_config: Any) -> Plan | None:
 def read(speculative_config: Any) -> Plan | None:
     target_config = getattr(speculative_config, "target_model_config", None)
     note = getattr(getattr(target_config, "hf_config", None), _ATTRIBUTE, None)
-    if note is None:
+    if not isinstance(note, str):
         return None
     if isinstance(note, Manifest):
         return note.plan
