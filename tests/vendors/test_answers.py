@@ -76,6 +76,8 @@ for name in PATCHES & {"ascend-graph-sizes", "kunlun-next-token"}:
     def test_steps_that_are_shorter_than_a_prompt(workshop, name=name):
         pair = attentive(workshop, "llama")
         options = vendor.with_graphs("PIECEWISE") | {"max_num_batched_tokens": 16}
+        if vendor.NAME == "kunlun":  # whose fault needs a step in which no request has a draft
+            options["max_num_seqs"] = 1
         assert launch(pair, patched=True, **options).value.completions == pair.completions
         assert re.match("AssertionError|IndexError", launch_without(name, pair, **options).error)
 
