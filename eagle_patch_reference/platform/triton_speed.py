@@ -26,7 +26,7 @@ def hasten() -> None:
 
 
 def philox(interpreted: Any, *arguments: Any) -> Any:
-    """The same bits as ``interpreted`` gives, in a tenth of the time."""
+    """The same bits as ``interpreted`` gives, without its type checks for each operation."""
     from triton import language
     from triton.runtime.interpreter import TensorHandle
 

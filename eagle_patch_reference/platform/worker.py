@@ -87,7 +87,8 @@ class ReferenceWorker(Worker):
         if self._uses_graphs():
             self.model_runner.capture_model()
             graphs.report_replays()
-        kernels.never_pin()  # now that Dynamo has seen them
+        if not self.model_config.enforce_eager:  # now that Dynamo has seen torch's functions
+            kernels.never_pin()
         times = getattr(importlib.import_module(Worker.__module__), "CompilationTimes", None)
         seconds = self.vllm_config.compilation_config.compilation_time
         return times(language_model=seconds, encoder=0.0) if times else seconds

@@ -23,7 +23,7 @@ def install():
 
 
 def _shrink(kernels, y, x, weights, scale):
-    """vLLM's choose in Python, which a graph would not repeat. This reads only a fixed buffer."""
+    """vLLM's kernels branch in Python, which a graph would not repeat. This reads one buffer."""
     is_adapted = kernels._token_lora_indices[: x.shape[0], None] == 0
     y.copy_(scale * is_adapted * (x @ weights[0, 0].T))
 
