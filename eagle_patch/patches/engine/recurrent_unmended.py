@@ -25,12 +25,12 @@ _PURE = (
     "a target with no attention layers on this vLLM",
     "To get it, use vLLM 0.28.0 or later with VLLM_USE_V2_MODEL_RUNNER=1.",
 )
-# The runner counts accepted tokens only if the target has attention too.
+# The runner counts accepted tokens only if the target has attention too. Plugins inherit that.
 _ATTENTION_FREE = Patch(
     name="attention-free-unmended",
     gives="right output from a target with only Mamba layers, by switching speculation off",
     without_it=Harm.WRONG_ANSWERS,
-    needed_by=lambda launch: launch.is_attention_free and not launch.is_on_plugin,
+    needed_by=lambda launch: launch.is_attention_free,
     gap=Gap(
         ">=0.17.0,<0.34.0",
         Contains(f"{V1_RUNNER}._update_states_after_model_execute", "self.model_config.is_hybrid")
