@@ -1101,7 +1101,7 @@ releases:
     stock_digests: 352a0f16 f5c8be9c de02d4b2 b29d1d74 4e9fe1af 25668612 1a26f40b e95da5cf 89c44919 3f2115db 6058854a 0c32856c 39648e81 203922c1 492e7c6c 22c7d8de 9b9845ef b59915ae 166cfbd2 03c78df5 92364728 90194c98 1158e4aa 36844dca b75ff40f 0a7d28ce a751e4ad bc18c2ce b865e8dc b69bf919 afb330c2 f1442421 8e6c5c43 170bf30e 92fca41c dd92bbb2 acf54076 7db24458 2de5b993 67c6e425 354eaed4 343e3afe d532bd61 b112056c dcbae001 cbc3dd92 2fed6818 63f8a0a5 bd63130c 8c9a65f9 2e9a61ef b6bdd7be 593c758a 4ae88b74 5d638158 2d58d97e 86b86171 5066980f 3c196d4b 8b16172e 2b5f81bc 137f563f d600589c 85d5c06d 49193edd b34301ee ddbe6f65
   0.20.2:
     install: {torch: 2.11.0, exclude_newer: '2026-05-17'}
-    measured_at: 2461e5e
+    measured_at: d385f7d
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -1110,6 +1110,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: patched, stock: 'TypeError: unsupported operand type(s) for +: ''Tensor'' and ''NoneType''', runner: v1}
+      dflash: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      dflash2: {result: patched, stock: 'Model architectures [''DFlash2DraftModel''] are not supported for now', runner: v1}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v1}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
@@ -1172,25 +1176,23 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    requests_measured_at: 4d2e123
+    requests_measured_at: d385f7d
     requests:
       v1-async:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
-        works without drafts: [beyond-the-drafts-limit, min-p, logit-bias, thinking-budget]
-        stops all drafts: [chosen-logprobs]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit, thinking-budget]
       v1-sync:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
-        works without drafts: [beyond-the-drafts-limit, min-p, logit-bias, thinking-budget]
-        stops all drafts: [chosen-logprobs]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit, thinking-budget]
       v2-async:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
         stops all drafts: [chosen-logprobs]
       v2-sync:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
         stops all drafts: [chosen-logprobs]
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: 165afb77 a38e08e1 ff26f7e1 89c0ff5e bb200d02 704157bf 7b2d2e83 03276ef2 0ac340e1 cd4f46f0 ffd9853d bcf32d3a dc3bc1d1 e9924986 b71faf4b e7fa8238 cefc4bf1 ff5d403e 72dde239 b0604d77 e046e3d1 74ffd037 99d540e1 c7fcbee4 27dce5c3 82616f58 a19ebeee 1ea2aae7 0668c3f6 5d26d677 f2ac2e38 67e64aad 3c7061ff d243b9b6 565a5524 5ecbeae1 559dc6c2 f14bfe7c 9212b002 e47e39bc 5467beb5 7d5e985e 77115f77 488b7166 37c81177 d8916514 6f4e8147 ceb76bff 4791921d af35296f 74398fe3 cde6bdc2 97df64ba a960e39c de7b00fb c1d2009a a4bff372 43535fd8 0ef9e5e4 82cf7723 b8f2e65b 4a865720 449e9d61 2608d854 785a3a3e a81b3bc5 2e14a763
-    requests_code_digest: 9e5cc2fdb6b6
+    code_digest: 99882c0b5e67
+    stock_digests: b5c9d6ec 8244585f ea8b5d9a ee1ede05 17fcb013 933c4814 b6dd47a5 bc5ac4ff 4af26a8e 00718619 8e5f20ac 73418146 a367e8fd 5aa59a45 0d8f80c2 abcf7fc2 727e5e5b 3e15301b 3b7224e9 b4654698 2839072d 34862b83 e317c7da 9d100701 eed3714d 51126ea0 7fcccec8 ffa169c4 cf86de6d c0ebbba2 64062bd6 591b2cf5 469bc171 86486f48 ed86b50f 511d3b68 53f319ae 4dd9011e 0c650cc8 cc866562 796b589d 1a094273 912b7d26 1002da9e 160c50a0 43fac45b 41ab3b44 a0137119 326f2362 effc78ff 54e9c587 4a57f76b b7025b76 91c85ab6 a72e4658 a46f629f d04cfe69 47ebd029 440c6e17 36a68ee2 7195d18e 06711721 a92a5c48 504b6737 701dafb2 8ce81276 ff90028d 7238fded f4884a85 f845516e 4004900a
+    requests_code_digest: 99882c0b5e67
   0.21.0:
     install: {torch: 2.11.0, exclude_newer: '2026-05-22'}
     measured_at: 2461e5e
@@ -1360,7 +1362,7 @@ releases:
     stock_digests: b55a977a 373d2c6b a4c32363 d9b31980 3c4d835a 19ac74ac 3f3daca3 3dd4193f b368c098 964d71d2 552b40e3 72af3fe8 7f879e8d c5f978f6 1a0c3b20 5ace4cb7 d5c04a67 7ebc4899 ef516875 f18c98b8 218584f8 d917b660 ddc269fb e2ee99b0 90910cf2 a76bfc22 b23fd87b 1e6ceb83 a7327e4f 07ad1ac6 a9579875 84ed9658 37ec4f22 237aacd9 e9aa1420 8f6d0c6e 950030b5 890f204b d41c8f46 6066f25d e6df606f 241c7928 ba1b1fec 8ff7f94a ece83de5 80fbd600 ec335346 f20d44ce bf3705fe 6b9d0608 bd62b63b 2b77d782 4c3f96c9 21ccf338 e6bfdeee 3cc95007 137213f6 04c3ff65 5fbad11f 8514d699 0ff9cd9b d5fefaf7 53debfa5 fbb59c8f 42bef3a5 f138d053 a970e416
   0.23.0:
     install: {torch: 2.11.0, exclude_newer: '2026-06-25'}
-    measured_at: cc791be
+    measured_at: d385f7d
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1369,6 +1371,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: native, runner: v1}
+      dflash: {result: native, runner: v1}
+      dflash2: {result: patched, stock: 'Model architectures [''DFlash2DraftModel''] are not supported for now', runner: v1}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v1}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
@@ -1431,27 +1437,25 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    requests_measured_at: 4d2e123
+    requests_measured_at: d385f7d
     requests:
       v1-async:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
-        works without drafts: [beyond-the-drafts-limit, min-p, logit-bias]
-        stops all drafts: [chosen-logprobs]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
       v1-sync:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
-        works without drafts: [beyond-the-drafts-limit, min-p, logit-bias]
-        stops all drafts: [chosen-logprobs]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit]
       v2-async:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
         stops all drafts: [chosen-logprobs]
         not applicable: [thinking-budget]
       v2-sync:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
         stops all drafts: [chosen-logprobs]
         not applicable: [thinking-budget]
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: d515a86d 03807ad4 878edadb f318f48a 8a3bbfc3 71fd18cd 278df162 4c937a2a 3f8e4ea5 b89c60db 74723b11 bb636ffe 391f25d8 4eb290f6 a55faf47 29cef6d7 e0cc7088 aff4f062 4d02aed7 cce64103 762fd511 96c228fa 05fd701e ab4645f9 29ef0470 23c1a298 9ca40aca 76373471 876a15b9 bc9afda2 89ab8e22 b2c7ef67 a96dfedb ef9a3714 9d75e5a6 8973ab5b d40a19f6 3c986795 680da55f 430ecfb0 1de2c3ec 2e5a7ed9 b4c6e710 5d32c171 92f75124 9b7fdbe3 fd11138b 6a31d2ce 5005a2bb 0406d14d 4e25426e 21911841 fe27bc64 8d0d86c6 0418b4ed b1e9d7e3 2e79900c dad67e63 4b57cc49 c1ebe691 4077320f 339b0e77 3618e97c f06183f5 0dad5e0e c6fe8888 74383297
-    requests_code_digest: 9e5cc2fdb6b6
+    code_digest: 99882c0b5e67
+    stock_digests: 493a7f5d 3e1a012b c3535f78 faa78198 260e3839 c463661a fa3b7f2f 38c4c20f 948e4864 edc0432e 3508ef48 f2bec5c1 f5f949e1 b293cadc 33d6d2cf f71ca5a4 5e5005ef 70428082 0e3ada4c 9c9cd680 f6e25208 d5c3894a 46f95bc9 5775a5ab 0abcaa75 535b14b9 4d97be36 e51c9e46 63cdb2c0 49446739 a3ebe6ad 0ddebde7 655d60cb 58aebd23 d1dfb4c1 e9ac243c 40058ef0 08023eab 59d6afc9 99341b2d 4ce047e6 cac76a82 7a1c38e3 0df0ddde b535825b 94cb21f0 611a2df9 ef4d821d f838401d 2849558b 3acf2bf7 3d445eda 86554d4d 8d6db417 bd9af2c0 d20c59da ce43ed94 5e36fd6c 874988c8 0c263789 e9b12e75 ecb6eb20 90416d00 5dd307f9 64cb80c1 ff2ea353 1d74a803 a8ade961 bb82314c 344bfb8a 874a6230
+    requests_code_digest: 99882c0b5e67
   0.24.0:
     install: {torch: 2.11.0, exclude_newer: '2026-07-07'}
     measured_at: 2461e5e
