@@ -237,7 +237,7 @@ releases:
     stock_digests: f0cb0c85 f3937ccb 0a0a5237 94c9f7e9 1f927365 cdc6d431 ee9462da eaa56624 d01d95cb 1e2af515 f6c8f089 291e4d5a f8a1095a 22e858d4 1f4bd82b 82b1f81f e46f1163 dabd126c 64b92352 6fa7dfe9 da39b3e3 e80408b0 b1390dcc a5073b18 8c247d4a 269552b1 04b92436 e06bf1fa ab0bbe97 8525cdb6 419aa1ff ce0f65d5 a4d910fb 7c3daced 12fc8509 432bdec3 adf8cb3f 1688a674 37fa29f7 a9767935 2a52ee6f 20a9c60a 5cb2505e f068d2d7 edc93a23 696d42b4 8a46bbd7 4d8eb785 8f98994b 30fa0e13 9d00c562 148c8484 a3aa1540 793fe176 80b4a5c3 9bb6dabe 91f8413d 242db88b f68ae7d6 26ab055b 9d91faa3 52add482 f70da3c3
   0.11.0:
     install: {torch: 2.8.0, exclude_newer: '2025-10-20'}
-    measured_at: cc791be
+    measured_at: d385f7d
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
@@ -246,6 +246,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
       deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash2: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v1}
       eagle1-qwen2-official: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
       eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
@@ -308,14 +312,14 @@ releases:
       v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
-    requests_measured_at: 4868d0a
+    requests_measured_at: d385f7d
     requests:
       v1-sync:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, picture]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, picture, soak, switch]
         works without drafts: [beyond-the-drafts-limit, min-p, seed, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, mix]
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: b7163d43 349dc7a3 11466635 92f1eede aa8adc9a af6ac352 88fe90f9 1c8e87aa 4ae15e8c 36083e0a 54101b8a d5e57c07 a7c8cc22 529dabb5 fd8da45d 658f55a5 39127935 c43b7128 6485e13f b2e7d7ef a657e9e6 44179f61 c7739a73 88c42b7f 7762e726 e34a91fd 30817101 8d9bc88a 23eef798 686866e3 5c6d49d6 403fd5f8 aa07f44b d6074cc9 210eaad1 001fbd06 22129de8 d40074bf 3b478c3e 01c80444 2d72bcd3 dbf4bf13 8b04b5e9 48f59d69 7e518ae9 c6cf334b 9edeefbe 0f657a8a 38dc1e47 ee8a5d81 f6896e21 4d78afd0 2663d293 5abf7ac5 b2a389d6 f843cb75 801c89e7 79466d82 b7784b76 2001d4ed 9f84c760 9019668c 6e403831
-    requests_code_digest: da3a3da91240
+    code_digest: 99882c0b5e67
+    stock_digests: fa8baffa d8784da8 28960e6c e33b6ead d96a6321 4e7f829a d6ebfb28 fdf8474c c4385c13 53744d9e 7dd14441 6a4f0f7c 7ab181a2 a90d895f 92af9a86 42b87e89 eab164ec dbdd2495 7f9ca7d8 e81743cd aadea830 243cf230 1667e811 79be6788 ac5ed4d0 43696895 cd9e2e57 027299ee fc92b55b 6514d27c a8fbab6e 04ac24a7 2e7127c4 be845879 97f3eec9 b5405636 bdbc2671 838af87e 995107f2 914c43c6 0223290d 292a2932 60e1a2ae acc1ef62 e2fec913 ce68716b 5d304c4a 44524bc8 5198670e 4c19b20f 57a26e83 e73ee81d aa7bdbba 728cb288 111e48e3 6822d33d 32580c14 a4bcb423 83583343 fe9ebc21 2958af26 47afaa02 a199f913 e90102b2 a7c4f763 7d17e5dc a93e67a4
+    requests_code_digest: 99882c0b5e67
   0.11.2:
     install: {torch: 2.9.0, exclude_newer: '2025-11-27'}
     measured_at: 2461e5e
@@ -478,7 +482,7 @@ releases:
     stock_digests: 34d47e5e 2f630d9d 5a1fa045 7676128c 34adb365 e7869382 61693c8c adf5eee7 7d82d6ef 0adbba46 36cc8c1e a94472d4 18cd52a7 c816aaed aabab20f f314afc8 95356cde 0576df91 ddf73c69 e7f3561e 709f3cc3 c3598941 30b10a83 92d866c2 df1841b4 5f0b564c fa88ca64 5f87a086 af984503 426e0b0b 0f647d33 daa8b284 eb811479 4e0b8777 b99e8554 0a266547 a9282454 60387e94 68d42a8f 14c2576a e7392642 4bc86c7a 9438de8f 10a5c469 79dfe16e 46111e58 2238e6db 1e1be52e be858bbf f5a4bb47 cf9ce99d c295457e d5a76dfc 4fa0de81 e30e387d ae705cf9 123ab8d5 e911854a 42ee2127 cd482585 2bf816ed 2712ad1a c5c0ab62 36e4ce56 ee536b0a 3ff1e35b edbbbc79
   0.13.0:
     install: {torch: 2.9.0, exclude_newer: '2026-01-10'}
-    measured_at: cc791be
+    measured_at: d385f7d
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -487,6 +491,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
       deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash2: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v1}
       eagle1-qwen2-official: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
       eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
@@ -541,7 +549,7 @@ releases:
       own-kv-heads: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       pipeline-deepseek: {result: patched, stock: 'NotImplementedError: Pipeline parallelism is not supported for this model', runner: v1}
       quantised-target: {result: native, runner: v1}
-      short-rotary-table: {result: patched, stock: 'no drafts, silently', runner: v1}
+      short-rotary-table: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       sliding-window-target: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       two-layer-head: {result: patched, stock: 'wrong drafts, silently', runner: v1}
@@ -549,14 +557,10 @@ releases:
       v2-runner-deepseek: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.13.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER. On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.13.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.13.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
-      dflash-deepseek: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
-      dflash: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
-      dflash2: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
-      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
-    requests_measured_at: 4868d0a
+    requests_measured_at: d385f7d
     requests:
       v1-async:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, min-tokens, logit-bias, allowed-tokens, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, min-tokens, logit-bias, allowed-tokens, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
         works without drafts: [beyond-the-drafts-limit, repetition-penalty, frequency-penalty, presence-penalty, bad-words, structured-output]
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, truncated-prompt, text-options, uncached-prompt, mix, picture]
@@ -632,10 +636,10 @@ releases:
       StableLmForCausalLM: {result: right}
       Starcoder2ForCausalLM: {result: right}
       Zamba2ForCausalLM: {result: not run, reason: 'Without a draft: RuntimeError: start (0) + length (256) exceeds dimension size (128)'}
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: c5c2cd21 7dc3c98d 8d5a20d0 385edad9 e47251f8 70cf8e81 149897f6 35f745fc f711f3e1 1129e396 21e68347 5be69720 256211ce 43a98d27 3b0f07ee e6d44fdd a5fbe66d 279809d0 7a0f0e94 cd283305 895657fa cbd04c04 a606933d f99755d9 97ed2e68 19086e1d 4d41e81c 3ced395e be1969a5 22440557 0124abbb b14cddaa 3668cb3e 7a54b76e 5c725d79 b68077a4 962552f8 3b3fdef5 16c37c18 a9abfcab 8fa7a065 6ef47301 677a5247 1e67aa36 71362889 98efc51f 2fae89e1 543b3fdd 3df820a8 c5af5961 a8731a78 e4573fb4 32420d8e 0b8aca88 7d93d51d 9628ebf6 037678ac fff531c3 973d5e20 84762715 cfce1c21 78f584fc 9a5da5a7 458b8e0f 1f05b613 1b0dfcd9 f10b5dfe
+    code_digest: 99882c0b5e67
+    stock_digests: e327e67f c63565bc 4e2e14ec 6c8067e4 583592fd 096fa89e f13039e1 b9c64b9b 2ed92dee 42910a38 c849f9ce 13188681 01f8e450 ac932a3e 1e03c07e e329e613 560669f1 00a631c8 fccc5b8d e8fd21f8 1e3b3f2f f5e3149e a5640544 60b81afe 776a5073 8ae8231c 65ea397c 920cdf74 74f9a6fc 546c3415 d7e742db fcf6707e 98f81182 895e6e5e e77f3074 26959c36 c1242ec2 74c8d0b5 b9ec6554 0737a1d7 22cb7aa0 36416349 77b45d2b 98c41991 67e57d17 99c34795 9e5a0fa7 419f4eb9 677da641 3133bcb9 46cf48af 6bb6f33f c5d48f3f eb6c8177 487edaaa 88244249 396b2583 d9e0f855 5cbd5a77 477255d7 19e06ec8 7f4a5a10 dd6cf070 e83664d3 cbf3461e 34b6d1c5 d87b083e 0dec3a21 ed282d54 dde3c431 11b70723
     architectures_code_digest: 9e5cc2fdb6b6
-    requests_code_digest: da3a3da91240
+    requests_code_digest: 99882c0b5e67
   0.14.1:
     install: {torch: 2.9.1, exclude_newer: '2026-01-31'}
     measured_at: 4d2e123
