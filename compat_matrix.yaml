@@ -322,7 +322,7 @@ releases:
     requests_code_digest: 99882c0b5e67
   0.11.2:
     install: {torch: 2.9.0, exclude_newer: '2025-11-27'}
-    measured_at: 2461e5e
+    measured_at: d385f7d
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -331,6 +331,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
       deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash2: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v1}
       eagle1-qwen2-official: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
       eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
@@ -393,21 +397,22 @@ releases:
       v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
-    requests_measured_at: 2461e5e
+    requests_measured_at: d385f7d
     requests:
       v1-async:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, allowed-tokens, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, picture]
-        works without drafts: [beyond-the-drafts-limit, min-p, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, bad-words, structured-output]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, min-tokens, logit-bias, allowed-tokens, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit, repetition-penalty, frequency-penalty, presence-penalty, bad-words, structured-output]
         stops all drafts: [logprobs, zero-logprobs, mix]
       v1-sync:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, allowed-tokens, bad-words, logprobs, zero-logprobs, prompt-logprobs, structured-output, truncated-prompt, text-options, uncached-prompt, mix, picture]
-        works without drafts: [beyond-the-drafts-limit, min-p, logit-bias]
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: 91c64e83 c1267d88 047b7122 ecc62569 8246a20e 552c9d15 b7d1e7b8 6a0ec514 7d80d940 38798f25 fa78d988 063c6ca0 6cfa9950 2b2d8f82 2764bdb2 820c97e9 e7bdfb9d 03656ae2 054dcff5 b38c323b 6fbd5c08 3b585a57 08e83d9a 4ecec8cd a323b5a1 5b042524 71d2ffea 1fcd5f8a da3399f2 f093949e 0e6109dd 856f1758 bbddf41f dea72acb 5b79295e 93e028ef f0bd175e 74f8dcba 72f7ca8f d5807deb b4f4bfd8 6b32a2ca 8c5c1264 efd32c5e 9682f6a3 1468b713 088f84ab 7117e9f0 792c6855 caa6ca73 c6f26d18 da0612a2 ce8552fd fea405a4 bccb15ee 3afa5fa0 fcd5ccbb e15fb182 0e491410 4c08f901 ac4975dd 4bc4d6e9 d6abfee9 b1b11484
-    requests_code_digest: 9e5cc2fdb6b6
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, prompt-logprobs, structured-output, truncated-prompt, text-options, uncached-prompt, picture]
+        works without drafts: [beyond-the-drafts-limit]
+        stops all drafts: [logprobs, zero-logprobs, mix]
+    code_digest: 99882c0b5e67
+    stock_digests: 2c31070f ca0a4b5c 3315b3ee a8d7d721 f151485b a38f58cc e2e4a23e cf3c56ed 65751b10 69ea773f d3d0c331 32373619 21fb1982 b3c4d2d1 29a62f60 3d8bacc6 8f9ca7a6 0fc57259 ffd22c91 e00ce1df 9c8216be d9fc61ba 07ae13b1 4458e8da 8054b9ca 8f87f307 846d0f79 d4ef1df0 fb5f6180 980441e7 62b9ba12 aa81be67 06c9d8a6 944a9484 02b25978 f5479f7d 865bd8bf eab53d99 5ce6a69e 4132609d 1e48f558 4a24dc32 68d9ed2d 064643e0 adb32e46 bb08443b 430f6493 51576435 e5f9b5cc 680d4ff5 be4982ce f17d6a13 869245de fa7639ec 34c53ffa 6ac5b862 23c1ad76 aae106b2 02154ab0 262f74d1 90ed1318 760f1069 f45e1768 78514038 2536b39c 5d14cf5d 092016c8 819b0030
+    requests_code_digest: 99882c0b5e67
   0.12.0:
     install: {torch: 2.9.0, exclude_newer: '2025-12-10'}
-    measured_at: cc791be
+    measured_at: d385f7d
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -416,6 +421,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
       deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash2: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v1}
       eagle1-qwen2-official: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
       eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
@@ -478,8 +487,21 @@ releases:
       v2-runner-deepseek: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.12.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER. On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.12.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.12.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: 34d47e5e 2f630d9d 5a1fa045 7676128c 34adb365 e7869382 61693c8c adf5eee7 7d82d6ef 0adbba46 36cc8c1e a94472d4 18cd52a7 c816aaed aabab20f f314afc8 95356cde 0576df91 ddf73c69 e7f3561e 709f3cc3 c3598941 30b10a83 92d866c2 df1841b4 5f0b564c fa88ca64 5f87a086 af984503 426e0b0b 0f647d33 daa8b284 eb811479 4e0b8777 b99e8554 0a266547 a9282454 60387e94 68d42a8f 14c2576a e7392642 4bc86c7a 9438de8f 10a5c469 79dfe16e 46111e58 2238e6db 1e1be52e be858bbf f5a4bb47 cf9ce99d c295457e d5a76dfc 4fa0de81 e30e387d ae705cf9 123ab8d5 e911854a 42ee2127 cd482585 2bf816ed 2712ad1a c5c0ab62 36e4ce56 ee536b0a 3ff1e35b edbbbc79
+    code_digest: 99882c0b5e67
+    stock_digests: ba6186e3 239fe012 8f27fcc3 92837471 c88a5bb1 b92fb311 01548090 ea85a9fd 10f6adb6 ad58b661 acc46e82 c7b33c63 3124f6b1 73ebf658 f9a4d735 cb9a4d1e 8af03825 23016eef 765a8447 3d868ab0 3c417d94 6c15dc92 0453957c 7dd39631 04d65e37 939e9a96 5a8c7790 5fed52d0 1d44ce85 d4a894f3 189b44ab db7576d1 a5ac8d7a 4a713d1e afa5a3fe cc18fff7 124e663a 48d4757d bd9c738f e95feb95 452ce70a ccac4fca d254e932 db2e625c c678c5cf 74914988 8ee54573 a8894acf 218d476c fe9157cb f101f02f 1fe20c5f c2f8f882 c2c19c7f e5d768de 72d53155 9be5b834 5b0fc02e ec800d48 39a479ca 33c1e11f 81165661 b02c332b 642e825d d4493d0d abcaf5f5 6c4bd3f9 bff6b055 f1a7f6a9 422ac631 af6196fa
+    requests_measured_at: d385f7d
+    requests_code_digest: 99882c0b5e67
+    requests:
+      v1-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, min-tokens, logit-bias, allowed-tokens, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit, repetition-penalty, frequency-penalty, presence-penalty, bad-words, structured-output]
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, truncated-prompt, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit]
+      v2-async:
+        works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, logit-bias, allowed-tokens, prompt-logprobs, truncated-prompt, text-options, uncached-prompt]
+        stops all drafts: [repetition-penalty, frequency-penalty, presence-penalty, bad-words, logprobs, zero-logprobs, flat-logprobs, structured-output, mix]
+        works without drafts: [min-tokens]
   0.13.0:
     install: {torch: 2.9.0, exclude_newer: '2026-01-10'}
     measured_at: d385f7d
@@ -2597,15 +2619,15 @@ cpu_builds:
     install: {release: 0.12.0, kernels: real}
   cpu-0.13.0:
     install: {release: 0.13.0, kernels: real}
-    requests_measured_at: 4868d0a
-    requests_code_digest: a09d3c121f14
+    requests_measured_at: d385f7d
+    requests_code_digest: abe1dd4fffb2
     requests:
       v1-sync:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
         works without drafts: [beyond-the-drafts-limit]
         not applicable: [structured-output]
-    measured_at: 6c90526
-    code_digest: d336c5f4fdd0
+    measured_at: d385f7d
+    code_digest: abe1dd4fffb2
     capabilities:
       compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       eagle1-three-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
@@ -2617,7 +2639,7 @@ cpu_builds:
       own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
-    stock_digests: 65247256 060697cb e0b97b17 6f18e868 f74fe75b 3cdbfbf8 11673fd7 fc7eeac9 8c9a8eb4
+    stock_digests: bfe10678 3958a77b c4eccc1e c7ede859 bb02e1eb faf0cc6b 98e157c4 d2b7fe71 12f48737
   cpu-0.14.1:
     install: {release: 0.14.1, kernels: real}
   cpu-0.15.1:
@@ -2718,13 +2740,16 @@ vendors:
       release: 0.13.0
       device: npu
       with: [pandas<3, python-dateutil, pytz, six, tzdata]
-    measured_at: 4f2b55c
-    code_digest: 017da1b0db96
+    measured_at: d385f7d
+    code_digest: abe1dd4fffb2
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias'''}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
       config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)'}
       deepseek-float16: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      dflash: {result: refused, reason: This vllm-ascend's proposer cannot run a block head. Use 0.13.0rc2 or later.}
+      dflash2: {result: refused, reason: This vllm-ascend's proposer cannot run a block head. Use 0.13.0rc2 or later.}
+      dspark: {result: refused, reason: This vllm-ascend's proposer cannot run a block head. Use 0.13.0rc2 or later.}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now'}
       eagle1-qwen2-official: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
       eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
@@ -2777,18 +2802,32 @@ vendors:
       sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
       two-layer-head: {result: refused, reason: This vllm-ascend takes only heads of one layer. Use another head.}
-    stock_digests: b63180af c622ac0b e85397fb c89e60fe 484bff56 0613552f 1962a860 db0d16fc 25e2f4b5 8f6a1756 8638ba72 c8e9179d b71452d2 5fa4cdcd 4b2544fa cb7d9a39 7b024b99 21f8ed16 f25d2d48 49f9d715 180d997d 5dfa7b4a 54115556 1ea7aad0 9a21fb76 1d51c8c8 04800b2a 9cd61dfb f4aaeecd 3f41f40f a69d5376 57378a45 4159b632 c967eb63 5fc8e87f 4604f432 d0e66d96 a91b812f 8cd9d70a de9e1bdf 8710aa7e 3a78eba5 9b7c95c5 2b24720c 07664268 2e8810eb 18ad52ae 1078a1d1 d6271dbb d7f45f5a e6a7b9a6 67515c8f
+    stock_digests: 420d5c52 5dc2c98a 050ccbd7 61b87b1e 271c401b 657cb9ab 0b0c39d8 52b5ea94 996b5c9b 1e9952cc 51b1f046 5f43e63f b2c892c8 2f806576 76275fd5 1cc67be8 e4be9f87 3b566f3e 6f60b23a 2d352390 e8284753 450d8c72 3786951f c7ad0dcf cebd08f9 de20b185 cf4c0c96 9cf717a2 6a93f1db 62676d80 56b00814 c27de841 1565c404 567ef1ab b93c14ed e3903295 e77fd8f9 904cd2ed b68aed4b b14e10fb df3029e9 24612e40 fa56b091 d7c9c96a 521e9bba d49132d2 c1507153 08ae9420 fd923c57 5a954d87 14af7ac7 4b0970df 4bb8bc3e 193521de 0dda50dc
+    requests_measured_at: d385f7d
+    requests_code_digest: abe1dd4fffb2
+    requests:
+      v1-async:
+        works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, min-tokens, logit-bias, allowed-tokens, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit, repetition-penalty, frequency-penalty, presence-penalty, bad-words]
+        not applicable: [structured-output]
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit]
+        not applicable: [structured-output]
   ascend-0.13.0:
     install:
       release: 0.13.0
       device: npu
       with: [pandas<3, python-dateutil, pytz, six, tzdata]
-    measured_at: 2461e5e
+    measured_at: d385f7d
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias'''}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
       config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)'}
       deepseek-float16: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      dflash: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig'}
+      dflash2: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig'}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig'}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now'}
       eagle1-qwen2-official: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
       eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
@@ -2841,19 +2880,19 @@ vendors:
       sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
       two-layer-head: {result: refused, reason: This vllm-ascend takes only heads of one layer. Use another head.}
-    requests_measured_at: 2461e5e
+    requests_measured_at: d385f7d
     requests:
       v1-async:
-        works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, allowed-tokens, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture]
-        works without drafts: [beyond-the-drafts-limit, min-p, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, bad-words]
+        works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, min-tokens, logit-bias, allowed-tokens, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit, repetition-penalty, frequency-penalty, presence-penalty, bad-words]
         not applicable: [structured-output]
       v1-sync:
-        works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture]
-        works without drafts: [beyond-the-drafts-limit, min-p, logit-bias]
+        works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit]
         not applicable: [structured-output]
-    code_digest: 1f98ff5d46d2
-    stock_digests: 36209c2a 18add3ef 5c2e76b0 1928ef1f da04d184 614df795 8d9dece6 64ca2382 c0dfcf0c 1edd5e6d 7c45836e 7456c468 21a38ac4 65af027b 9b9d2888 df76662b e3ab2791 10c97392 21b4912c c0f4fe25 9edc03c2 fbaace8e f0b7bd84 582fcfbb 778077f2 e767b630 d4310761 90a0a446 21ec97be 35b9b6ad 7f052218 6e38b7e0 ebae4f95 e5e90f87 15a0907f cd9c9d33 5d4d480d db18159d 0c0bd194 c108b99e 8ac00030 10c39411 2bac975a 2bfebccb 7d778990 3a9dac22 9a7bc59e 2ea1e2d6 7ba5a3d9 166fcf06 8e54932a 20e57aa1
-    requests_code_digest: 1f98ff5d46d2
+    code_digest: abe1dd4fffb2
+    stock_digests: 420d5c52 5dc2c98a 050ccbd7 e6bbccc3 1550fda4 a56a9d0e c17ccd69 52b5ea94 996b5c9b 1e9952cc 51b1f046 2d67dc0f 26c12920 2f806576 76275fd5 9e177e24 e4be9f87 3b566f3e 1a3a4261 2d352390 e8284753 450d8c72 3786951f c7ad0dcf 2d91f5ed de20b185 cf4c0c96 9cf717a2 6a93f1db 62676d80 56b00814 522ce9cb 1565c404 9a6f899f b93c14ed e3903295 e77fd8f9 904cd2ed b68aed4b b14e10fb df3029e9 24612e40 fa56b091 81a27f0b 521e9bba d49132d2 c1507153 08ae9420 fd923c57 5a954d87 14af7ac7 bb567bd9 4bb8bc3e 193521de 0dda50dc
+    requests_code_digest: abe1dd4fffb2
   ascend-0.17.0rc1:
     install:
       release: 0.17.1
@@ -2989,13 +3028,16 @@ vendors:
       release: 0.23.0
       device: npu
       with: [pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]
-    measured_at: 4f2b55c
-    code_digest: 017da1b0db96
+    measured_at: d385f7d
+    code_digest: abe1dd4fffb2
     capabilities:
       attention-bias: {result: native}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
       config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)'}
       deepseek-float16: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
+      dflash: {result: not run, reason: 'Their own drafter needs Triton, and these versions are tested without it.'}
+      dflash2: {result: patched, stock: 'Model architectures [''DFlash2DraftModel''] are not supported for now'}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig'}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now'}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
@@ -3044,11 +3086,21 @@ vendors:
       own-embedding-and-head: {result: native}
       own-kv-heads: {result: patched, stock: 'wrong drafts, silently'}
       pipeline-deepseek: {result: refused, reason: This vllm-ascend cannot run EAGLE with pipeline stages. Use one stage.}
-      short-rotary-table: {result: patched, stock: 'IndexError: index 32 is out of bounds for dimension 0 with size 32'}
+      short-rotary-table: {result: patched, stock: 'IndexError: index 1 is out of bounds for dimension 0 with size 1'}
       sliding-window-target: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested'}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
       two-layer-head: {result: patched, stock: 'wrong drafts, silently'}
-    stock_digests: 2ac4fb0b 9915d1c9 9e9f4722 a71dcef0 1451e254 377cd6ec 8f631847 5699039b 6789b9c2 1deee8fa e9dab682 2c39d090 2e429a45 577858ec f6a42597 8d755a06 74ff8455 2831cf79 364e75ee 77394d07 06a03a4c 67c552c3 a8594d25 32ca2dcd af525780 a7f0146f dccab128 8e852196 b2832145 072846b4 dd0cf660 ddf936da efba1b70 a776b01d d2f50d1e 3bc4d399 4d982716 2d737530 e1985eac 519bd105 74c92506 bb33b01f e0862526 0d6a11a0 eac32b13 c18e07e0 e14d25ed 74e0bf8c 15c0251c 15faebff a66277c8 9d747503 def2a299 6c8f2b23 dfe4ba40
+    stock_digests: 92f8203c 2c492a68 0742c80c 05784a63 32a91603 d3eeb409 f820c631 9253945c 76b7caa0 a65c44a3 cc020d7c 8c853017 7d9d5b53 ead6d731 3e8dfa21 311fb619 ec3931f5 819c4add 9090868e 91e332d7 0b2d2d9e d2766561 e91ecde3 5f9c301c e363b112 cbf90748 0811f960 398f4c09 193d8afa 96d5a6c3 f8d320b5 383a1d64 9fa1f8fe d0c0f01e eb559785 216872bc 0d5127fe e4a7e52d 64578bae 765c1994 17c5db12 e164fa27 4fef1dcb 9453d2a8 c8574959 d553af1e bd0863e7 e98db6f3 2a1827f6 7a274892 e57bd001 3cb72480 0dd2c5f7 9dc0df82 906101e9 2bd8bf13 10a6c304
+    requests_measured_at: d385f7d
+    requests_code_digest: abe1dd4fffb2
+    requests:
+      v1-async:
+        works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+        stops all drafts: [prompt-at-length-limit]
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit]
   ascend-0.35.0rc1:
     install:
       release: 0.35.0
@@ -3116,12 +3168,15 @@ vendors:
     stock_digests: 69bfc8b3 efae061b a88827e2 b45d9a4e 945b0e8b 97ce247c 7571c45e 112cb3a6 75d3d371 f8a95876 05b09eb3 d0338f24 9bdb02cf 50a75a4c 4355b273 0b9b5229 3a9cb216 28ebaf06 1f53a0f1 323a8712 0aedf915 301228d4 9b10340c 2f52d0f5 1fba2b70 ac1b4a5a d8f320e8 40bc1e9a 4105bbb9 0dfff8ac 0e13bef3 668a9fdf d4d846c3 aabfa297 34e46ae6 a4891de5 7eac38aa ea43e085 f445f158 ae45e8c7 106da252 73c97922 641e40ad df486111 6e6d4535 b255a3a8 d7071ebf fd0401bb d1db5eac ca960c1a 6bddbc14 6c975c87 436bf4e8
   kunlun-0.11.1:
     install: {release: 0.11.0, device: xpu}
-    measured_at: 2461e5e
+    measured_at: d385f7d
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias'''}
       aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))'}
       config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)'}
       deepseek-float16: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      dflash: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig'}
+      dflash2: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig'}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig'}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now'}
       eagle1-qwen2-official: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
       eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
@@ -3172,5 +3227,12 @@ vendors:
       sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C'' object has no attribute ''gelu_tanh_and_mul''.'}
       three-draft-tokens: {result: patched, stock: wrong tokens}
       two-layer-head: {result: patched, stock: 'KeyError: ''layers.1.input_layernorm.weight'''}
-    code_digest: 1f98ff5d46d2
-    stock_digests: 879f6f94 890b50e5 0b3b4243 cfb111bb e7b217e8 8b667462 c25bbb3a 2d1631e0 f2023b19 c796d985 c95614b1 91663970 2ca2fa92 3e6f6189 fdefce43 0d3575bb 1db2ef0f 82208104 8f9fc70b 562fd8e0 4ad9a481 c170a89f 54824956 88967d63 3ba9a66a 53cc6ff0 b426c723 3e0f1b82 083c8d39 4b8f24f8 f1d06cce c76ec40b e15ddfdd 39b69b99 eeb9b99c b6c4e9d1 01b0acf2 b51e1bf9 45b780a5 3dff40cd 99748779 66934cac 1a287bcd b139b381 7aa6b874 cfefcca2 cac5c6e3 8b5ae833 1a21ab09
+    code_digest: abe1dd4fffb2
+    stock_digests: 8e595fbd 5d322edd e894672c b3eb0d30 15b0daba 76790b96 a198374c f26507e0 e3c473f2 5b006e00 b7dc897f de451f75 a7bb5feb 88b539c3 0b844051 023367fb 4e861e0b c7c59950 50a2de38 1992e9be f4cff386 1404fe08 c4ebafb4 01feb595 a35ea18e b204d807 2abad276 38568a49 7e342ebe ce878619 7c7f0f00 8b2ea464 d9532771 5d1efe15 1ac0350f 5b5ae3f0 e0dac86e 7992260d fcdcb9f0 65e0d2ff 181f983f 1ceda197 b36d3e08 1f330f0c fecabe5d 0bfed002 194c28d9 c427c107 a5da6b00 723cf11d b949972d 8d97f6bd
+    requests_measured_at: d385f7d
+    requests_code_digest: abe1dd4fffb2
+    requests:
+      v1-sync:
+        not run: [crowded, top-k, top-p, min-p, sampled, seed, n, logprobs, mix]
+        works without drafts: [beyond-the-drafts-limit, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, zero-logprobs]
+        works: [length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, soak, switch]
