@@ -24,7 +24,8 @@ def install():
 
 def _shrink(kernels, y, x, weights, scale):
     """vLLM's kernels branch in Python, which a graph would not repeat. This reads one buffer."""
-    is_adapted = kernels._token_lora_indices[: x.shape[0], None] == 0
+    # Not `[:n, None]`, which makes torch 2.7 compile for one number of tokens.
+    is_adapted = kernels._token_lora_indices[: x.shape[0]].unsqueeze(1) == 0
     y.copy_(scale * is_adapted * (x @ weights[0, 0].T))
 
 
