@@ -6,7 +6,7 @@ op_kernels: {cpu: tested, cuda: tested on one H100, portable: tested on a CPU}
 releases:
   0.10.0:
     install: {torch: 2.7.1, exclude_newer: '2025-08-01'}
-    measured_at: 2461e5e
+    measured_at: d385f7d
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
@@ -15,6 +15,10 @@ releases:
       deepseek-float16: {result: patched, stock: Eagle3 is only supported for Llama models, runner: v1}
       deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
       deepseek-v32-sparse-attention: {result: not applicable, reason: vLLM has the option from 0.11.0.}
+      dflash-deepseek: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash2: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
       eagle1-qwen2-home-made: {result: patched, stock: 'ValueError: Cannot find model module', runner: v1}
       eagle1-qwen2-official: {result: patched, stock: 'ValueError: Cannot find model module', runner: v1}
       eagle1-qwen2: {result: patched, stock: 'ValueError: Cannot find model module', runner: v1}
@@ -77,11 +81,17 @@ releases:
       v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: 7e3ff111 8ff1af4a 2b3a2445 b8bcb836 a129fb47 63222bab 83480f0f 2ca04d5f 468b1fb8 f600debc b1684c27 1c118d8f 8f96b582 bf2590cf eec15a02 45c41750 4b9cf2cf a299f547 9a47e21b 05d613e4 7330528b fd113f23 dbabe3b9 ad162d64 caceb072 ddbf7ae1 83705fa2 0f0666f5 c4ae76cb a893cebe 35526e77 87409867 b41bbff6 2e346814 cef6c702 783c10ed 70ea4b86 d3b6818c 6a73d1cf 6f3e784d 344afce9 42ca87a7 793fef5d d757850c cfd6ec5b bbf50768 99849a8e 715d99ad 15247f69 ecdb97b7 37a17af1 9b48cb61 20662aaf e788dd86 47f11540 d50e9703
+    code_digest: 99882c0b5e67
+    stock_digests: f1f6cd1f 315db461 47c2c23c 044ffac0 012bd766 7d997361 0a8c9728 8a68d20d 165309b5 fdef6b20 2b55a39a 02bb36d7 234e0820 bc1b3fad 5b84fea7 4a72b4fd c7d1e1e3 812fe089 032314f5 1267d168 ba4b33ed 1d9b86f0 646a3b0d 55f217c2 5b6e346a e85f4e7c d8c5dd44 aa2ea8a7 072308ab 0aae74b3 6deeab69 46b607d3 73b52da1 7f373804 1f535e20 0807375a 0f4161aa 998d3758 af3658ab 29fd9582 e3e27e27 cb02d6d2 acf7c9fd 9351fc0f f7256b64 da82c22a d1afd732 cbf897f9 7946f2c1 dc237279 6be309e0 6d2b8958 13b756d9 f22e69ca 138ca9b0 9a14153e a4373156 7efa4cf3 2c3d4240 68b6ac1f
+    requests_measured_at: d385f7d
+    requests_code_digest: 99882c0b5e67
+    requests:
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, picture, soak, switch]
+        works without drafts: [min-p, seed, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, mix]
   0.10.1.1:
     install: {torch: 2.7.1, exclude_newer: '2025-08-30'}
-    measured_at: cc791be
+    measured_at: d385f7d
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
@@ -90,6 +100,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models', runner: v1}
       deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
       deepseek-v32-sparse-attention: {result: not applicable, reason: vLLM has the option from 0.11.0.}
+      dflash-deepseek: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash2: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v1}
       eagle1-qwen2-official: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
       eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
@@ -157,12 +171,12 @@ releases:
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, mix, picture]
         works without drafts: [min-p, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs]
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: 3b212b6c fd2764c3 95ac8020 3aa14fba 2d493636 0cb1d337 943bb057 a52befc7 19480f38 918ebdfe 8a9aa2b2 bdbd361f 2c8b228b 77bcdb58 b62d2486 cddcb49e 12de219b d6bdb223 6f68a051 5450fecc cdd4aa18 10697068 81d2e5f9 ab26f15c 823b7b1e bbc619b9 11afc3aa f9023d78 d5724b29 bd2ca25e 53bc07a4 78e6f57b 9b354228 52be7115 ec8a9954 3738817b 27204a87 adce46bf d691de30 9bae5088 4db40fa6 30828d30 0815b599 716e49bb 282b4d9c 44d98816 cfba71f7 4da9c051 24f46ad7 b8937554 c373b651 d97accd5 17848145 fd23b8ce 3ee13bef f7d5551e 9b995498 e029117d 90b1427a 41375780 97997cc8 2e347817 75202c8d
+    code_digest: 99882c0b5e67
+    stock_digests: 8210742d 56a3e980 561a4839 8de68c6f 8b3dc721 9e9a0cff e35ab423 ab9c87b8 977684fa 469238e9 820a9d2b 85ccdcd7 edac8015 88fe7bc5 8ca4311a 83c6030c 6b6da410 19988d06 38e1454f ec765f3a 6b5bd888 4b6b4636 bc68a657 e60b3062 65af28ae 3d3a8596 4b8f0ec3 ac6c3a8e 7d6df58e ad86dab4 eb0d4612 03d863aa c14df9f7 ff853d40 a593bdad a50bed80 f4b59247 97b9ec03 efa267a6 6e7a0c88 09ca8ea2 289da74e 5d4dc0ec d55c2fb4 dc36aa7a 89b3c07c 888d6fa5 99c768f8 fa5b117b 59912837 33c9f05d 81c66f2a 1f9764c4 f91b675c 590f04d5 7caf73ea cf37d4f0 af361490 6bf7fb38 b4c9de24 e0d29b53 9438a685 11b83eb3 123938ea 549cda4c f99b3b83 0a7c9705
     requests_code_digest: 9e5cc2fdb6b6
   0.10.2:
     install: {torch: 2.8.0, exclude_newer: '2025-09-23'}
-    measured_at: 2461e5e
+    measured_at: d385f7d
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
@@ -171,6 +185,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models', runner: v1}
       deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
       deepseek-v32-sparse-attention: {result: not applicable, reason: vLLM has the option from 0.11.0.}
+      dflash-deepseek: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash2: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v1}
       eagle1-qwen2-official: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
       eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
@@ -233,8 +251,14 @@ releases:
       v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: f0cb0c85 f3937ccb 0a0a5237 94c9f7e9 1f927365 cdc6d431 ee9462da eaa56624 d01d95cb 1e2af515 f6c8f089 291e4d5a f8a1095a 22e858d4 1f4bd82b 82b1f81f e46f1163 dabd126c 64b92352 6fa7dfe9 da39b3e3 e80408b0 b1390dcc a5073b18 8c247d4a 269552b1 04b92436 e06bf1fa ab0bbe97 8525cdb6 419aa1ff ce0f65d5 a4d910fb 7c3daced 12fc8509 432bdec3 adf8cb3f 1688a674 37fa29f7 a9767935 2a52ee6f 20a9c60a 5cb2505e f068d2d7 edc93a23 696d42b4 8a46bbd7 4d8eb785 8f98994b 30fa0e13 9d00c562 148c8484 a3aa1540 793fe176 80b4a5c3 9bb6dabe 91f8413d 242db88b f68ae7d6 26ab055b 9d91faa3 52add482 f70da3c3
+    code_digest: 99882c0b5e67
+    stock_digests: 66694db1 f225ec11 260b8de6 976817fc 0e1762a6 f5c820a2 6228f2ae cf26604c ef8cf857 68734a7b f9fbc6c3 3738089c 0d77f3da 9216274c fc08696d 6125034b 852eb380 3a054bc7 2470b47c 34fa73cc 6e90ebcd bc40b130 4a3d639b 6567175f 0090ae02 b613711a cfbe0d15 ef051372 8d06ec04 139554df e8fa7bec 66125074 b17d4154 8907c6c7 6e1b16c7 dbcfee34 ab7ae079 ef06482d 10a29b74 c2665a13 415dc94d 728d33b3 cd6be972 2cd3fd92 621e12b5 33eed7d8 a2bc8a18 6ff6b71f 84bc6bb4 04283694 1b055ebb b888d755 ba9d7671 bd7b61a5 701c1f72 da394234 086e9fe8 bd259d1a 4cbe7115 9dfcc3ad 7e8b25ff 1beaf13b 620558af 2dd4011a f8592e5c 7b15ec92 8f23afaa
+    requests_measured_at: d385f7d
+    requests_code_digest: 99882c0b5e67
+    requests:
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, picture, soak, switch]
+        works without drafts: [min-p, seed, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, mix]
   0.11.0:
     install: {torch: 2.8.0, exclude_newer: '2025-10-20'}
     measured_at: d385f7d
@@ -591,7 +615,7 @@ releases:
         works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, logit-bias, allowed-tokens, prompt-logprobs, truncated-prompt, text-options, uncached-prompt]
         stops all drafts: [repetition-penalty, frequency-penalty, presence-penalty, bad-words, logprobs, zero-logprobs, flat-logprobs, structured-output, mix]
         works without drafts: [min-tokens]
-    architectures_measured_at: 2461e5e
+    architectures_measured_at: d385f7d
     architectures:
       ApertusForCausalLM: {result: right}
       ArceeForCausalLM: {result: right}
@@ -632,7 +656,7 @@ releases:
       Lfm2ForCausalLM: {result: refused, reason: 'NotImplementedError: Mamba with speculative decoding is not supported yet'}
       Llama4ForCausalLM: {result: right}
       LlamaForCausalLM: {result: right}
-      LongcatFlashForCausalLM: {result: not run, reason: 'Without a draft: ValueError: Following weights were not initialized from checkpoint: {''model.layers.5.self_attn.0.q_b_proj.weight'', ''model.layers.6.input_lay'}
+      LongcatFlashForCausalLM: {result: not run, reason: 'Without a draft: ValueError: Following weights were not initialized from checkpoint: {''model.layers.7.self_attn.0.kv_a_layernorm.weight'', ''model.layers.5.inp'}
       Mamba2ForCausalLM: {result: refused, reason: 'NotImplementedError: Mamba with speculative decoding is not supported yet'}
       MambaForCausalLM: {result: not run, reason: 'Without a draft: AttributeError: ''_OpNamespace'' ''_C'' object has no attribute ''selective_scan_fwd'''}
       MiniMaxForCausalLM: {result: not run, reason: 'Without a draft: KeyError: ''model.layers.1.self_attn.diagonal_decay'''}
@@ -660,11 +684,11 @@ releases:
       Zamba2ForCausalLM: {result: not run, reason: 'Without a draft: RuntimeError: start (0) + length (256) exceeds dimension size (128)'}
     code_digest: 99882c0b5e67
     stock_digests: e327e67f c63565bc 4e2e14ec 6c8067e4 583592fd 096fa89e f13039e1 b9c64b9b 2ed92dee 42910a38 c849f9ce 13188681 01f8e450 ac932a3e 1e03c07e e329e613 560669f1 00a631c8 fccc5b8d e8fd21f8 1e3b3f2f f5e3149e a5640544 60b81afe 776a5073 8ae8231c 65ea397c 920cdf74 74f9a6fc 546c3415 d7e742db fcf6707e 98f81182 895e6e5e e77f3074 26959c36 c1242ec2 74c8d0b5 b9ec6554 0737a1d7 22cb7aa0 36416349 77b45d2b 98c41991 67e57d17 99c34795 9e5a0fa7 419f4eb9 677da641 3133bcb9 46cf48af 6bb6f33f c5d48f3f eb6c8177 487edaaa 88244249 396b2583 d9e0f855 5cbd5a77 477255d7 19e06ec8 7f4a5a10 dd6cf070 e83664d3 cbf3461e 34b6d1c5 d87b083e 0dec3a21 ed282d54 dde3c431 11b70723
-    architectures_code_digest: 9e5cc2fdb6b6
+    architectures_code_digest: 99882c0b5e67
     requests_code_digest: 99882c0b5e67
   0.14.1:
     install: {torch: 2.9.1, exclude_newer: '2026-01-31'}
-    measured_at: 4d2e123
+    measured_at: d385f7d
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -673,6 +697,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
       deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash2: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v1}
       eagle1-qwen2-official: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
       eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
@@ -735,11 +763,24 @@ releases:
       v2-runner-deepseek: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.14.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER. On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.14.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.14.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: 71c10ab7 10d2c413 f6602df3 462c3bf8 cbc56fbe e90e1216 2baa2168 5d4613a6 18c4854f 2d85a47f 502ccebf 997ecdb9 ec4f3cdb 5d44d8f2 ee6dc23f 9e1d8cc2 af1eccfd b9d8c8f3 99e322fe c225d14d 1adbad9d ec177066 c4952b39 197c3d79 a3bf4c8c 86213c47 77989d10 08a887af c68cc5c7 1fc01cf8 5fd28827 90f83a70 6b187a09 b3116a35 cb6a9cc5 c19ef9bc 6fccbd20 cedb826d 7eae9ed7 478efca0 4058f69f 7288359a 221cc818 5835baba c7164e4b 53568f6a 631290c4 50d5a587 6ac3ffb2 b243b484 c7a3f08e 8d86f5cd 560fef1d 6957960e 24aa56c4 87e0e977 1d540302 86dc5a19 2eb93090 a631a4b2 820a0cf9 96881a58 a0f7e72f fbfab8d4 3771b786 98fc4d65 8f33a5d0
+    code_digest: 99882c0b5e67
+    stock_digests: bcf4140a 531f4bf0 3803e61b 9be5e000 cae42b34 b1405579 0ce37da8 50ec746f f6feafea b701f081 321bf696 0043df94 e803876f 0833ea5d 100ce2c1 65eab598 9fb39d6e a8b5ab71 3fdb7bda 9b153650 5d7c3186 04cbd48d b35b7f83 2b9724ab f31dcbb5 3c6e1b69 d4feb12f 5af57349 636be642 bb90a2b6 cbc95bb4 26baf00f c92f246c 54872830 1a1c371b f36a2531 a0dc5525 9e9ba066 278e4237 bbce5335 09da29e8 2c117b47 11778622 867bb16d 7cea891b 8cda84cc 7620acf0 2a229f19 b5c4a3aa 0b4f3093 f828894e 6cc57a22 6b559e70 5e21cad5 4bf5a7e3 ee183fd7 1c93a4eb fcc8bfbf dd50f857 7af9bd88 a538b986 af201a7c 581a1b7d 74d36eb5 bdd47dec ca191127 7899c2b4 3c519f84 1d27d778 e344664a 6a3127db
+    requests_measured_at: d385f7d
+    requests_code_digest: 99882c0b5e67
+    requests:
+      v1-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, truncated-prompt, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit]
+      v2-async:
+        works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, logit-bias, allowed-tokens, prompt-logprobs, truncated-prompt, text-options, uncached-prompt]
+        stops all drafts: [repetition-penalty, frequency-penalty, presence-penalty, bad-words, logprobs, zero-logprobs, flat-logprobs, structured-output, mix]
+        works without drafts: [min-tokens]
   0.15.1:
     install: {torch: 2.9.1, exclude_newer: '2026-02-12'}
-    measured_at: 2d32ac6
+    measured_at: d385f7d
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -748,6 +789,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models', runner: v1}
       deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash2: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v1}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
@@ -810,11 +855,23 @@ releases:
       v2-runner-deepseek: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.15.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER. On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.15.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.15.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: d1ab007b 03d3ecb6 99865acc 7e68b3ad 27d16910 57773286 a8d8c2f0 ba100a4c 5ed32a0e 43d381b9 4b6a7d60 25749c25 ac730309 ddba62c6 56df668b b2175dad 5718b023 5b78d059 7597f491 56eab24a d560935f c14c9de2 0cbd7216 3c935109 1ba4595b cb458882 93de3fa2 522a6b01 646a8cef e8166adf 86599868 5ec70c92 f9da9cbd 737e9fac ffdf6380 1ca91418 419a72c6 c120a787 2d6aa483 b8e4894a 237ad63c 3f455c13 1dc46797 d7c13edc 44eb7d79 2e63a910 563ce992 281fc2db 3282c0aa a3f47a87 a993bf73 9410ce83 00fdfc8c c44d093e 62d7be47 1b8901c2 96401745 bc1c65ac 39527bb3 b10c973c 1a9f96c9 a40fe973 593ab2f0 3ce53af7 3dcb99e2 c53fb605 3f700e80
+    code_digest: 99882c0b5e67
+    stock_digests: 0d6d94cf 58a6ffaa ce4d375d ecb6a718 5d7c32c6 767b78bb 2f86ad9f e9357924 29f83f7a de06c33d 787e1d28 7e1a7fe1 3940de84 c95dc95c 9a4933a5 17bf97f3 dd495e75 e8fd903b 479a81e7 140d6115 9d35f735 5d3d1f2b 62a5da1f 935e88e1 74e202b2 6b3c7052 48a6709e 4faf986a b8e1b241 4e302900 f06e6570 7699e6f5 38eef884 319b78dd c785dc6b ba118aa2 06d44a97 63d76ece 5106480d 1dd350ad 21efef9a 3baa3428 23d7ac4c 9723d6d2 06643ce2 3b4dac84 bf4aa54a 2d12dfd1 a3eb98fd 9906c2e5 abd8f423 6effa16b 85805e4e cdc92bdb 7705d59f 8ce01f26 affb3ff7 408d329f 0f76aa30 d92e9b15 0974daca 9b0c16cc 78325d4f 8b63a3a6 2c99aa82 a890309c 4ebfabc8 6368c3ff 9c763fcd 60930e48 d19344e8
+    requests_measured_at: d385f7d
+    requests_code_digest: 99882c0b5e67
+    requests:
+      v1-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, truncated-prompt, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit]
+      v2-async:
+        works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, min-tokens, logit-bias, allowed-tokens, prompt-logprobs, truncated-prompt, text-options, uncached-prompt]
+        stops all drafts: [repetition-penalty, frequency-penalty, presence-penalty, bad-words, logprobs, zero-logprobs, flat-logprobs, structured-output, mix]
   0.16.0:
     install: {torch: 2.9.1, exclude_newer: '2026-03-05'}
-    measured_at: 2461e5e
+    measured_at: d385f7d
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -823,6 +880,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe''] models', runner: v1}
       deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash2: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v1}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
@@ -885,8 +946,21 @@ releases:
       v2-runner-deepseek: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.16.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER. On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.16.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.16.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: 17c717dd 6320f5c2 db133c80 131ee315 4133bf04 15a7fa3b 3383a6a8 02477cc5 98f208b8 7b9d5fd8 f1c9b26a 217c0352 a4c29931 08e79a2e 0efa5e9b 40f4f10f 54722a4f 082cfd6f ddf23e2b 825b8133 a426f34d cc547601 d58dfb36 4f3d376c f55b765b b1c66c6b d7f5347d 5e022a43 44470522 bbe7e218 45760e73 74a1854e e6d4d0e4 0fc5a6b6 d1f96860 8402f895 162bbc1b d8afed57 ff32da16 8d9b5783 45671837 2e0083d2 a6c7d132 35345111 bc699ea9 72ba5720 f87749d7 3009b41c 707bdf21 58f30669 6f8e1361 15baad2c 659fabb1 1a78d8d4 61d164fc 403ecee1 806cf675 3c5dc445 44937998 ba6910fc 16a640ac 74c7c624 fa7957e1 2cc50f6f 11b4cb26 83008216 383d18a8
+    code_digest: 99882c0b5e67
+    stock_digests: 4345a8cc db2c4719 640cf757 cbc3ddf1 b8fbbf66 01dd5466 fd4ba182 3146f26a 6b2cf777 87acc96a 164e36d0 c582b6c0 3d227ffa c9527240 894a528a ffc4814f df23ddd9 a3919bd6 3a89cf15 e949203b 2b64bc1d 6e85b29c 3b5c55fd 2091a8b5 bced1aba 95b77889 abdba953 0b79fe74 811d4d69 533b57cd 07391eb0 b4792583 708e9d03 72e1aaa6 accf6a6d 6d000edf d84ecdb1 4003a8e1 704437c6 e8403337 2b111e47 3e194953 a24005d9 9946e9e3 57b7f729 8ddadd56 740580f2 a243a74c e3a632d3 838ac500 36ae5571 c5efbcf8 28537e34 c8ef4a18 19e5ceb2 dd5c1549 c1b6491a 97b6e719 743e94f9 11050610 4999d25b 61f9df10 633023a2 0c9358a8 132948e5 ca59ce67 f51a5fc9 99ec6f1c 7bc5e073 ffb24ac3 9814145d
+    requests_measured_at: d385f7d
+    requests_code_digest: 99882c0b5e67
+    requests:
+      v1-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, truncated-prompt, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit]
+      v2-async:
+        works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, truncated-prompt, text-options, uncached-prompt, mix]
+      v2-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, truncated-prompt, text-options, uncached-prompt, mix]
   0.17.1:
     install: {torch: 2.10.0, exclude_newer: '2026-03-18'}
     measured_at: 2461e5e
@@ -2578,29 +2652,91 @@ cpu_builds:
       release: 0.10.0
       kernels: real
       with: [intel-extension-for-pytorch==2.7.0]
+    measured_at: d385f7d
+    code_digest: abe1dd4fffb2
+    capabilities:
+      compiled: {result: patched, stock: Eagle3 is only supported for Llama models}
+      eagle1-three-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle3-deepseek-v3: {result: not applicable, reason: 'It fails even without a head: NotImplementedError: MLA is not supported on CPU.'}
+      eagle3-phi3: {result: patched, stock: Eagle3 is only supported for Llama models}
+      eagle3-qwen2-moe: {result: patched, stock: Eagle3 is only supported for Llama models}
+      eagle3-qwen2: {result: patched, stock: Eagle3 is only supported for Llama models}
+      layout-specforge: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      two-ranks: {result: patched, stock: Eagle3 is only supported for Llama models}
+    stock_digests: 93c9fd47 670dec53 3c8ca97f 04387045 2f24427b 4e6c4a19 26d005b5 d3ea13d0 cddb2029
+    requests_measured_at: d385f7d
+    requests_code_digest: abe1dd4fffb2
+    requests:
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, mix, soak, switch]
+        works without drafts: [min-p, seed, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs]
+        not applicable: [picture]
   cpu-0.10.1.1:
     install:
       release: 0.10.1.1
       kernels: real
       with: [intel-extension-for-pytorch==2.7.0]
+    measured_at: d385f7d
+    code_digest: abe1dd4fffb2
+    capabilities:
+      compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle1-three-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle3-deepseek-v3: {result: not applicable, reason: 'It fails even without a head: NotImplementedError: MLA is not supported on CPU.'}
+      eagle3-phi3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models'}
+      eagle3-qwen2-moe: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle3-qwen2: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      layout-specforge: {result: patched, stock: 'Model architectures [''LlamaForCausalLMEagle3''] are not supported for now'}
+      own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+    stock_digests: 0a96949a 060e8335 c5c0d52a 9f2cc6f0 cf93d34b 5d04a4ec c8b00b18 c6373b17 54d0b2fb
+    requests_measured_at: d385f7d
+    requests_code_digest: abe1dd4fffb2
+    requests:
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, mix, soak, switch]
+        works without drafts: [min-p, seed, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs]
+        not applicable: [picture]
   cpu-0.10.2:
     install:
       release: 0.10.2
       kernels: real
       with: [intel-extension-for-pytorch==2.8.0]
+    measured_at: d385f7d
+    code_digest: abe1dd4fffb2
+    capabilities:
+      compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle1-three-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle3-deepseek-v3: {result: not applicable, reason: 'It fails even without a head: NotImplementedError: MLA is not supported on CPU.'}
+      eagle3-phi3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen''] models'}
+      eagle3-qwen2-moe: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle3-qwen2: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      layout-specforge: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+    stock_digests: 07e7ee70 66128619 11771e32 8a9f0c93 f1ea177c c4e56f12 2e97f15c bfa48def 66a7d161
+    requests_measured_at: d385f7d
+    requests_code_digest: abe1dd4fffb2
+    requests:
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, mix, picture, soak, switch]
+        works without drafts: [min-p, seed, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs]
   cpu-0.11.0:
     install:
       release: 0.11.0
       kernels: real
       with: [intel-extension-for-pytorch==2.8.0]
-    requests_measured_at: 5d754e0
-    requests_code_digest: 579999952ef4
+    requests_measured_at: d385f7d
+    requests_code_digest: abe1dd4fffb2
     requests:
       v1-sync:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, mix, picture]
-        works without drafts: [beyond-the-drafts-limit, min-p, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs]
-    measured_at: 6c90526
-    code_digest: d336c5f4fdd0
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit, min-p, seed, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs]
+    measured_at: d385f7d
+    code_digest: abe1dd4fffb2
     capabilities:
       compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       eagle1-three-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
@@ -2612,11 +2748,54 @@ cpu_builds:
       own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
-    stock_digests: 8f258c04 1cc69a04 cb96cf97 5dd48b5a ec38b4d6 5323b47c b3d9fc22 59cfac3c b45d8783
+    stock_digests: 08918973 cc89e324 54c1638c 0c046b37 bedf9183 1c5bdf75 2665e18f 713bdb8a 2c937a44
   cpu-0.11.2:
     install: {release: 0.11.2, kernels: real}
+    measured_at: d385f7d
+    code_digest: abe1dd4fffb2
+    capabilities:
+      compiled: {result: not applicable, reason: 'It fails even without a head: InductorError: AssertionError: type(self)=<class ''torch._inductor.scheduler.Scheduler''>.'}
+      eagle1-three-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle3-deepseek-v3: {result: not applicable, reason: 'It fails even without a head: NotImplementedError: MLA is not supported on CPU.'}
+      eagle3-phi3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-qwen2-moe: {result: not applicable, reason: 'It fails even without a head: ModuleNotFoundError: No module named ''intel_extension_for_pytorch''.'}
+      eagle3-qwen2: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      layout-specforge: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+    stock_digests: b32c50f1 e66867da 9f012173 16bb3914 06eec280 d2466aaa 66f3e92d
+    requests_measured_at: d385f7d
+    requests_code_digest: abe1dd4fffb2
+    requests:
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+        stops all drafts: [logprobs, zero-logprobs, mix]
+        not applicable: [structured-output]
   cpu-0.12.0:
     install: {release: 0.12.0, kernels: real}
+    measured_at: d385f7d
+    code_digest: abe1dd4fffb2
+    capabilities:
+      compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle1-three-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle3-deepseek-v3: {result: not applicable, reason: 'It fails even without a head: NotImplementedError: MLA is not supported on CPU.'}
+      eagle3-phi3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-qwen2-moe: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle3-qwen2: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      layout-specforge: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+    stock_digests: 84213b41 05d30082 7a3e0d9d 1e988624 69f32572 11439845 a7e9d2c1 7ad8ce7d 41fea211
+    requests_measured_at: d385f7d
+    requests_code_digest: abe1dd4fffb2
+    requests:
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+        not applicable: [structured-output]
   cpu-0.13.0:
     install: {release: 0.13.0, kernels: real}
     requests_measured_at: d385f7d
@@ -2642,8 +2821,50 @@ cpu_builds:
     stock_digests: bfe10678 3958a77b c4eccc1e c7ede859 bb02e1eb faf0cc6b 98e157c4 d2b7fe71 12f48737
   cpu-0.14.1:
     install: {release: 0.14.1, kernels: real}
+    measured_at: d385f7d
+    code_digest: abe1dd4fffb2
+    capabilities:
+      compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle1-three-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle3-deepseek-v3: {result: not applicable, reason: 'It fails even without a head: NotImplementedError: MLA is not supported on CPU.'}
+      eagle3-phi3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-qwen2-moe: {result: not applicable, reason: 'It fails even without a head: AssertionError: Current vLLM config is not set.'}
+      eagle3-qwen2: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      layout-specforge: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+    stock_digests: 179ead8d 7591da7c b538470c 4ae15809 ee7f7a93 44d912d2 5e762eff 66e5dc66
+    requests_measured_at: d385f7d
+    requests_code_digest: abe1dd4fffb2
+    requests:
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+        not applicable: [structured-output]
   cpu-0.15.1:
     install: {release: 0.15.1, kernels: stand-in}
+    measured_at: d385f7d
+    code_digest: abe1dd4fffb2
+    capabilities:
+      compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle1-three-tokens: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle3-deepseek-v3: {result: not applicable, reason: 'It fails even without a head: NotImplementedError: MLA is not supported on CPU.'}
+      eagle3-phi3: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      eagle3-qwen2-moe: {result: not run, reason: The stand-in has no kernels for experts.}
+      eagle3-qwen2: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      layout-specforge: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+    stock_digests: 959aa344 ca3310d1 ac4d8317 adb6b998 b48efe56 fdb7593e 62a6b954 f1665292
+    requests_measured_at: d385f7d
+    requests_code_digest: abe1dd4fffb2
+    requests:
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+        not applicable: [structured-output]
   cpu-0.16.0:
     install: {release: 0.16.0, kernels: real}
     measured_at: 6c90526
@@ -2675,12 +2896,15 @@ cpu_builds:
 vendors:
   ascend-0.11.0:
     install: {release: 0.11.0, device: npu}
-    measured_at: 2461e5e
+    measured_at: d385f7d
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias'''}
       aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))'}
       config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)'}
       deepseek-float16: {result: patched, stock: 'Eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss''] models'}
+      dflash: {result: refused, reason: This vllm-ascend's proposer cannot run a block head. Use 0.13.0rc2 or later.}
+      dflash2: {result: refused, reason: This vllm-ascend's proposer cannot run a block head. Use 0.13.0rc2 or later.}
+      dspark: {result: refused, reason: This vllm-ascend's proposer cannot run a block head. Use 0.13.0rc2 or later.}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now'}
       eagle1-qwen2-official: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
       eagle1-qwen2: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
@@ -2733,8 +2957,14 @@ vendors:
       sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
       three-draft-tokens: {result: native}
       two-layer-head: {result: refused, reason: This vllm-ascend takes only heads of one layer. Use another head.}
-    code_digest: 1f98ff5d46d2
-    stock_digests: 1f129778 3d531f0e 125d37e0 d381dec8 50a675db 4d09831f 8c0d5243 64ab2c94 990011ca f74515c3 2814c675 cc045359 a376fb3a 1bd02d82 e8aa4075 18b6ff20 bf5fc9bc 1739dc47 abca94f6 840416f5 49f3836e 891eea64 0fd226e9 6de21116 1097c8a5 171c09ee 1d0c38b0 4470ace4 b8805c1b 5e66f2eb 0d8d48ef acb23845 c14eedaa d214b95c 0601ea8d 0cea6aa7 09904ed9 026df507 2e809df5 852d7cba 727ef5ed 92edd8c6 7f59528a 83c5f1f0 abcdbcf3 339fcfc9 85922cd5 ef20c9ef 2c52cc29 e15ef976 ab8be8bb 2d16269e
+    code_digest: abe1dd4fffb2
+    stock_digests: 49d65563 34550972 3b572ea7 9f369b62 c3e0c833 f127de78 7583d34e d69bfde9 bb18b59f f8f5d17d 9f1f4437 3488da03 f1974244 b546bf4b 902fb4f1 b0da7efc e39e40b8 cf6328ad 466b7492 0fc0a2d0 4361490b 937d1a00 78e6c8ff bacac262 64d50a8f a0d80c33 18fdf284 289ca6f3 0557217b 9921e726 baab31e5 d73a559d 266030dd d4e4821d 4110b36c 4f0a72cd c43cc325 778c1cdd 94b89857 b1a357d9 6454aa34 b3c1ec63 5fbff3ce 9444b219 17598e5e 6c6bc9a0 e749fc03 bcbb3fb7 9461e073 0341f20f 73805e9a ab969892 8cd7af2c 098cba88 27983e18
+    requests_measured_at: d385f7d
+    requests_code_digest: abe1dd4fffb2
+    requests:
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit, min-p, seed, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, mix]
   ascend-0.13.0rc1:
     install:
       release: 0.13.0
