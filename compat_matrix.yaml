@@ -963,7 +963,7 @@ releases:
         works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, truncated-prompt, text-options, uncached-prompt, mix]
   0.17.1:
     install: {torch: 2.10.0, exclude_newer: '2026-03-18'}
-    measured_at: 2461e5e
+    measured_at: d385f7d
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -972,6 +972,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models', runner: v1}
       deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash2: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v1}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
@@ -1046,12 +1050,12 @@ releases:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
       v2-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: edf1c4b2 672d984a a4c2214c 95b0b248 8f57b9b0 5c4f1e40 b96b8d4a bc05e6f5 4a9349fb 4b44d94e 4c028198 a8dbfc92 0131c619 38657994 efc98289 caa7e305 70b7e02f 73d59860 f79a74cf 2f4e5cb0 2f088566 ad7c3e78 1bf8c59c 604832d1 2f0ad19f ee7e265b 0264a767 12cc39dd a8b97ac2 e6349616 fd432728 522f64e4 64a5eeef 572dd94c 39f597bb e94b8e74 0d5f776f fea12212 dc277e35 8c6a6c72 3bfddb0a b3afe416 64e7c7a0 66e9fc9f 9ac45553 4a188bf6 b3095f17 a20b90b0 20969194 f5de4939 57cd400e b921f535 d6eccd53 96f73f35 79b65271 bd793986 047f0c93 3c05fd78 76870e9b 53c5658f 0bb48bdb 2206c67e 98217750 d32ffead e5b88591 d3af5715 9ce3b394
+    code_digest: 99882c0b5e67
+    stock_digests: 337e0090 663837d4 83ffd357 d60c51aa da6ab2ed 08c94264 b1219ed0 bd870d02 aea6d5e3 14b36e4f da27526f 31258b69 ba0679f8 ef7f15ee 2c4b1eab c39d0e76 5c97f486 f19b9efd c7392df8 cc2000a0 ad8329b0 ca9aadfb 1fc2b7d3 8c527131 4699579a 8f5f26a8 315566c0 b92810ed 0a9515fa 71881ce8 5eb47475 adf03f8f d0882291 a4ede552 fbdd0f1e 6a4c0429 58e85f1b 27c27b7d fa2f4ce9 31062e5b abb72e39 9d2b299a d9b08d83 9db6cd35 f8a6fbd1 7c990a11 c4081767 6b5fbe47 bd349cd2 a40228f3 7b190ef5 4679daaa 681101d8 9970569e 0ecab36a f02d97d5 11336da8 6d14d6eb 519c58c4 6374b0d8 66f00b7a 5826ec17 fb46e412 03e48467 9832192c 46ecabad 26e5b987 b980ab1a a596c35e ce07bb30 68654770
     requests_code_digest: 9e5cc2fdb6b6
   0.18.1:
     install: {torch: 2.10.0, exclude_newer: '2026-04-07'}
-    measured_at: 2461e5e
+    measured_at: d385f7d
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -1060,6 +1064,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash2: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v1}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
@@ -1122,8 +1130,21 @@ releases:
       v2-runner-deepseek: {result: refused, reason: 'On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.18.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: b2b7a33c dfb612ce 7720bf91 bd9456f7 20879c74 0c758fd7 5f05f2c9 fe16812a be368912 6ec999b1 ccb2b57d e1837071 d4e83d5c 11853c8b 65269b2c 6d2d2abc 92ab5872 5d78b968 618fd7bb f9b06316 7777084e 69729f0c cf1fab6c 47ae9dda b9614f59 89d58f5b 4cc62e51 8a82f2cf ad2873a2 9aa46f6f 220b13fd 7e1fcc00 b8162dcc ed720b90 bc331ee1 88241fb8 b76673ee c448288d cbe4d8fe 2538f631 a15e097a 2e6e4d72 239c01da 7faa3335 130e2cbe 62a76624 049600c6 80e2d3e9 f6fb666d c5df8576 bac72d40 94d35833 508d4ee4 4844368f 0cd1dc61 6985606f b55af3ba f37c922d af5143d3 40e1e1f8 dea126ee 76fe6f65 afbff223 e788e62c a6cbdc5f 0edadf2d ae26bb76
+    code_digest: 99882c0b5e67
+    stock_digests: f7cbdb29 daba5bfe 4ee30e2f d8136753 7f811f62 961e489f 281b64c1 0acd5965 4455c91a 9ff846ce fad6166f 7ba57f76 f54f9908 c89b89cb 36346439 51ad1198 a66a1805 022de86c 52396c55 e470599c dbdeb267 2063cf3b fd05618d e6ab6cc8 dc60ae9e 34bd4d6a ce836a16 b7fc8a6d e71e3fca c64ee7f7 e88bff2b 355199c8 abae3687 2edaf22e 7cc5f872 68a15704 e1022306 ab167cc7 ef5e7855 a0392c99 2dcc31bd 71c2888d 5a39612c 102bc574 bbf7bcd2 e130c0eb f902f9e9 056dce0e 574f1f34 18822cf7 aff88903 48ed94b9 fb4103b3 2702b20f 672234cd 38ad8c56 0c9d7ef6 3d79d4a6 d24534c4 312463b2 4d571f2a a14f1d81 9614bcf1 063d892d ef1fc02b 2720abed 57082044 c1e3869f 471b7bbe a8d7fe5c 096c0cdb
+    requests_measured_at: d385f7d
+    requests_code_digest: 99882c0b5e67
+    requests:
+      v1-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit]
+      v2-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
+      v2-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
   0.19.1:
     install: {torch: 2.10.0, exclude_newer: '2026-04-25'}
     measured_at: 4d2e123
@@ -2867,8 +2888,8 @@ cpu_builds:
         not applicable: [structured-output]
   cpu-0.16.0:
     install: {release: 0.16.0, kernels: real}
-    measured_at: 6c90526
-    code_digest: d336c5f4fdd0
+    measured_at: d385f7d
+    code_digest: abe1dd4fffb2
     capabilities:
       compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       eagle1-three-tokens: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
@@ -2880,9 +2901,30 @@ cpu_builds:
       own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
-    stock_digests: c6c23714 47349f42 3c19d08c bd87e5ba 1939bcf3 316c40fd d652efe8 61baf38c 3a5dd2ad
+    stock_digests: 1e59d217 084c6c6d be98a41a 8947513e c1f2ee27 69765b65 2ef00db7 d7cc3502 c89b77b3
+    requests_measured_at: d385f7d
+    requests_code_digest: abe1dd4fffb2
+    requests:
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+        not applicable: [structured-output]
   cpu-0.17.1:
     install: {release: 0.17.1, kernels: stand-in}
+    measured_at: d385f7d
+    code_digest: abe1dd4fffb2
+    capabilities:
+      compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle1-three-tokens: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle3-deepseek-v3: {result: not applicable, reason: 'It fails even without a head: NotImplementedError: MLA is not supported on CPU.'}
+      eagle3-phi3: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
+      eagle3-qwen2-moe: {result: not run, reason: The stand-in has no kernels for experts.}
+      eagle3-qwen2: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      layout-specforge: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+    stock_digests: 0467a62f 9010d156 e853ab48 1e9fb6f8 4e56a97d 53688805 e53bcc66 d60aea86
   cpu-0.18.1:
     install: {release: 0.18.1, kernels: stand-in}
   cpu-0.19.1:

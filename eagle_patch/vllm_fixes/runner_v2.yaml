@@ -40,6 +40,16 @@
   open: It needs the V2 runner to be asked for, data-parallel ranks, and a head with experts. `idle-rank` acts only on the V1 runner.
 - fixed_in: 0.18.1
   since: 0.17.1
+  where: v1/worker/gpu/block_table.py
+  fault: The rows that pad a step for a graph keep an earlier step's slots, and overwrite the KV cache there.
+  patches: [padding-slots-v2]
+- fixed_in: 0.18.1
+  since: 0.17.1
+  where: v1/worker/gpu/model_states/default.py
+  fault: With graphs, an image in a padded step ends the V2 runner's engine.
+  does_not_apply: It does so without speculation too.
+- fixed_in: 0.18.1
+  since: 0.17.1
   where: v1/worker/gpu/spec_decode/eagle/speculator.py
   fault: Piecewise graphs pad the tokens of the head's later passes but not the requests, so attention may read past its metadata.
   open: >-

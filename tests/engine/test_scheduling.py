@@ -19,7 +19,7 @@ from support.draft_cases import qwen2_eagle
 from support.draft_oracle import draft_every_match
 from support.marks import needs, slow
 from support.methods import NGRAM
-from support.soak_launches import answer_alone, search
+from support.soak_launches import SHORT, answer_alone, assert_nothing_found, search
 from support.target_cases import attentive, recurrent
 
 pytestmark = slow
@@ -264,6 +264,12 @@ def test_graphs_wider_than_the_most_requests(workshop):
     outcome = launch(pair, patched=True, env=release.RUNNERS["v2"], **engine.with_graphs())
     assert_right(outcome, pair)
     assert "draft" in outcome.replayed
+
+
+@needs("0.17.0")
+def test_a_step_that_is_padded_for_a_graph(workshop):
+    """A narrower step follows a wider one, as lookup's drafts differ in length."""
+    assert assert_nothing_found(workshop, SHORT["switch-v2-async"], seed=0, rounds=4)
 
 
 @needs("0.11.1")

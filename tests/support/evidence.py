@@ -193,6 +193,7 @@ EVIDENCE = {
     ),
     "window-prefixes": by((f"{_STEPS}a_shared_prefix_with_a_window_and_a_narrow_head",)),
     "drafter-graph-sizes": by((f"{_STEPS}a_step_just_wider_than_the_largest_graph",)),
+    "padding-slots-v2": by((f"{_STEPS}a_step_that_is_padded_for_a_graph",)),
     "drafter-graph-sizes-v2": by((f"{_STEPS}graphs_wider_than_the_most_requests",)),
     "split-blocks": by((f"{_STEPS}blocks_that_the_kernel_splits",)),
     "undrafted-logprobs": by((f"{_STEPS}logprobs_up_to_a_stop_token_in_a_draft",)),

@@ -90,7 +90,9 @@ def compare(workshop, name, only=None, patched=True, is_tuned=False):
         options["env"] = options["env"] | {LENGTH: "auto", LOOKUP: "1"}
         prepare = options.get("prepare")
         options["prepare"] = partial(_with_lookup_and_changing_lengths, pair, prepare)
-    graphs = {} if is_tuned else graph_options()
+    # There, an image in a padded step ends the engine, even without a draft.
+    cannot_pad = name.startswith("pictures-v2") and release.before("0.18.0")
+    graphs = {} if is_tuned or cannot_pad else graph_options()
     got = answers(pair, possible, draft=True, patched=patched, **options | launch.options | graphs)
     assert not graphs or device.IS_REAL or all(x.error or x.had_graphs for x in got.values())
     return {

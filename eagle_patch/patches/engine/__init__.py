@@ -9,6 +9,7 @@ from . import (
     idle_rank,
     in_process,
     latent,
+    padding_slots,
     pending_copies,
     recurrent,
     recurrent_counts,
@@ -25,5 +26,5 @@ PATCHES = (
     *(*recurrent.PATCHES, *recurrent_counts.PATCHES, recurrent_prefixes.PATCH),
     window_blocks.PATCH,
     *(connector.PATCH, idle_rank.PATCH, sleep.PATCH, *pending_copies.PATCHES, capture_inputs.PATCH),
-    *(group_schedules.PATCH, batch_order.PATCH),
+    *(group_schedules.PATCH, batch_order.PATCH, padding_slots.PATCH),
 )
