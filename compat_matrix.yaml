@@ -1877,6 +1877,24 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
     code_digest: 9e5cc2fdb6b6
     stock_digests: 6de24aef f7ad31c7 dd774a4e 58931742 806cd932 5f3c3936 e14bfa5f 4978d142 a98b9b6b 8bf92197 3960dff3 d50eb118 fbd5dec5 2e1e69a5 2e51ece3 c1a4f342 b4880b04 7bdd7da8 7e5f911f 98d86304 81110fdb 7c998c0b 0e93bd46 852e86e8 ae123e47 65940c6f fc84bd0a 5b4eea8c 6b09b1f8 8c4de1bf 38527165 cefad520 1d958ba3 860032d9 5956c20a b9fba86d 87c3a3c3 96d8e35d 0e4e76df 7f4af717 49b88077 a5e126b6 84b6d1a9 e20b64b4 ca390b86 be06dff0 a0261ee8 12eeef3a f3d7da51 52d32e2c 75b2c3b8 d8e09bde e8571a9b 2ffd975e d56c8c31 a24e0f59 c5d30a15 3d30734d 47154e0d 618e7dd3 d4440326 7296ce13 18165c6f c14e26c6 48f96e7a 00654792 3d96ceeb
+    requests_measured_at: fa14805
+    requests_code_digest: c161b1fb24fe
+    requests:
+      v1-async:
+        works: [crowded, length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, prompt-at-length-limit, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+        stops all drafts: [prompt-at-length-limit]
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit]
+      v2-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
+        stops all drafts: [chosen-logprobs]
+        not applicable: [thinking-budget]
+      v2-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
+        stops all drafts: [chosen-logprobs]
+        not applicable: [thinking-budget]
   0.28.0:
     install: {torch: 2.13.0, exclude_newer: '2026-09-02'}
     measured_at: 2461e5e
@@ -1952,6 +1970,22 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
     code_digest: 9e5cc2fdb6b6
     stock_digests: 9e9d5e61 82fc07bd d265741a ad5205c9 ee2cdb82 a8614168 ed624bdd a5d121b0 256a615c b2ed5828 b9325bdb 7806522c 72377a78 3dd247be 44202d5d c57f9ffb 21686a1c e54eae73 227d42de 6405936e b4980c37 3dddaf63 61575f61 d0a174b8 b4f9b8e3 0e2f9c24 fa414183 f982c9aa f79cae30 e7d69e6b f5e36231 334e9a3d 9f04f78a f59ae272 f92f2f22 ed8b1a06 9a3b8540 0d36cea4 324d3d85 07f2c978 fe787c24 92494728 5b891383 bb20193e 41cc0420 fcfaafd1 af12355e 235af540 fba09e68 29b8185a 0e0a9494 1619daf4 e4ffa92c 35574076 097a0fa7 ffa77044 e51cd1db 9e8c4ead 144e88d7 b01d83b1 5ccf6c3a 5bf61608 3f75ed3a 2297dd48 c17d7760 e48c85fd c45e03c4
+    requests_measured_at: fa14805
+    requests_code_digest: c161b1fb24fe
+    requests:
+      v1-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit]
+        stops all drafts: [prompt-at-length-limit]
+      v2-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
+        stops all drafts: [chosen-logprobs]
+      v2-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        stops all drafts: [chosen-logprobs]
   0.29.0:
     install:
       torch: 2.13.0
@@ -2030,6 +2064,26 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
     code_digest: 9e5cc2fdb6b6
     stock_digests: 3018a9e3 e6b4f499 a40859d5 939becaa 103d8dd8 db13ed01 316a2b37 e285154e 3f09e274 64b0e4c7 48b77def 8185e8e8 b4768305 8d4b5850 7b4a3b13 700a4a1e d4fdeee1 e444f628 abf7e850 1afbdd47 621a6667 9af03280 c0f59850 14f2ec4c 8aa22cab 7a37175a d8657eaa 9fc173ba 2fd071ed 37aba274 4b68aaac fc901f87 454f4cab cec49642 634d68ca 92f79e3b f208326f 4c1a0e40 8f310269 a9f67f08 e50dfcef 275681ba bf1d24a4 458b9452 473c75bc d9eb87d7 763b8698 516964e1 1a7eec1b 18048530 45133a61 099073c7 a5aab89c fe8c0b3c c5fb448c d9dde576 f786172e 0802c746 c6c1000a 2da0c19f 95b7aaf8 c9e3dd70 06f64006 6580396c 2aeb0045 20d8b8d1 d5e7f06c 9d95c12c
+    requests_measured_at: fa14805
+    requests_code_digest: c161b1fb24fe
+    requests:
+      v1-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+        not applicable: [traced-tokens]
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit]
+        not applicable: [traced-tokens]
+        stops all drafts: [prompt-at-length-limit]
+      v2-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
+        stops all drafts: [chosen-logprobs]
+        rejected: [traced-tokens]
+      v2-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        stops all drafts: [chosen-logprobs]
+        rejected: [traced-tokens]
   0.30.0:
     install:
       torch: 2.13.0
@@ -2108,6 +2162,25 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
     code_digest: 9e5cc2fdb6b6
     stock_digests: d25d0984 d78468a8 118e9ab4 b41a25a2 185e0871 f3d2d332 d9200e5a c1a56ffc 8d5a61bf 0f38eca7 92950671 d5d0d68c e99ee94d 4519e46d 065921a7 65216820 0a52c0a7 5702d4b8 7c386bf8 60f56f4b e6399135 9df13e28 4d84bc2a 48122146 5a4e7ada 0504c34c 0e050766 d7fa133a c33cf8e0 a65f4761 c6f6a687 c16d6116 0527f5b7 ed2f98d8 1fb3f54f a8a06e49 39b715d8 a31b9819 aaa42e62 e75cf261 505daa54 161d25ed 57d89c67 452f1fba 9e374a04 15dab085 f9c96b72 53f6b880 262dc1d7 e75e747d aae05837 aea9cafd 0e654c69 2768ccdf 497e89ea 68617be5 e0a176a2 7cdbccd8 a6bf943b 3f97aa11 d2fcdaa8 aff8c8f9 2e9543e2 ea8515b9 caa93e7e ee792cb2 7a2afd9f 1e34fd4c
+    requests_measured_at: fa14805
+    requests_code_digest: c161b1fb24fe
+    requests:
+      v1-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+        not applicable: [traced-tokens]
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit]
+        not applicable: [traced-tokens]
+      v2-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
+        stops all drafts: [chosen-logprobs]
+        rejected: [traced-tokens]
+      v2-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        stops all drafts: [chosen-logprobs]
+        rejected: [traced-tokens]
   0.31.0:
     install: {torch: 2.13.0, exclude_newer: '2026-10-12'}
     measured_at: 4d2e123
