@@ -5,7 +5,7 @@ They then overwrite what that step stored. Drafts of changing length pad most st
 
 from typing import Any
 
-from eagle_patch.core import Call, Contains, Gap, Harm, OnInstance
+from eagle_patch.core import Call, Contains, Defines, Gap, Harm, OnInstance, Shape
 from eagle_patch.launch import Patch, Plan
 from eagle_patch.patches.upstream import fixed_file
 from eagle_patch.seams.runners import V2_RUNNER
@@ -31,8 +31,8 @@ PATCH = Patch(
     without_it=Harm.WRONG_ANSWERS,
     gap=Gap(
         ">=0.17.0,<0.18.0",
-        Contains(f"{V2_RUNNER}.prepare_attn", "input_batch.positions"),
-        fix=Contains(f"{V2_RUNNER}.prepare_attn", "input_batch.num_tokens_after_padding"),
+        Shape(Defines(_PREPARE.where)) & Contains(_PREPARE.where, "input_batch.positions"),
+        fix=Contains(_PREPARE.where, "input_batch.num_tokens_after_padding"),
     ),
     hooks=(V2_RUNNER_BUILT.on(_clear_the_padding), _PREPARE),
     upstream=fixed_file("0.18.0", "v1/worker/gpu/block_table.py"),
