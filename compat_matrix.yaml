@@ -963,7 +963,7 @@ releases:
         works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, truncated-prompt, text-options, uncached-prompt, mix]
   0.17.1:
     install: {torch: 2.10.0, exclude_newer: '2026-03-18'}
-    measured_at: d385f7d
+    measured_at: 81d5f3d
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -1050,8 +1050,8 @@ releases:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
       v2-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
-    code_digest: 99882c0b5e67
-    stock_digests: 337e0090 663837d4 83ffd357 d60c51aa da6ab2ed 08c94264 b1219ed0 bd870d02 aea6d5e3 14b36e4f da27526f 31258b69 ba0679f8 ef7f15ee 2c4b1eab c39d0e76 5c97f486 f19b9efd c7392df8 cc2000a0 ad8329b0 ca9aadfb 1fc2b7d3 8c527131 4699579a 8f5f26a8 315566c0 b92810ed 0a9515fa 71881ce8 5eb47475 adf03f8f d0882291 a4ede552 fbdd0f1e 6a4c0429 58e85f1b 27c27b7d fa2f4ce9 31062e5b abb72e39 9d2b299a d9b08d83 9db6cd35 f8a6fbd1 7c990a11 c4081767 6b5fbe47 bd349cd2 a40228f3 7b190ef5 4679daaa 681101d8 9970569e 0ecab36a f02d97d5 11336da8 6d14d6eb 519c58c4 6374b0d8 66f00b7a 5826ec17 fb46e412 03e48467 9832192c 46ecabad 26e5b987 b980ab1a a596c35e ce07bb30 68654770
+    code_digest: a54d7234865d
+    stock_digests: 337e0090 663837d4 83ffd357 d60c51aa da6ab2ed 08c94264 b1219ed0 bd870d02 aea6d5e3 14b36e4f da27526f 31258b69 ba0679f8 ef7f15ee 2c4b1eab c39d0e76 5c97f486 f19b9efd c7392df8 cc2000a0 ad8329b0 ca9aadfb 84aed760 8c527131 4699579a 8f5f26a8 315566c0 b92810ed 0a9515fa 71881ce8 5eb47475 adf03f8f d0882291 a4ede552 fbdd0f1e 6a4c0429 58e85f1b 27c27b7d fa2f4ce9 31062e5b abb72e39 9d2b299a d9b08d83 9db6cd35 f8a6fbd1 7c990a11 c4081767 6b5fbe47 bd349cd2 a40228f3 7b190ef5 4679daaa 681101d8 9970569e 0ecab36a f02d97d5 11336da8 6d14d6eb 519c58c4 6374b0d8 66f00b7a 5826ec17 fb46e412 03e48467 9832192c 46ecabad 26e5b987 b980ab1a a596c35e ce07bb30 68654770
     requests_code_digest: 9e5cc2fdb6b6
   0.18.1:
     install: {torch: 2.10.0, exclude_newer: '2026-04-07'}
@@ -1147,7 +1147,7 @@ releases:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
   0.19.1:
     install: {torch: 2.10.0, exclude_newer: '2026-04-25'}
-    measured_at: 4d2e123
+    measured_at: 81d5f3d
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -1156,6 +1156,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dflash2: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v1}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
@@ -1218,8 +1222,21 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: 352a0f16 f5c8be9c de02d4b2 b29d1d74 4e9fe1af 25668612 1a26f40b e95da5cf 89c44919 3f2115db 6058854a 0c32856c 39648e81 203922c1 492e7c6c 22c7d8de 9b9845ef b59915ae 166cfbd2 03c78df5 92364728 90194c98 1158e4aa 36844dca b75ff40f 0a7d28ce a751e4ad bc18c2ce b865e8dc b69bf919 afb330c2 f1442421 8e6c5c43 170bf30e 92fca41c dd92bbb2 acf54076 7db24458 2de5b993 67c6e425 354eaed4 343e3afe d532bd61 b112056c dcbae001 cbc3dd92 2fed6818 63f8a0a5 bd63130c 8c9a65f9 2e9a61ef b6bdd7be 593c758a 4ae88b74 5d638158 2d58d97e 86b86171 5066980f 3c196d4b 8b16172e 2b5f81bc 137f563f d600589c 85d5c06d 49193edd b34301ee ddbe6f65
+    code_digest: a54d7234865d
+    stock_digests: a0c08549 ef0e2ae6 b0644311 dca7395a e630fac7 6ddedcd8 a006a7db b26c61cc f95ba990 d029ac80 b2ec32bb 82fcea95 c419ba08 a6c8bee1 9051f1e1 d4fb1afd fc06be3d 6741307d d5c69d45 63f8fcea ae510300 c757c96f 3021193c 1a937017 e84d4097 5f3861ec 761434e5 3e8cf67f ee8f29e7 e17c6b90 5e034b7b 2f48fdc8 8c593c1f 88b661ab 645b973b 29fc82ac 9b518b03 3972090a 324645b7 2043c026 37f7d5f3 2be2bcfc 16d2c719 ff4b97ea 2e075e80 cc39cc88 72f149af 0bc96132 cb7428b0 5e0d6959 fed7b0b1 e0d38505 519c2754 e6ca5e08 579a8936 cb38152a bd3493da b41ca818 16c9dfeb 8c461838 23cd6328 165554ba 555de014 7b65a8cd bb416b12 720d5b89 22ca2e06 a99eff40 94adaf7d 84305cb9 34f95b6d
+    requests_measured_at: 81d5f3d
+    requests_code_digest: a54d7234865d
+    requests:
+      v1-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit, thinking-budget]
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit, thinking-budget]
+      v2-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
+      v2-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
   0.20.2:
     install: {torch: 2.11.0, exclude_newer: '2026-05-17'}
     measured_at: d385f7d
@@ -2984,8 +3001,8 @@ cpu_builds:
         not applicable: [structured-output]
   cpu-0.17.1:
     install: {release: 0.17.1, kernels: stand-in}
-    measured_at: d385f7d
-    code_digest: abe1dd4fffb2
+    measured_at: 81d5f3d
+    code_digest: 405246bc3c9c
     capabilities:
       compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       eagle1-three-tokens: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
@@ -2998,10 +3015,59 @@ cpu_builds:
       three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
     stock_digests: 0467a62f 9010d156 e853ab48 1e9fb6f8 4e56a97d 53688805 e53bcc66 d60aea86
+    requests_measured_at: 81d5f3d
+    requests_code_digest: 405246bc3c9c
+    requests:
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+        not applicable: [structured-output]
   cpu-0.18.1:
     install: {release: 0.18.1, kernels: stand-in}
+    measured_at: 81d5f3d
+    code_digest: 405246bc3c9c
+    capabilities:
+      compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle1-three-tokens: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle3-deepseek-v3: {result: not applicable, reason: 'It fails even without a head: NotImplementedError: MLA is not supported on CPU.'}
+      eagle3-phi3: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h'', ''deepseek_v2'','}
+      eagle3-qwen2-moe: {result: not run, reason: The stand-in has no kernels for experts.}
+      eagle3-qwen2: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      layout-specforge: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+    stock_digests: b98a0ba1 1f050cad ac323cbb 77f63091 ea08612a e9e69623 e8c2c990 7605447c
+    requests_measured_at: 81d5f3d
+    requests_code_digest: 405246bc3c9c
+    requests:
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+        not applicable: [structured-output]
   cpu-0.19.1:
     install: {release: 0.19.1, kernels: stand-in}
+    measured_at: 81d5f3d
+    code_digest: 405246bc3c9c
+    capabilities:
+      compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      eagle1-three-tokens: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle3-deepseek-v3: {result: not applicable, reason: 'It fails even without a head: NotImplementedError: MLA is not supported on CPU.'}
+      eagle3-phi3: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h'', ''deepseek_v2'','}
+      eagle3-qwen2-moe: {result: not run, reason: The stand-in has no kernels for experts.}
+      eagle3-qwen2: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      layout-specforge: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+      two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
+    stock_digests: 75374f09 5013ddf4 c67d4d45 00a28ce3 b3535e4a 24a7d403 d4b310fc b5bca34a
+    requests_measured_at: 81d5f3d
+    requests_code_digest: 405246bc3c9c
+    requests:
+      v1-sync:
+        works: [crowded, length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit, thinking-budget]
+        stops all drafts: [prompt-at-length-limit]
   cpu-0.20.2:
     install: {release: 0.20.2, kernels: stand-in}
   cpu-0.23.0:
@@ -3243,12 +3309,15 @@ vendors:
       release: 0.17.1
       device: npu
       with: [vllm==0.17.0, pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]
-    measured_at: 2461e5e
+    measured_at: 81d5f3d
     capabilities:
       attention-bias: {result: native}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
       config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)'}
       deepseek-float16: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h''] models'}
+      dflash: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig'}
+      dflash2: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig'}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig'}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now'}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
@@ -3301,19 +3370,35 @@ vendors:
       sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
       two-layer-head: {result: patched, stock: 'wrong drafts, silently'}
-    code_digest: 1f98ff5d46d2
-    stock_digests: 5af93081 07f11ab8 fa6796c3 cbe7e996 07c89b99 4c409b6b 134510ba 38704e3d e93816cf 277165cb cf4b451e e58f4bd9 6b3a37c7 ef9c3c56 41d9dcf7 e3bd470a 9c885c37 c1a82cb3 8880e9cd 817e5420 ad967086 04bf61dc 2626b953 18aa3a97 933fdc38 8699f29e cf6c179a 6b21b735 bb48402f 8519f23d 43e9f26a f0b0a7c2 320da09b 7350ef0d 4f95fca6 75f48fc5 91cb84c3 205a44a8 545ef686 ee0263b8 efee592e 526b0663 cbfbd74a c1632f60 28b47896 12f89e15 4905a576 36bca383 352a644c 26df1f0b 30448430 77cd40b5
+    code_digest: 405246bc3c9c
+    stock_digests: 318d4234 19126f91 6c5ca84c ea7bf0a4 adb7ab04 e695008b 21b6ae01 7b346940 0c1c8e91 cd408503 184bf80f d83c02fa 29306c81 c0edab4c 27c92953 43939ccb 6b5e6c51 b25d083c 4f533e07 f288a1fa e676d025 185b9d3a f73cb444 9225555a c1256b37 92290674 90c8a675 5e238d46 d66cfc38 9518cc4b 417bf7f9 6982a4d3 08024aee dd6c4f24 2a7a8fb1 a2b082fc 060f11c7 94639c1c e2628a3c 315656f5 743919bb 8aba26c6 5dd0a6bb 39e23318 84e93cea d699e54b 77a4b8fb 292f185b 98d6d86d 5cf35263 4268a286 43d28660 4129fe92 68bd1618 a36f81ca
+    requests_measured_at: 81d5f3d
+    requests_code_digest: 405246bc3c9c
+    requests:
+      v1-async:
+        not run: [crowded, top-k, top-p, sampled, seed, n, logprobs, mix]
+        works without drafts: [beyond-the-drafts-limit]
+        works: [length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, min-p, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, zero-logprobs, flat-logprobs, prompt-logprobs, repetition-detection, text-options, uncached-prompt, picture, soak, switch]
+        not applicable: [structured-output]
+      v1-sync:
+        not run: [crowded, top-k, top-p, sampled, seed, n, logprobs, mix]
+        works without drafts: [beyond-the-drafts-limit]
+        works: [length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, min-p, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, zero-logprobs, flat-logprobs, prompt-logprobs, repetition-detection, text-options, uncached-prompt, picture]
+        not applicable: [structured-output]
   ascend-0.18.0:
     install:
       release: 0.18.1
       device: npu
       with: [vllm==0.18.0, pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]
-    measured_at: 2461e5e
+    measured_at: 81d5f3d
     capabilities:
       attention-bias: {result: native}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
       config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)'}
       deepseek-float16: {result: patched, stock: 'wrong drafts, silently'}
+      dflash: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig'}
+      dflash2: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig'}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig'}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now'}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
@@ -3366,8 +3451,19 @@ vendors:
       sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
       two-layer-head: {result: patched, stock: 'wrong drafts, silently'}
-    code_digest: 1f98ff5d46d2
-    stock_digests: e6de4ed6 44d5e4d8 83c7d69c cbf47c55 f6c7a770 16bc514a 2ed370a9 2921d8e4 78a2a91a 5c4e14ff 0e7da069 de95e403 133a844e 4977ceef 3468f6ca 16ed6580 948f85c2 8cd24db3 146e130f 8bf71cbe f9b2c3ce 8f5dc864 d7aa02d0 ede6b812 5ad67c5a cead7dd0 72f3eedc 33f1deb0 3a57bea6 a2ecbe52 fb3003c1 b0784662 a56ffd27 3c5a777d 37b723ba 305c74db 227530ed 186df04b 3acbdb0b a1178084 a6d86281 b1f99ac3 0ed973f9 c48b1b42 9dfa7fe2 5ebf2daa bd03d55e 476ebc2f 5087df81 314761bb 036a7558 d7631614
+    code_digest: 405246bc3c9c
+    stock_digests: 9e522dea 7f537aff 748ec9e1 2e56252f 20d06a05 d5c4370e 6bc88065 728fb569 5a6f77b4 7135e435 c05f5190 52651d94 ea61dd5e b0021f6c e26fd05f 6369a109 a0fab77b 4d46bc18 e5ca9a91 e552d787 02481f65 81ddafdf c37ec4d6 17e8acf1 e64c5f92 cd48a217 47e56d96 0e6dd016 e7c0b203 3502051f a6a0147a b8df783a edd45c29 5ee178b8 24768cdb df47eb86 10b37920 294505e4 1f57cb6e 1997f3e1 f7bca58e 23691e46 ae8fad73 9a8a0706 6b384dff 2ba7bbe7 1c55ae59 1684dd3a 9b377c39 7763c3a4 e782d21b 1f9e07a0 56f467b9 676fb9c8 b17423a4
+    requests_measured_at: 81d5f3d
+    requests_code_digest: 405246bc3c9c
+    requests:
+      v1-async:
+        not run: [crowded, top-k, top-p, sampled, seed, n, logprobs, mix]
+        works without drafts: [beyond-the-drafts-limit]
+        works: [length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, min-p, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, picture, soak, switch]
+      v1-sync:
+        not run: [crowded, top-k, top-p, sampled, seed, n, logprobs, mix]
+        works without drafts: [beyond-the-drafts-limit]
+        works: [length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, min-p, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, picture]
   ascend-0.23.0:
     install:
       release: 0.23.0

@@ -144,7 +144,7 @@ def requests() -> str:
     for feature in sorted(measured, key=list(words).index):
         alike.setdefault(_request_limits(rows, feature), []).append(words[feature])
     table = ([", ".join(features), limits or "none"] for limits, features in alike.items())
-    return f"Measured on {', '.join(rows)}.\n\n" + _table(["Feature", "Limits"], table)
+    return _table(["Feature", "Limits"], table)
 
 
 def architectures() -> str:
