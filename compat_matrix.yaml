@@ -1038,21 +1038,21 @@ releases:
       v2-runner-deepseek: {result: refused, reason: 'On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.17.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    requests_measured_at: 2461e5e
+    requests_measured_at: 81d5f3d
     requests:
       v1-async:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
-        works without drafts: [beyond-the-drafts-limit, min-p, logit-bias]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
       v1-sync:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
-        works without drafts: [beyond-the-drafts-limit, min-p, logit-bias]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit]
       v2-async:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
       v2-sync:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
     code_digest: a54d7234865d
     stock_digests: 337e0090 663837d4 83ffd357 d60c51aa da6ab2ed 08c94264 b1219ed0 bd870d02 aea6d5e3 14b36e4f da27526f 31258b69 ba0679f8 ef7f15ee 2c4b1eab c39d0e76 5c97f486 f19b9efd c7392df8 cc2000a0 ad8329b0 ca9aadfb 84aed760 8c527131 4699579a 8f5f26a8 315566c0 b92810ed 0a9515fa 71881ce8 5eb47475 adf03f8f d0882291 a4ede552 fbdd0f1e 6a4c0429 58e85f1b 27c27b7d fa2f4ce9 31062e5b abb72e39 9d2b299a d9b08d83 9db6cd35 f8a6fbd1 7c990a11 c4081767 6b5fbe47 bd349cd2 a40228f3 7b190ef5 4679daaa 681101d8 9970569e 0ecab36a f02d97d5 11336da8 6d14d6eb 519c58c4 6374b0d8 66f00b7a 5826ec17 fb46e412 03e48467 9832192c 46ecabad 26e5b987 b980ab1a a596c35e ce07bb30 68654770
-    requests_code_digest: 9e5cc2fdb6b6
+    requests_code_digest: a54d7234865d
   0.18.1:
     install: {torch: 2.10.0, exclude_newer: '2026-04-07'}
     measured_at: d385f7d
@@ -2757,6 +2757,13 @@ releases:
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: native, runner: v2}
     stock_digests: 6fc37c56 98e4c15f f21ce4c2 9dd80598 561d0aa1 7aa8dca4 b254e99d 9b6c5f4c 9daa575e 27905a6c 98c1eaf8 a94bb33a 1733709d 248f91c9 5818afd5 7bfad199 edd5956d c8afd491 98ae17d9 ca549b20 7b911380 00158056 6f1d27a0 be5e5ab0 ae8c3cb5 b05e7181 d7ddcf41 830af81c d1543a4a 7dd39867 051ed035 a51e5b4d 711987ad de0622ad e7493a8c 0d11844f a7d2a585 45d6e90b 7927f25c 7cc41f90 f0d50fb7 f68d0a3b 8381beed 9c76a970 d5251ad5 f23174fb 55c7d301 c1ef7a4c 518d8a8b a5fdf92a 845b207e 19096f64 adf6c639 fdd049e0 73f8cfcf df2a8a5c 71aaad74 a00e9b6a 563d19e6 b51215f4 b82b80cb 901fe043 ca7ca5d1 54a9c525 48781bfe ec4a3661 693ac1b6
+    requests_measured_at: 81d5f3d
+    requests_code_digest: a54d7234865d
+    requests:
+      v2-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, traced-tokens, text-options, uncached-prompt, mix, picture, soak, switch]
+      v2-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, traced-tokens, text-options, uncached-prompt, mix, picture]
 cpu_builds:
   cpu-0.10.0:
     install:
@@ -3074,6 +3081,25 @@ cpu_builds:
     install: {release: 0.23.0, kernels: stand-in}
   cpu-0.36.0:
     install: {release: 0.36.0, kernels: stand-in}
+    measured_at: 81d5f3d
+    code_digest: 405246bc3c9c
+    capabilities:
+      compiled: {result: native}
+      eagle1-three-tokens: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle3-deepseek-v3: {result: not run, reason: The stand-in has no kernels for experts.}
+      eagle3-phi3: {result: native}
+      eagle3-qwen2-moe: {result: not run, reason: The stand-in has no kernels for experts.}
+      eagle3-qwen2: {result: native}
+      layout-specforge: {result: patched, stock: 'wrong drafts, silently'}
+      own-kv-heads: {result: native}
+      three-draft-tokens: {result: native}
+      two-ranks: {result: native}
+    stock_digests: eee3d798 65b530e8 43accd8d a6ca5162 8575fda4 07dc3d1a ca5cb929 2b4ec20c
+    requests_measured_at: 81d5f3d
+    requests_code_digest: 405246bc3c9c
+    requests:
+      v2-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, traced-tokens, text-options, uncached-prompt, mix, picture, soak, switch]
 vendors:
   ascend-0.11.0:
     install: {release: 0.11.0, device: npu}

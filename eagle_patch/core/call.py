@@ -15,6 +15,8 @@ class Call(Generic[_Instance]):
     instance: _Instance
     args: tuple[Any, ...]
     kwargs: dict[str, Any]
+    #: The method's name, if it was wrapped on the instance.
+    method: str = ""
 
     def proceed(self) -> Any:
         return self.function(*self.args, **self.kwargs)
@@ -35,7 +37,17 @@ class Call(Generic[_Instance]):
             self.args, self.kwargs = bound.args, bound.kwargs
 
     def _bound(self) -> inspect.BoundArguments:
-        return inspect.signature(self.function).bind(*self.args, **self.kwargs)
+        """A wrapper or override that takes just ``*args`` has the names of the method beneath."""
+        signature = inspect.signature(self.function)
+        for cls in type(self.instance).__mro__:
+            if self.method in vars(cls) and _names_nothing(signature):
+                signature = inspect.signature(vars(cls)[self.method].__get__(self.instance))
+        return signature.bind(*self.args, **self.kwargs)
+
+
+def _names_nothing(signature: inspect.Signature) -> bool:
+    first = next(iter(signature.parameters.values()), None)
+    return first is not None and first.kind is first.VAR_POSITIONAL
 
 
 Wrapper = Callable[[Call[Any]], object]

@@ -90,10 +90,11 @@ class OnInstance(Hook):
         return swapped(instance, self.name, self._through(wrapper, instance))
 
     def _through(self, wrapper: Wrapper, instance: object) -> Callable[..., object]:
-        original = getattr(instance, self.name)
+        name = self.name
+        original = getattr(instance, name)
 
         def stand_in(*args: Any, **kwargs: Any) -> object:
-            return wrapper(Call(original, instance, args, kwargs))
+            return wrapper(Call(original, instance, args, kwargs, name))
 
         vars(stand_in)["__wrapped__"] = original  # so that a further wrapper can name the arguments
         return stand_in

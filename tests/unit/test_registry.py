@@ -204,6 +204,30 @@ def test_a_swap_is_on_one_instance_and_for_its_block(module):
     assert vars(one) == {}
 
 
+@pytest.mark.parametrize("place", ["instance", "subclass"])
+def test_arguments_keep_their_names_behind_a_wrapper_that_has_none(place):
+    """As vLLM 0.36 has around a model's ``load_weights``."""
+
+    class Model:
+        def load(self, weights):
+            return weights
+
+    class Vendors(Model):
+        def load(self, *args, **kwargs):
+            return super().load(*args, **kwargs)
+
+    def double(call):
+        call["weights"] *= 2
+        return call.proceed()
+
+    model = Vendors() if place == "subclass" else Model()
+    if place == "instance":
+        model.load = lambda *args, **kwargs: Model.load(model, *args, **kwargs)
+    for _ in range(2):
+        OnInstance("subject:Model.load").wrap(model, double)
+    assert (model.load(1), model.load(weights=3)) == (4, 12)
+
+
 PROBLEM, FIX = "total = a", "total = a - b"
 
 
