@@ -82,6 +82,7 @@ ENDINGS = {
     "a .pt file in the old format": _pickle("model.pt", _use_new_zipfile_serialization=False),
     "an LFS pointer": _file(_WEIGHTS, LFS_POINTER),
     "a cut download": _cut,
-    "an edited size": _config(intermediate_size=32),
+    # With a smaller one, stock vLLM may load a part of each tensor and say nothing.
+    "an edited size": _config(intermediate_size=96),
     "another width": _config(target_hidden_size=64),
 }

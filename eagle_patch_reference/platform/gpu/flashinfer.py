@@ -15,7 +15,7 @@ from torch import Tensor
 from eagle_patch_reference.platform import paged
 
 _BACKEND = "vllm.v1.attention.backends.flashinfer"
-_MODULES = ("flashinfer", "flashinfer.decode", "flashinfer.prefill", "flashinfer.utils")
+_MODULES = ("flashinfer", *(f"flashinfer.{x}" for x in ("autotuner", "decode", "prefill", "utils")))
 #: What the backend calls to size and allocate the real kernels' working memory.
 _SCRATCH_SPACE = (
     "_get_trtllm_gen_workspace_buffer",
