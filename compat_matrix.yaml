@@ -2503,7 +2503,7 @@ releases:
       torch: 2.14.0
       exclude_newer: '2026-12-24'
       with: [ray]
-    measured_at: cc791be
+    measured_at: f8d7396
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -2512,6 +2512,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       deepseek-v32-cuda-classes: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: native, runner: v2}
+      dflash: {result: native, runner: v2}
+      dflash2: {result: native, runner: v2}
+      dspark: {result: native, runner: v2}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLMEagle''] are not supported for now', runner: v2}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
@@ -2672,20 +2676,20 @@ releases:
       YoutuForCausalLM: {result: right}
       Zamba2ForCausalLM: {result: not run, reason: 'Without a draft: ValueError: attention_hidden_size must be divisible by num_attention_heads (got `attention_hidden_size`: 256 and `num_heads`: 4)'}
       ZayaForCausalLM: {result: not built, reason: 'ValueError: ZAYA currently supports `num_experts_per_tok=1` only'}
-    requests_measured_at: 4d2e123
+    requests_measured_at: f8d7396
     requests:
       v2-async:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, traced-tokens, text-options, uncached-prompt, mix, picture]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, traced-tokens, text-options, uncached-prompt, mix, picture, soak, switch]
       v2-sync:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, traced-tokens, text-options, uncached-prompt, mix, picture]
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: 93d5c14a 9a6fbe92 462953de aac05428 b909b7c6 35d88982 50d8d035 d5df3144 958cd411 dc748906 4c9142a8 15629e4d 5815a385 8d3d98ba 95385981 012810a9 51cab9fc c2b42648 7cfe2079 eb6c6424 a05838bb 844eaab0 82690b70 20764c41 82c831ea 780a8a80 8085bae5 6bb00f74 6f867cd4 1031a791 a8e39d1e 983122a1 59e18309 2bd7702e d472ac53 aaebd7ae 158df2b9 a6b245e2 0f494f56 85e9d0c5 ab84117e 137869c4 6c0b9137 46997d40 51eaaa8d b7b22d8d c8bfc0da e28fa1a9 178d9937 b70e4463 ccf40e16 49a63260 4d07e096 a462a9cf 87c41ca4 15b78ee1 5fcc7aef 4f1b8d68 81663742 dab70ab2 bad4071a 247e7caa 80869563 3a5b46f8 ddeb3f68 74a7ec2e 54c16ab1
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, traced-tokens, text-options, uncached-prompt, mix, picture]
+    code_digest: fcade9f590a4
+    stock_digests: 3b72456e 3906387d 1ab4f6de 7fa7a02a 9eb14352 eeeebb21 ec382283 9cd0fb95 a461fa89 0752e5f5 c3a0c9b9 d26a1582 e4a05b8d 116efaf2 8d8576a7 456a9907 ed81c3ad eba403ac 914c35d8 16a343d9 f646f195 a1cba920 75d6da10 e7984c91 f006f870 1b96da9a 5d3c6400 3b0fc037 f885a94a 4bea15e5 a5722a10 1652a4b4 e0105459 96c8469d e4f4df19 cc3e3dd2 291e0dbe e519f4a9 3f1fc897 1204ca2a d9ad8e8d c382cd68 da364cbd e7ff3116 11ec3b7e 0d38f7dd d04bcfde 7fcae10a 7dc94954 5c19dd4a eaa3ecf3 396e860b 76897af6 26356ca0 94ac03f4 3d952f3d 244fa072 0332a3fd 1b4b908b d8f92c9b 7a40c792 4ce69544 ccadfd9e 25b5519d 63360f82 6289f8a8 6ae6aa08 9fa3cf66 d5cf18be 228cbc16 9d3a791e
     architectures_code_digest: 9e5cc2fdb6b6
-    requests_code_digest: 9e5cc2fdb6b6
+    requests_code_digest: fcade9f590a4
   0.36.0:
     install: {torch: 2.14.0, exclude_newer: '2026-12-28'}
-    measured_at: cc791be
-    code_digest: 9e5cc2fdb6b6
+    measured_at: f8d7396
+    code_digest: fcade9f590a4
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -2694,6 +2698,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       deepseek-v32-cuda-classes: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: native, runner: v2}
+      dflash: {result: native, runner: v2}
+      dflash2: {result: native, runner: v2}
+      dspark: {result: native, runner: v2}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLMEagle''] are not supported for now', runner: v2}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
@@ -2756,9 +2764,9 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: native, runner: v2}
-    stock_digests: 6fc37c56 98e4c15f f21ce4c2 9dd80598 561d0aa1 7aa8dca4 b254e99d 9b6c5f4c 9daa575e 27905a6c 98c1eaf8 a94bb33a 1733709d 248f91c9 5818afd5 7bfad199 edd5956d c8afd491 98ae17d9 ca549b20 7b911380 00158056 6f1d27a0 be5e5ab0 ae8c3cb5 b05e7181 d7ddcf41 830af81c d1543a4a 7dd39867 051ed035 a51e5b4d 711987ad de0622ad e7493a8c 0d11844f a7d2a585 45d6e90b 7927f25c 7cc41f90 f0d50fb7 f68d0a3b 8381beed 9c76a970 d5251ad5 f23174fb 55c7d301 c1ef7a4c 518d8a8b a5fdf92a 845b207e 19096f64 adf6c639 fdd049e0 73f8cfcf df2a8a5c 71aaad74 a00e9b6a 563d19e6 b51215f4 b82b80cb 901fe043 ca7ca5d1 54a9c525 48781bfe ec4a3661 693ac1b6
-    requests_measured_at: 81d5f3d
-    requests_code_digest: a54d7234865d
+    stock_digests: f797bbac b3d84637 66281c31 ead4097d d1e26e7b b5c35e49 c7b08046 de63e1a9 b1861dac 60438129 cc1e27f3 3f7da7ee 737c8d91 09ed9b2d e20d84ec 1748e9c5 b41253e5 ab72aefc fbf2acaa 774b5e3e 38af4a5b d77db9da dd516887 5633faa7 b93f412a 943f10e6 a60e9d76 50ee529e b9170982 f35e72ef 272e811e 4b673211 783fc1e3 58617c2c abc96a35 7726f97e b5c4a362 9af06201 d2eda78a 93d0d3b7 968f074a fcfebd13 ffc3db66 37f0136d c2510f11 26b00232 94e87564 d8a64490 3e1983c3 23bf3e60 4726f0fe 1f8ec597 a18899c6 1387e386 700d3419 8fabce73 a5fe74f8 0871b3e1 441d4bab c1c8cc88 e628cacd e96dc3a7 6dbfd526 7406268b a81877c1 92f9dd81 eec1b939 a5016087 23bc7da0 086a6213 6ac29703
+    requests_measured_at: f8d7396
+    requests_code_digest: fcade9f590a4
     requests:
       v2-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, traced-tokens, text-options, uncached-prompt, mix, picture, soak, switch]
@@ -3573,12 +3581,15 @@ vendors:
       release: 0.35.0
       device: npu
       with: [pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]
-    measured_at: 2d32ac6
+    measured_at: f8d7396
     capabilities:
       attention-bias: {result: native}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
       config-with-bom: {result: patched, stock: 'JSONDecodeError: Unexpected UTF-8 BOM (decode using utf-8-sig): line 1 column 1 (char 0)'}
       deepseek-float16: {result: patched, stock: 'wrong drafts, silently'}
+      dflash: {result: native}
+      dflash2: {result: native}
+      dspark: {result: native}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLMEagle''] are not supported for now'}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
@@ -3623,7 +3634,7 @@ vendors:
       narrow-head: {result: native}
       norm-before-fc: {result: native}
       norm-before-residual: {result: native}
-      norm-output: {result: native}
+      norm-output: {result: patched, stock: 'wrong drafts, silently'}
       own-embedding-and-head: {result: native}
       own-kv-heads: {result: patched, stock: 'wrong drafts, silently'}
       pipeline-deepseek: {result: native}
@@ -3631,8 +3642,8 @@ vendors:
       sliding-window-target: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface'}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
       two-layer-head: {result: patched, stock: 'wrong drafts, silently'}
-    code_digest: 1f98ff5d46d2
-    stock_digests: 69bfc8b3 efae061b a88827e2 b45d9a4e 945b0e8b 97ce247c 7571c45e 112cb3a6 75d3d371 f8a95876 05b09eb3 d0338f24 9bdb02cf 50a75a4c 4355b273 0b9b5229 3a9cb216 28ebaf06 1f53a0f1 323a8712 0aedf915 301228d4 9b10340c 2f52d0f5 1fba2b70 ac1b4a5a d8f320e8 40bc1e9a 4105bbb9 0dfff8ac 0e13bef3 668a9fdf d4d846c3 aabfa297 34e46ae6 a4891de5 7eac38aa ea43e085 f445f158 ae45e8c7 106da252 73c97922 641e40ad df486111 6e6d4535 b255a3a8 d7071ebf fd0401bb d1db5eac ca960c1a 6bddbc14 6c975c87 436bf4e8
+    code_digest: 07ee8d78b67b
+    stock_digests: 09177940 351fa30b c5b71c2d f6e4d65a 32c1791e 9a025322 71af7d6a d0a428e6 f0afe06e ed02ccfd 83bc94e6 dcc752a8 e21a803a 161d033e fdacbd78 3e791c71 ff45c0e1 470366fc eda80ae9 754a06b7 d811f6f8 ad785f17 7ab32239 58fd4205 b1d30606 b8ce2c39 7084bc58 48228ea7 453150a9 8a8dd17f cb989a89 c9f5b7e6 3a440568 cc53905a ff39d793 e320207b 9b9fe0c7 abcd7354 d3f78043 8f0ce8ae dbb1135b 17ea56f1 e6f0e125 f2afe72a 1fbcdcae 8bca9ae0 33dc868b 68dfd683 33db5d49 e7d25b95 14219826 f3568456 8f39bee5 3ea82ed2 90a27a43 75b21fc1
   kunlun-0.11.1:
     install: {release: 0.11.0, device: xpu}
     measured_at: d385f7d
