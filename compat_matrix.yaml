@@ -2350,7 +2350,7 @@ releases:
     stock_digests: da4cb037 8e003365 d1271a8a 44c96fa8 6d41ba88 1adeb118 da0f1fa4 3fa46f8f 107955d4 05f4d859 131b2238 5a06393b aa8b05d5 763167bd 57f02fd5 375217f8 cfae3e06 3ba81708 c4aafc0f acb455b5 04edd9b2 dd513e4c 04763d32 b91ce166 3a01efab edd8cb17 e8ba8a8f 8f2339ee 2f3c1c10 e0f9768f fc7ae716 1a90757f f611c9c8 8c9c20e9 526cce08 d3c7807c 4f3672f4 5f64f792 8344d308 7617d2de d8d68a4f bb9542e8 657f794e 85a8c437 f8c41721 4f9e6757 25bca607 6106f27e 1f51b871 16017a97 c9c65aeb d99b7418 2462d483 dd5610ea 5dff9a36 351a7221 b80d5935 a23c7a82 f89e420e def66a68 9659b53d d0f614b4 c6e032d0 3806905b 6544ecea 1dc4576a 612c77d1 1156f319
   0.33.0:
     install: {torch: 2.14.0, exclude_newer: '2026-11-09'}
-    measured_at: 2461e5e
+    measured_at: f8d7396
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -2359,6 +2359,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       deepseek-v32-cuda-classes: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: native, runner: v2}
+      dflash: {result: native, runner: v2}
+      dflash2: {result: native, runner: v2}
+      dspark: {result: native, runner: v2}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v2}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
@@ -2421,11 +2425,30 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: 2f112da0 f84ad1b6 6aaee1be f71ba146 8f6b957b 1be40c49 ed97048a acb94706 314630db 3f4ec1f6 ee3011b3 6f39101c 7dca4164 95320961 691de658 941f5c1d e568e9a4 b0cee22b 88b464e5 20696831 b00c5899 3e609082 2efd4a44 4803abe3 e887d426 86462da8 26b3840f 3beae694 eb629cae 15137999 3c14e7d0 456fc0ed bb0b8479 f0bbfb89 002fcee2 654b60f2 49516877 16fe79e4 0dec4290 b761cc2b 4f941f45 066f42d5 d7d07235 1ae6c74b 9dfae3b0 b2ef7f15 4e1903e1 9886f31b 50bae6c8 616b617e d82619f5 f2ef2494 32d40f20 fe808183 8a85ad76 cd5d465d 8b4b68bb 0ee88362 e1acace1 6d627534 c2f98cf1 a0dec19c f05572b4 2b8729aa be2e4fb4 dfa26f08 935f57b5 303d09a6
+    code_digest: fcade9f590a4
+    stock_digests: fe05089c 30a00920 21da1eb5 e6ce8750 f1db7742 3c6fc680 c8335b24 4114dcdd aec606b6 d7110380 882c7de3 e3072a68 64227182 e0b45cf5 9994462f a290bb34 157402f0 3201b0c1 8b616a5e c8c87d4b 8da541c9 18e86bb4 55909c34 5907a70a 252b9e76 f498b61b 2895cd63 f2c7563a 024f7f47 1998b9b2 4c0c506f 6bb052a1 062ecab9 c90abcf6 db33e60f 06946cf5 a862eeab fecbcfd0 b606aa2d fec4985c fa3830bd 0d480362 da5c0c9f bdb65144 58690382 d96ee3f5 3ef0dec4 2500de46 f91a6982 02f8d2be 9e956657 9de168e6 52a1e506 fa638f1b eac269b3 d2b27fa6 74f952e9 5ed071a2 5bc0b3dd e80347b8 0e2df109 681edc50 1d6ab594 6f8ca7d3 1406dbbb c7e21bb5 a6aa501c 3741fef7 e7a74cc9 de9b0358 5286d8d6 02e1197c
+    requests_measured_at: f8d7396
+    requests_code_digest: fcade9f590a4
+    requests:
+      v1-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+        not applicable: [traced-tokens]
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit]
+        not applicable: [traced-tokens]
+      v2-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
+        stops all drafts: [chosen-logprobs]
+        rejected: [traced-tokens]
+      v2-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        stops all drafts: [chosen-logprobs]
+        rejected: [traced-tokens]
   0.34.0:
     install: {torch: 2.14.0, exclude_newer: '2026-11-23'}
-    measured_at: 4d2e123
+    measured_at: f8d7396
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -2434,6 +2457,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       deepseek-v32-cuda-classes: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: native, runner: v2}
+      dflash: {result: native, runner: v2}
+      dflash2: {result: native, runner: v2}
+      dspark: {result: native, runner: v2}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v2}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
@@ -2496,8 +2523,15 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: 65d07028 de881b64 b7493e87 ca58d1b6 a7e34b07 48329438 ab4706ff 40792d22 9a5c3f64 3600fd3d 83b22629 c2bb47cd 6f733ba1 5628da39 c8e1b9ef 8c699673 5feeb767 6174557e f6b1ed0e 6711a668 b09ded82 e7e72498 adc46f94 0ae5325c 9f8a9ace ad2b4442 6facac04 b29c62ba 7bc6736f 43b555ae 4656e227 19c73541 90f008e9 ac58e721 27d47c0b fb8fc8b6 f1fc9b61 62600197 34be8304 effa5e42 0ea0c1a2 ce9c47bd af9da2ce d1231462 6d54d43b ed683470 39605dcd d6429e24 9d81ae67 3df3cccb 973faa40 f1e2cee5 b6846aa1 5281d101 86327639 cbd80177 b4d517ff e6b1d16c 2e231e46 d12b03cf 9ce50e4e a1f2a54b 0b30213a d12db67c 3a3ebf5d f033ddf2 bcb146fd
+    code_digest: fcade9f590a4
+    stock_digests: 9481e04e 05186a52 328eac68 3c9407ab f9696ef5 53492b5b 2d774a94 dd560803 b0aefd3a bbe240a1 4e5e9c30 80d79598 9f1af351 3caab7c2 b226f5a3 8c36baa8 3aab1004 7ad63ad6 e1299d06 837f44a6 57a93bf2 d3bc8bbd 818a959f b26c8846 3c6a6c78 c01fbc3d 0505b197 cc837b07 d2553148 176a821e 74e29314 8c5d2a25 c0195857 a7231eac 70d5befd 6ab5bdd1 c0744025 b9732509 58e5ca73 a4b5f1f0 1a22e204 0b5a1cd6 3496fed1 15122891 a817766b dac33f77 4fb8162d 918de742 ab2390cd 94a66b3b 48e39049 bcdfb052 b54ffad3 c9b8614b c867a803 b7ca1032 6f67ca09 baafc5e1 3aa5cdfb ad6962b5 5f7f4265 ae7bd0c8 9cada395 735f3f80 110c509c e3815bdc aca9edf0 ab550de1 2e2c1f88 39b09a9c 4005ff77
+    requests_measured_at: f8d7396
+    requests_code_digest: fcade9f590a4
+    requests:
+      v2-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, traced-tokens, text-options, uncached-prompt, mix, picture, soak, switch]
+      v2-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, traced-tokens, text-options, uncached-prompt, mix, picture]
   0.35.0:
     install:
       torch: 2.14.0
@@ -2578,7 +2612,7 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: native, runner: v2}
-    architectures_measured_at: 2461e5e
+    architectures_measured_at: f8d7396
     architectures:
       AXK1ForCausalLM: {result: right}
       AfmoeForCausalLM: {result: right}
@@ -2626,7 +2660,7 @@ releases:
       GraniteSWAForCausalLM: {result: right}
       HYV3ForCausalLM: {result: right}
       HYV4ForCausalLM: {result: not run, reason: 'Without a draft: RuntimeError: model.layers.0.self_attn.attn: sparse (DSA) attention layer requires a sparse attention backend, but got CUSTOM'}
-      HrmTextForCausalLM: {result: refused, reason: it has no list of 32 of vLLM's own layers}
+      HrmTextForCausalLM: {result: not run, reason: 'Without a draft: its logits are not Transformers'''}
       HunYuanDenseV1ForCausalLM: {result: right}
       HunYuanMoEV1ForCausalLM: {result: not run, reason: 'Without a draft: RuntimeError: einsum(): subscript e has size 8 for operand 1 which does not broadcast with previously seen size 128'}
       HyperCLOVAXForCausalLM: {result: right}
@@ -2634,7 +2668,7 @@ releases:
       Jais2ForCausalLM: {result: right}
       KimiLinearForCausalLM: {result: not run, reason: 'Without a draft: ModuleNotFoundError: No module named ''cutlass'''}
       Kolibri1ForCausalLM: {result: not run, reason: 'Without a draft: RuntimeError: einsum(): subscript e has size 8 for operand 1 which does not broadcast with previously seen size 128'}
-      LagunaForCausalLM: {result: not run, reason: 'Without a draft: ValueError: Following weights were not initialized from checkpoint: {''model.layers.3.mlp.experts.router.e_score_correction_bias'', ''model.lay'}
+      LagunaForCausalLM: {result: not run, reason: 'Without a draft: ValueError: Following weights were not initialized from checkpoint: {''model.layers.2.mlp.experts.router.e_score_correction_bias'', ''model.lay'}
       Lfm2ForCausalLM: {result: right}
       Lfm2MoeForCausalLM: {result: not built, reason: 'TypeError: ''NoneType'' object is not subscriptable'}
       Lfm3ForCausalLM: {result: right}
@@ -2684,7 +2718,7 @@ releases:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, traced-tokens, text-options, uncached-prompt, mix, picture]
     code_digest: fcade9f590a4
     stock_digests: 3b72456e 3906387d 1ab4f6de 7fa7a02a 9eb14352 eeeebb21 ec382283 9cd0fb95 a461fa89 0752e5f5 c3a0c9b9 d26a1582 e4a05b8d 116efaf2 8d8576a7 456a9907 ed81c3ad eba403ac 914c35d8 16a343d9 f646f195 a1cba920 75d6da10 e7984c91 f006f870 1b96da9a 5d3c6400 3b0fc037 f885a94a 4bea15e5 a5722a10 1652a4b4 e0105459 96c8469d e4f4df19 cc3e3dd2 291e0dbe e519f4a9 3f1fc897 1204ca2a d9ad8e8d c382cd68 da364cbd e7ff3116 11ec3b7e 0d38f7dd d04bcfde 7fcae10a 7dc94954 5c19dd4a eaa3ecf3 396e860b 76897af6 26356ca0 94ac03f4 3d952f3d 244fa072 0332a3fd 1b4b908b d8f92c9b 7a40c792 4ce69544 ccadfd9e 25b5519d 63360f82 6289f8a8 6ae6aa08 9fa3cf66 d5cf18be 228cbc16 9d3a791e
-    architectures_code_digest: 9e5cc2fdb6b6
+    architectures_code_digest: fcade9f590a4
     requests_code_digest: fcade9f590a4
   0.36.0:
     install: {torch: 2.14.0, exclude_newer: '2026-12-28'}
@@ -3085,12 +3119,26 @@ cpu_builds:
         stops all drafts: [prompt-at-length-limit]
   cpu-0.20.2:
     install: {release: 0.20.2, kernels: stand-in}
+    measured_at: f8d7396
+    code_digest: 07ee8d78b67b
+    capabilities:
+      compiled: {result: patched, stock: 'ValueError: too many values to unpack (expected 2)'}
+      eagle1-three-tokens: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle3-deepseek-v3: {result: not applicable, reason: 'It fails even without a head: NotImplementedError: MLA is not supported on CPU.'}
+      eagle3-phi3: {result: patched, stock: 'eagle3 is only supported for [''llama'', ''qwen'', ''minicpm'', ''gpt_oss'', ''hunyuan_vl'', ''hunyuan_v1_dense'', ''afmoe'', ''nemotron_h'', ''deepseek_v2'','}
+      eagle3-qwen2-moe: {result: not run, reason: The stand-in has no kernels for experts.}
+      eagle3-qwen2: {result: patched, stock: 'ValueError: too many values to unpack (expected 2)'}
+      layout-specforge: {result: patched, stock: 'ValueError: too many values to unpack (expected 2)'}
+      own-kv-heads: {result: patched, stock: 'ValueError: too many values to unpack (expected 2)'}
+      three-draft-tokens: {result: patched, stock: 'ValueError: too many values to unpack (expected 2)'}
+      two-ranks: {result: patched, stock: 'ValueError: too many values to unpack (expected 2)'}
+    stock_digests: 1adc707a 85e16aa7 aa5aeda7 e1b51ff4 fbdbbcd5 a0ebaed4 55a7a828 21f8d733
   cpu-0.23.0:
     install: {release: 0.23.0, kernels: stand-in}
   cpu-0.36.0:
     install: {release: 0.36.0, kernels: stand-in}
-    measured_at: 81d5f3d
-    code_digest: 405246bc3c9c
+    measured_at: f8d7396
+    code_digest: 07ee8d78b67b
     capabilities:
       compiled: {result: native}
       eagle1-three-tokens: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
@@ -3102,9 +3150,9 @@ cpu_builds:
       own-kv-heads: {result: native}
       three-draft-tokens: {result: native}
       two-ranks: {result: native}
-    stock_digests: eee3d798 65b530e8 43accd8d a6ca5162 8575fda4 07dc3d1a ca5cb929 2b4ec20c
-    requests_measured_at: 81d5f3d
-    requests_code_digest: 405246bc3c9c
+    stock_digests: ade52647 c43f2369 216157d5 e2d0af27 c022c917 50f31b2f df008941 9c52aefa
+    requests_measured_at: f8d7396
+    requests_code_digest: 07ee8d78b67b
     requests:
       v2-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, traced-tokens, text-options, uncached-prompt, mix, picture, soak, switch]
@@ -3644,6 +3692,13 @@ vendors:
       two-layer-head: {result: patched, stock: 'wrong drafts, silently'}
     code_digest: 07ee8d78b67b
     stock_digests: 09177940 351fa30b c5b71c2d f6e4d65a 32c1791e 9a025322 71af7d6a d0a428e6 f0afe06e ed02ccfd 83bc94e6 dcc752a8 e21a803a 161d033e fdacbd78 3e791c71 ff45c0e1 470366fc eda80ae9 754a06b7 d811f6f8 ad785f17 7ab32239 58fd4205 b1d30606 b8ce2c39 7084bc58 48228ea7 453150a9 8a8dd17f cb989a89 c9f5b7e6 3a440568 cc53905a ff39d793 e320207b 9b9fe0c7 abcd7354 d3f78043 8f0ce8ae dbb1135b 17ea56f1 e6f0e125 f2afe72a 1fbcdcae 8bca9ae0 33dc868b 68dfd683 33db5d49 e7d25b95 14219826 f3568456 8f39bee5 3ea82ed2 90a27a43 75b21fc1
+    requests_measured_at: f8d7396
+    requests_code_digest: 07ee8d78b67b
+    requests:
+      v2-async:
+        works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, traced-tokens, text-options, uncached-prompt, mix, picture, soak, switch]
+      v2-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, traced-tokens, text-options, uncached-prompt, mix, picture]
   kunlun-0.11.1:
     install: {release: 0.11.0, device: xpu}
     measured_at: d385f7d
