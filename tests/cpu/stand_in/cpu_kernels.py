@@ -8,6 +8,7 @@ import importlib.util
 import itertools
 import multiprocessing
 import os
+import sys
 from unittest import mock
 
 import torch
@@ -73,9 +74,15 @@ def install():
     # 0.20 spawns a worker even for one rank, which takes longer than the launch.
     fork = multiprocessing.get_context("fork")
     multiprocessing.get_context = lambda method=None: fork
+    # Unlike a spawned worker, it has imported this before vLLM swaps in one that pins no memory.
+    if hasattr(lora := sys.modules.get("vllm.lora.punica_wrapper.utils"), "async_tensor_h2d"):
+        lora.async_tensor_h2d = sys.modules["vllm.utils.torch_utils"].async_tensor_h2d
     if os.environ.get("TRITON_INTERPRET"):
+        from vllm.v1.sample.ops import topk_topp_sampler
+
         from eagle_patch_reference.platform import triton_launches, triton_speed
 
+        topk_topp_sampler.HAS_TRITON = False  # as on the real build
         triton_speed.hasten()
         triton_launches.install()
         if importlib.util.find_spec("vllm.v1.worker.cpu_model_runner"):
