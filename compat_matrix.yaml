@@ -1333,7 +1333,7 @@ releases:
     requests_code_digest: 99882c0b5e67
   0.21.0:
     install: {torch: 2.11.0, exclude_newer: '2026-05-22'}
-    measured_at: 2461e5e
+    measured_at: f8d7396
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -1342,6 +1342,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: patched, stock: 'TypeError: unsupported operand type(s) for +: ''Tensor'' and ''NoneType''', runner: v1}
+      dflash: {result: patched, stock: 'wrong drafts, silently', runner: v1}
+      dflash2: {result: patched, stock: 'Model architectures [''DFlash2DraftModel''] are not supported for now', runner: v1}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v1}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
@@ -1420,8 +1424,8 @@ releases:
       v2-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
         stops all drafts: [chosen-logprobs]
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: 94288277 37824253 25dca0c7 d7709cda ebc4d7e8 5da39884 a4d507b0 9f3c956e 5cabd402 89aa2ed7 acf66a11 0de774a4 4427dd40 b93c77a0 bbdc9074 0bcfc7b5 c2b363b1 9d8d67b2 d3a1a62c 46bf809c fdbbbf31 1333add4 b0107a46 aafb15a8 1f3f7517 400fd736 48305964 9b391d05 50e0c2a9 59570e17 831b9616 3184227c a5950a06 ff7dc0d8 1e52ef65 421ac667 5cd2f7e9 e19e546d 1a162226 9112c15d ae825416 60ba8f7e 057f7484 b880c5e4 3d0c4065 27d88d4b a9df287f 7c801354 abec17d2 1ce29086 13ffcbec cb813c84 8506188e f99a0d44 460d61fa 5df5b1a7 7ab73190 251a0427 349ed758 ba870ac2 285bb8e1 cca179b6 602c4227 d0f9f1f5 73cc8abf f12e990f 250b39ba
+    code_digest: fcade9f590a4
+    stock_digests: 1902b389 55b62472 1e4c23a2 7e27dec6 4c0c9626 eab65bea 98cd3178 026a5353 38555fd6 8c9c590a 6e8093f7 a81b7d78 ca284e7a 9c713e3c b572e8a9 fe49569c 2098e9ac ee38d559 dd0615f9 1a7137ce 946824a1 b49517a3 5a653284 ec25c1f6 2c0492f4 f9c7c189 fbb58086 58254a31 54eb1cbf 0240c47e edaaf481 5ae14963 53abdbe5 84d3b7e4 f2f89055 89cceb6f 62a18c96 55f30492 25d40964 46c4cf0c a676850c 00180c2d fb0c189c 018314de 26f97ffd e1f4c2d2 358d89a5 86775965 ed9811f9 66ad3a7f 7ea4eb5b e2017317 82c7274f 0b05c0cb 0c0d89f9 1b7923fe 661139fd e86fc04e 609267e2 c226a815 1e1dc659 7af852cb 8e11caa2 feb0b04a 0e080551 fdebd007 2cfb193d 5b74c5ea ab9d0204 00beaaed 77230ddf
     requests_code_digest: 9e5cc2fdb6b6
   0.22.1:
     install: {torch: 2.11.0, exclude_newer: '2026-06-12'}
@@ -1671,7 +1675,7 @@ releases:
     stock_digests: 345b7cb3 391a88fd 134547a3 ffe692f6 ddb45d45 97ade066 fddeb2c2 bfe778d3 ab90aa3e 3dc1ec83 b6adc9eb 26712d05 f1018330 64a7ffa0 36a84db0 16854aaa fe906106 295e8148 e75773e2 c07a431d 636fa16e 13dca2fa 9f65a0ae d24969ad 418b71a0 bb0bb58c 290d1c75 6cb21fe4 d9bc4767 b99faa70 3a298676 d0b2b29e c06b1e09 c6a4ee97 afb2601b 4e28a23b ca981b98 134e8abf 0449e866 0788eb18 864755c8 7ba86be9 ac663760 de75aca4 0c65a6f3 cf8a2d4a abe08039 d105e0dc 9d17f748 ee468c28 2ed49ef9 5783c2fb 6cb3e5cd 78066e07 cdf880cf 41b0fc55 e275ec4a 6f20925e 4ef41317 e5114c69 7cc71366 229b2be3 00ada66e 08d885a0 4294e6b5 f8cb2d43 90a6ab1f
   0.25.1:
     install: {torch: 2.11.0, exclude_newer: '2026-07-21'}
-    measured_at: 4d2e123
+    measured_at: f8d7396
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1680,6 +1684,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: native, runner: v1}
+      dflash: {result: native, runner: v2}
+      dflash2: {result: patched, stock: 'Model architectures [''DFlash2DraftModel''] are not supported for now', runner: v1}
+      dspark: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 256])', runner: v2}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v2}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
@@ -1742,8 +1750,25 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: 1aa34efe 0978bf20 822c1acd 521fea05 877238a5 cf0587cb 58f90329 372f5702 906a41f5 c939a799 12ef3bb6 09db224c 37218905 2dddc434 d8daaaa3 1a4386aa 2e47f35f da3fec8a 306ce1dd 98e930ea fc74317e 3a099993 847cb977 d745f2f0 8d1a2c43 8ae28693 f2a83a5c 9e42a866 b42980da 4c38f623 0944fac1 ef367822 7b116210 87428bc8 677fcfff 9056bd54 d878dd94 f740b7c5 3450dda6 8bd8a8ce d4fa6371 b4110e66 f95831aa 50a7ff10 e6a83ba0 8473f914 3ac37437 bcc33116 68b19d02 f67964e7 be1d31ac f73a27f3 084db135 c6cf45ab 45ec0046 31642c5e 2cd6ced0 1ff86a13 fac2af9d 52a38833 c55f3688 d3c41321 fa272192 4eae964e 80fe6b4c befb03df
+    code_digest: fcade9f590a4
+    stock_digests: 12d8dfab 53aca132 e1816d0f 54d706ab 29faee87 0d404760 f5bf4249 5bd2af59 aefee5c0 81004f3f a4e407a5 736ee0ee 7a052b5e c1e96188 8eecb6c2 437a01a4 56887e97 13c4d979 44137a09 040fa66a c758b02c aec260b6 ba52f0fe 46462176 3c660342 00a5d224 7084bf6b 8410da29 bef1bd23 d4e81daa d57d3902 54f81912 200cf449 e4ab8b42 6e1803d7 a508ab9d 9aa0a2f7 49b4f8c3 1ea53d7a fd1931c1 342feb4d 136e6d8f 3136fcc9 d43140be 38d2b73a 0279877a 8fc1597d a1ff26e6 90a17f10 c509eff8 7f8b2c2c d7be650e 7a5b4234 f8de2983 b80117eb fb875e0c 96763004 e1633a14 7743e993 6c1f9551 8f418cec 9f3c9165 0e480681 52aa14ae 0bcd7e86 55374eec 28569cd2 eaf994a5 cc4425cc 875e192d
+    requests_measured_at: f8d7396
+    requests_code_digest: fcade9f590a4
+    requests:
+      v1-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit]
+      v2-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
+        stops all drafts: [chosen-logprobs]
+        not applicable: [thinking-budget]
+      v2-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
+        stops all drafts: [chosen-logprobs]
+        not applicable: [thinking-budget]
   0.26.0:
     install: {torch: 2.11.0, exclude_newer: '2026-08-01'}
     measured_at: 2461e5e
@@ -3135,6 +3160,20 @@ cpu_builds:
     stock_digests: 1adc707a 85e16aa7 aa5aeda7 e1b51ff4 fbdbbcd5 a0ebaed4 55a7a828 21f8d733
   cpu-0.23.0:
     install: {release: 0.23.0, kernels: stand-in}
+    measured_at: f8d7396
+    code_digest: 07ee8d78b67b
+    capabilities:
+      compiled: {result: native}
+      eagle1-three-tokens: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
+      eagle3-deepseek-v3: {result: not applicable, reason: 'It fails even without a head: NotImplementedError: MLA is not supported on CPU.'}
+      eagle3-phi3: {result: native}
+      eagle3-qwen2-moe: {result: not run, reason: The stand-in has no kernels for experts.}
+      eagle3-qwen2: {result: native}
+      layout-specforge: {result: patched, stock: 'wrong drafts, silently'}
+      own-kv-heads: {result: patched, stock: 'AssertionError: planned for other heads'}
+      three-draft-tokens: {result: native}
+      two-ranks: {result: native}
+    stock_digests: b5279c36 2539c859 4e44ce7d 55656611 1a7c1f19 0626f0d6 17b99d4e aa167bf9
   cpu-0.36.0:
     install: {release: 0.36.0, kernels: stand-in}
     measured_at: f8d7396
