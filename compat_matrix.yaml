@@ -1408,25 +1408,23 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    requests_measured_at: 2461e5e
+    requests_measured_at: 3643dbf
     requests:
       v1-async:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
-        works without drafts: [beyond-the-drafts-limit, min-p, logit-bias]
-        stops all drafts: [chosen-logprobs]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
       v1-sync:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
-        works without drafts: [beyond-the-drafts-limit, min-p, logit-bias]
-        stops all drafts: [chosen-logprobs]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit]
       v2-async:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
         stops all drafts: [chosen-logprobs]
       v2-sync:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
         stops all drafts: [chosen-logprobs]
     code_digest: fcade9f590a4
     stock_digests: 1902b389 55b62472 1e4c23a2 7e27dec6 4c0c9626 eab65bea 98cd3178 026a5353 38555fd6 8c9c590a 6e8093f7 a81b7d78 ca284e7a 9c713e3c b572e8a9 fe49569c 2098e9ac ee38d559 dd0615f9 1a7137ce 946824a1 b49517a3 5a653284 ec25c1f6 2c0492f4 f9c7c189 fbb58086 58254a31 54eb1cbf 0240c47e edaaf481 5ae14963 53abdbe5 84d3b7e4 f2f89055 89cceb6f 62a18c96 55f30492 25d40964 46c4cf0c a676850c 00180c2d fb0c189c 018314de 26f97ffd e1f4c2d2 358d89a5 86775965 ed9811f9 66ad3a7f 7ea4eb5b e2017317 82c7274f 0b05c0cb 0c0d89f9 1b7923fe 661139fd e86fc04e 609267e2 c226a815 1e1dc659 7af852cb 8e11caa2 feb0b04a 0e080551 fdebd007 2cfb193d 5b74c5ea ab9d0204 00beaaed 77230ddf
-    requests_code_digest: 9e5cc2fdb6b6
+    requests_code_digest: fcade9f590a4
   0.22.1:
     install: {torch: 2.11.0, exclude_newer: '2026-06-12'}
     measured_at: 2461e5e
@@ -3158,6 +3156,13 @@ cpu_builds:
       three-draft-tokens: {result: patched, stock: 'ValueError: too many values to unpack (expected 2)'}
       two-ranks: {result: patched, stock: 'ValueError: too many values to unpack (expected 2)'}
     stock_digests: 1adc707a 85e16aa7 aa5aeda7 e1b51ff4 fbdbbcd5 a0ebaed4 55a7a828 21f8d733
+    requests_measured_at: 3643dbf
+    requests_code_digest: 07ee8d78b67b
+    requests:
+      v1-sync:
+        works: [crowded, length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit, thinking-budget]
+        stops all drafts: [prompt-at-length-limit]
   cpu-0.23.0:
     install: {release: 0.23.0, kernels: stand-in}
     measured_at: f8d7396
@@ -3174,6 +3179,14 @@ cpu_builds:
       three-draft-tokens: {result: native}
       two-ranks: {result: native}
     stock_digests: b5279c36 2539c859 4e44ce7d 55656611 1a7c1f19 0626f0d6 17b99d4e aa167bf9
+    requests_measured_at: 3643dbf
+    requests_code_digest: 07ee8d78b67b
+    requests:
+      v1-sync:
+        works: [crowded, length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+        stops all drafts: [prompt-at-length-limit]
+        not applicable: [thinking-budget]
   cpu-0.36.0:
     install: {release: 0.36.0, kernels: stand-in}
     measured_at: f8d7396
