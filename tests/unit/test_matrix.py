@@ -157,12 +157,15 @@ def test_every_vendors_row_speculates_for_deepseek():
         assert row.result("eagle3-deepseek-v3") in ("patched", "native"), name
 
 
-def test_every_measured_cpu_build_speculates():
-    measured = {name: row for name, row in matrix.load_cpu_builds().items() if row.capabilities}
-    assert {"cpu-0.11.0", "cpu-0.13.0", "cpu-0.16.0"} <= measured.keys()
-    for name, row in measured.items():
-        for case in ("eagle3-qwen2", "eagle1-three-tokens", "three-draft-tokens", "compiled"):
-            assert row.result(case) in ("patched", "native"), (name, case)
+def test_every_cpu_build_speculates():
+    failing = {
+        (name, case): row.result(case)
+        for name, row in matrix.load_cpu_builds().items()
+        for case in ("eagle3-qwen2", "eagle1-three-tokens", "three-draft-tokens", "compiled")
+        if row.result(case) not in ("patched", "native")
+    }
+    # That build cannot compile the target, even without a head.
+    assert failing == {("cpu-0.11.2", "compiled"): "not applicable"}
 
 
 def test_the_command_says_whether_a_cpu_builds_kernels_were_real():
