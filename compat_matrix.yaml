@@ -1427,7 +1427,7 @@ releases:
     requests_code_digest: fcade9f590a4
   0.22.1:
     install: {torch: 2.11.0, exclude_newer: '2026-06-12'}
-    measured_at: 2461e5e
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -1436,6 +1436,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: native, runner: v1}
+      dflash: {result: native, runner: v1}
+      dflash2: {result: patched, stock: 'Model architectures [''DFlash2DraftModel''] are not supported for now', runner: v1}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v1}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
@@ -1498,8 +1502,25 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: b55a977a 373d2c6b a4c32363 d9b31980 3c4d835a 19ac74ac 3f3daca3 3dd4193f b368c098 964d71d2 552b40e3 72af3fe8 7f879e8d c5f978f6 1a0c3b20 5ace4cb7 d5c04a67 7ebc4899 ef516875 f18c98b8 218584f8 d917b660 ddc269fb e2ee99b0 90910cf2 a76bfc22 b23fd87b 1e6ceb83 a7327e4f 07ad1ac6 a9579875 84ed9658 37ec4f22 237aacd9 e9aa1420 8f6d0c6e 950030b5 890f204b d41c8f46 6066f25d e6df606f 241c7928 ba1b1fec 8ff7f94a ece83de5 80fbd600 ec335346 f20d44ce bf3705fe 6b9d0608 bd62b63b 2b77d782 4c3f96c9 21ccf338 e6bfdeee 3cc95007 137213f6 04c3ff65 5fbad11f 8514d699 0ff9cd9b d5fefaf7 53debfa5 fbb59c8f 42bef3a5 f138d053 a970e416
+    code_digest: fcade9f590a4
+    stock_digests: a2859fa8 3d455470 0a1e2404 228aa1e7 99c8b99f 8441e461 0ff11767 8420a78f 1f22bd0b 49726a92 f46904dd 28d1c9ed 7644562c f5743de5 2ee192b4 9dbef339 01033d88 c2df6f21 22f7d249 098d6c6d 3674b6c4 810aec5c ee0c7c6b 5f3dc1e6 c2650713 db1863fd b7606571 caae62e4 3bfff520 94607eb4 30b3dbb8 0dce4466 b21047d8 e448a8d6 4c42b047 a22a2171 cd67f659 2c980e4f f6974dbb 76c0100a 2221c80b f02c140a cf7f8bd2 6b5a5cf2 4e66b818 10453dbd cf429932 3ff2e68c 0b51e4d8 64d18285 f3a6239c d8189c0a 6fcb4ec5 8f7c35f6 0a0b5f77 d26d290d b4f638f2 4a3d7abb 38705b6c 8e9cfbd1 8285deee aa64999c 606c2f8d 7e7682dc f9b778d4 102ee574 5177bebe a2d14f87 95a191c3 4f9088e8 12421c98
+    requests_measured_at: 3643dbf
+    requests_code_digest: fcade9f590a4
+    requests:
+      v1-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit]
+      v2-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
+        stops all drafts: [chosen-logprobs]
+        not applicable: [thinking-budget]
+      v2-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
+        stops all drafts: [chosen-logprobs]
+        not applicable: [thinking-budget]
   0.23.0:
     install: {torch: 2.11.0, exclude_newer: '2026-06-25'}
     measured_at: d385f7d
@@ -1598,7 +1619,7 @@ releases:
     requests_code_digest: 99882c0b5e67
   0.24.0:
     install: {torch: 2.11.0, exclude_newer: '2026-07-07'}
-    measured_at: 2461e5e
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1607,6 +1628,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: native, runner: v1}
+      dflash: {result: native, runner: v2}
+      dflash2: {result: patched, stock: 'Model architectures [''DFlash2DraftModel''] are not supported for now', runner: v1}
+      dspark: {result: patched, stock: 'ValidationError: 1 validation error for SpeculativeConfig', runner: v1}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v1}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v1}
@@ -1669,8 +1694,25 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: 345b7cb3 391a88fd 134547a3 ffe692f6 ddb45d45 97ade066 fddeb2c2 bfe778d3 ab90aa3e 3dc1ec83 b6adc9eb 26712d05 f1018330 64a7ffa0 36a84db0 16854aaa fe906106 295e8148 e75773e2 c07a431d 636fa16e 13dca2fa 9f65a0ae d24969ad 418b71a0 bb0bb58c 290d1c75 6cb21fe4 d9bc4767 b99faa70 3a298676 d0b2b29e c06b1e09 c6a4ee97 afb2601b 4e28a23b ca981b98 134e8abf 0449e866 0788eb18 864755c8 7ba86be9 ac663760 de75aca4 0c65a6f3 cf8a2d4a abe08039 d105e0dc 9d17f748 ee468c28 2ed49ef9 5783c2fb 6cb3e5cd 78066e07 cdf880cf 41b0fc55 e275ec4a 6f20925e 4ef41317 e5114c69 7cc71366 229b2be3 00ada66e 08d885a0 4294e6b5 f8cb2d43 90a6ab1f
+    code_digest: fcade9f590a4
+    stock_digests: 81601895 228c5672 a1a3c894 a2030072 e7a3612c edeaeeb4 b6865240 7e28bfe4 96dcb121 459d696b d0589bf2 308f25c7 8f533e62 8dc3368b 1793702f 81452453 9b3c92ee ded5fe5d f9e17ce6 9a546d02 a996511a 5d2644d5 dfbba355 f0229726 ae92da07 be2dc83e e1c0071c db0d0688 b80d8b5a 9b694a1f bef52505 04b7a014 88a29e6a 6733bf43 2acff703 27002045 d8d99332 c3f85028 3d3af18c 108258b8 e3154f43 777b12fc 8b2711e9 bb5e8c56 644b7471 f5739527 436b41ca 9a9b6856 1723ca92 142be452 0042498f e16d5ae4 7babc106 151c8871 06c566fc 76ba3014 70ed018d 7565b335 f15ef19c f77eeb71 d80683ea b875b84d 395d59e2 1556d0f8 a59a3576 f4c0629a 3afcf930 3df09764 3902cfdd 9c0f4997 e443c8d9
+    requests_measured_at: 3643dbf
+    requests_code_digest: fcade9f590a4
+    requests:
+      v1-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit]
+      v2-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
+        stops all drafts: [chosen-logprobs]
+        not applicable: [thinking-budget]
+      v2-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
+        stops all drafts: [chosen-logprobs]
+        not applicable: [thinking-budget]
   0.25.1:
     install: {torch: 2.11.0, exclude_newer: '2026-07-21'}
     measured_at: f8d7396
@@ -1769,7 +1811,7 @@ releases:
         not applicable: [thinking-budget]
   0.26.0:
     install: {torch: 2.11.0, exclude_newer: '2026-08-01'}
-    measured_at: 2461e5e
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1778,6 +1820,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: native, runner: v1}
+      dflash: {result: native, runner: v2}
+      dflash2: {result: patched, stock: 'Model architectures [''DFlash2DraftModel''] are not supported for now', runner: v1}
+      dspark: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 512])to a parameter of size torch.Size([128, 256])', runner: v2}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v2}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
@@ -1840,8 +1886,8 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: f15f00b6 7b6fbf1c a6f6034b 8c083456 20bc5f48 fac58d94 9076e84f 8070ea96 11db8375 40752cef 876d8cee be441a83 3d9f9839 488b56ea c90dc89a d1711470 162388bb 878c6392 5f8df616 70550a9a 3679b3ee 546d7d48 c602e727 c2499280 e608f1ce 1fc92af7 c40faef3 335cf605 37870249 faff5251 6955b446 0859ee7d 86ddcf0f 520311f9 9474cb9d 749fc121 4ce68c01 a9faeea5 b1b6eb6a bbf95e1b aa64254b 24717552 11b45806 9f2e42ea 961788c6 ab765c00 f3c10df8 abf22534 256db12f f7797c51 9634758f 4660e941 67df07bf bfcbf2b2 bdb8f6cf ef47dee4 5581f9a6 734ccc98 7431d678 a29fcc73 a16dbcd2 ca036ab1 e2b7945e 645b42d6 6eec0cdb e427b515 67100e3a
+    code_digest: fcade9f590a4
+    stock_digests: 5f8cc181 fa5dc66e 14ee7a55 eef0bdf5 a3eb8c0e 6de821de f83530a5 eceaf0d2 748ca1a6 73d976cf bf62bfa6 c6571e40 a6898304 6c9ad040 7527911b 12b68333 fc60c735 6bf3bb73 7a19d7ea 38a689e6 c6365df9 90413f82 2da1d91f ea9f663e 704f8cb1 ab41771f f8f064e4 59642430 a931693f 6eeed75d dbd93263 1ba65f78 4fdfed2c 4ce37f9a 7da2751a 7e86ecff 95281c06 b007c21e d05031b4 edcd944b 3be347ad 7526e411 eee81997 cf114e28 50f1f397 eab4a0d6 042b6799 46149e86 641043e3 24ad65dc 0cc6a458 2e43634d f0d2587e a874a266 d3c89d7d 32a1e788 d752dace c5861e71 94baeae2 bfe687ef 178fcdfa a612df37 81aa62d4 c7b25cb6 32ff5316 fa53d3ac 908033f0 8a60c394 3b07f2c9 de8c1f7d bd0f28ab
   0.27.1:
     install: {torch: 2.13.0, exclude_newer: '2026-08-18'}
     measured_at: 4d2e123
@@ -2223,7 +2269,7 @@ releases:
         rejected: [traced-tokens]
   0.31.0:
     install: {torch: 2.13.0, exclude_newer: '2026-10-12'}
-    measured_at: 4d2e123
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -2232,6 +2278,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       deepseek-v32-cuda-classes: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: native, runner: v2}
+      dflash: {result: native, runner: v2}
+      dflash2: {result: native, runner: v2}
+      dspark: {result: native, runner: v2}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v2}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
@@ -2294,8 +2344,8 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: ec94d858 a205c7f8 6af40a87 0b928db5 327c9089 189ec514 8f539c41 3de97617 ec457d6f 7e2b3840 9fd8249a 56389264 acb5c49b a8bf0113 73342788 8bf57903 ca47d536 5e1b99f4 d9f5355d dc9df2aa 690a3afc 69567e04 febe3db9 5b2e469e 518a8a48 488a834c 3d0b2091 996002dc 07ad6b32 5997e109 2af3bc12 f0818a26 90833b12 089340ac 909ca930 b8a9e15b f3630865 3e663f8f a7a35c08 906cf32e 2a0140a8 700e5c74 d308cf36 ea41dd36 1ee5abd0 4fdf3857 b4c5dfe3 ff09ea55 fd68d406 bac61cb7 be69c8a8 f1b41376 3c6653d2 aefcd776 49f9375d 27dddd55 bf0d875e c84e8ee6 3602c194 a9a8920c 50d43a3d d0ffe49f 17e1b8e1 9380a545 e01dad01 cc4a6ad6 41293af1 10de9aef
+    code_digest: fcade9f590a4
+    stock_digests: bdfa41c5 f3a8ce3c df8703a0 7661586a cb698972 36940e1d 10f3f6b5 0c720495 b4797157 46a6f705 4cbc318b 9b1d75c9 9d52e2ea 562bb0d5 e1264826 ede5712a 8d2d921f 65dd4e00 1baa3af4 2bd27c33 f750cc7c 2c5b58f3 39e01612 061192df 109064b1 7bc697c2 cb8f726e f98906f2 c97b9fc4 0626cd09 15730bfa b620364f f91f7225 0478abe7 1d572fc8 4ffc5af4 2f3046df b35ffbb6 b8a088cf 376f9357 d4c58dc0 b9b06376 628ad804 4f623c8b 744dca5e 6b6389eb a90166b6 78de9b96 a7534c08 a270d7e6 be27eef8 588e446c aa51c32d 0a87e0df f51c938b 5d31b320 19d653e8 92e7ad8a c1653999 7105a3b8 51623a8d 112f697e 9ed64482 17c96c84 01eba981 75aaa5b3 29339758 21c4165b 4e2afa3f 39fc2732 8c7d273e 7e8cc9c0
   0.32.0:
     install: {torch: 2.13.0, exclude_newer: '2026-10-25'}
     measured_at: 2461e5e
