@@ -12,11 +12,10 @@ from huggingface_hub import snapshot_download
 from benchmarks.cpu_speed import STOCKS, report
 from eagle_patch.cli.bench.prompts import BUILT_IN
 from examples.demo import prompts, race
-from examples.demo.race import MATMUL, Launch
+from examples.demo.race import AUTO, MATMUL, Launch
 from examples.demo.target import MODEL
 
 _GENERAL = list(map(str, BUILT_IN))
-_AUTO = Launch("EAGLE_PATCH=auto", env={"EAGLE_PATCH": "auto"})
 #: The draft length and the shortest match. Others do worse on these prompts.
 _NGRAM_SETTINGS = (8, 2), (12, 2), (16, 1)
 
@@ -32,7 +31,7 @@ def main(folder: Path) -> None:
     files = ["*.json", "*.txt", "model.safetensors"]
     target = Path(snapshot_download(MODEL, local_dir=folder / "llama", allow_patterns=files))
     print(f"On {race.processor()}")
-    with race.running(target, [*STOCKS, MATMUL, _AUTO]) as servers:
+    with race.running(target, [*STOCKS, MATMUL, AUTO]) as servers:
         report("General prompts", race.race(servers, _GENERAL[:12]))
         report("8 requests", race.race(servers, _GENERAL[:16], at_once=8))
         report("32 requests", race.race(servers, _GENERAL[:32] * 2, at_once=32))

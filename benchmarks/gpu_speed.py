@@ -10,7 +10,6 @@ from pathlib import Path
 
 from huggingface_hub import snapshot_download
 
-from benchmarks.cpu_speed import useless_copy
 from eagle_patch.cli.bench.prompts import BUILT_IN
 from eagle_patch.training.general_prompts import general_prompts
 from examples.demo import pairs, prompts, race
@@ -57,7 +56,7 @@ def main(folder: Path, model_name: str = MODEL) -> None:
     fixed = race.with_head(head, "two draft tokens", 2)
     launches = (
         *(STOCK, replace(fixed, name="stock vLLM, two draft tokens", env=STOCK.env), fixed),
-        *(race.with_head(head), race.with_head(useless_copy(head), "a useless head")),
+        *(race.with_head(head), race.AUTO),
     )
     on_both = [on_runner(launch, runner) for runner in (1, 2) for launch in launches]
     with race.running(folder / "target", on_both) as servers:

@@ -48,6 +48,7 @@ class Launch:
 
 
 STOCK = Launch("stock vLLM, no head")
+AUTO = Launch("EAGLE_PATCH=auto", env={"EAGLE_PATCH": "auto"})
 MATMUL = Launch("our matmul, no head", ("--worker-cls", "examples.demo.matmul_only.Worker"))
 
 
