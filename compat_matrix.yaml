@@ -6,7 +6,7 @@ op_kernels: {cpu: tested, cuda: tested on one H100, portable: tested on a CPU}
 releases:
   0.10.0:
     install: {torch: 2.7.1, exclude_newer: '2025-08-01'}
-    measured_at: d385f7d
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
@@ -81,17 +81,17 @@ releases:
       v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
-    code_digest: 99882c0b5e67
-    stock_digests: f1f6cd1f 315db461 47c2c23c 044ffac0 012bd766 7d997361 0a8c9728 8a68d20d 165309b5 fdef6b20 2b55a39a 02bb36d7 234e0820 bc1b3fad 5b84fea7 4a72b4fd c7d1e1e3 812fe089 032314f5 1267d168 ba4b33ed 1d9b86f0 646a3b0d 55f217c2 5b6e346a e85f4e7c d8c5dd44 aa2ea8a7 072308ab 0aae74b3 6deeab69 46b607d3 73b52da1 7f373804 1f535e20 0807375a 0f4161aa 998d3758 af3658ab 29fd9582 e3e27e27 cb02d6d2 acf7c9fd 9351fc0f f7256b64 da82c22a d1afd732 cbf897f9 7946f2c1 dc237279 6be309e0 6d2b8958 13b756d9 f22e69ca 138ca9b0 9a14153e a4373156 7efa4cf3 2c3d4240 68b6ac1f
-    requests_measured_at: d385f7d
-    requests_code_digest: 99882c0b5e67
+    code_digest: fcade9f590a4
+    stock_digests: caa52427 59fd3966 a4cb9643 130462f9 7b11d5da b0ee6c77 e16378ae 56ce27f8 632b0186 37684066 3013b848 6c8efef3 ca20d48a 661bd766 e63f720a 58a92c03 e88975ad bf24c975 1e2a6567 b0b603c0 240fa1b2 85092128 62680c09 e5786b1f 49799866 ff611bc7 73121eaf c4aa86ac b928f7c2 dfe35232 217c5970 e9209d8a 99c142b3 04521b78 a7a1a4f9 1f390b2f ebb4de8a 89c3abe4 cc9724e3 5502ff09 ac2ff50f 85d3956b 6d5194b0 9bde35b1 2c767d79 0b89d8c4 09a8e50e aa83f228 c45b49f2 cdc3821e 03fb113b 7aa8933c 192afd4a ffe8ff05 75a9b452 2e5ed38d 4c3c2e72 87b4f5e7 90ccf9f7 b3a9af5c
+    requests_measured_at: 3643dbf
+    requests_code_digest: fcade9f590a4
     requests:
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, picture, soak, switch]
         works without drafts: [min-p, seed, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, mix]
   0.10.1.1:
     install: {torch: 2.7.1, exclude_newer: '2025-08-30'}
-    measured_at: d385f7d
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
@@ -166,17 +166,17 @@ releases:
       v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
-    requests_measured_at: 4d2e123
+    requests_measured_at: 3643dbf
     requests:
       v1-sync:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, mix, picture]
-        works without drafts: [min-p, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs]
-    code_digest: 99882c0b5e67
-    stock_digests: 8210742d 56a3e980 561a4839 8de68c6f 8b3dc721 9e9a0cff e35ab423 ab9c87b8 977684fa 469238e9 820a9d2b 85ccdcd7 edac8015 88fe7bc5 8ca4311a 83c6030c 6b6da410 19988d06 38e1454f ec765f3a 6b5bd888 4b6b4636 bc68a657 e60b3062 65af28ae 3d3a8596 4b8f0ec3 ac6c3a8e 7d6df58e ad86dab4 eb0d4612 03d863aa c14df9f7 ff853d40 a593bdad a50bed80 f4b59247 97b9ec03 efa267a6 6e7a0c88 09ca8ea2 289da74e 5d4dc0ec d55c2fb4 dc36aa7a 89b3c07c 888d6fa5 99c768f8 fa5b117b 59912837 33c9f05d 81c66f2a 1f9764c4 f91b675c 590f04d5 7caf73ea cf37d4f0 af361490 6bf7fb38 b4c9de24 e0d29b53 9438a685 11b83eb3 123938ea 549cda4c f99b3b83 0a7c9705
-    requests_code_digest: 9e5cc2fdb6b6
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, picture, soak, switch]
+        works without drafts: [min-p, seed, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, mix]
+    code_digest: fcade9f590a4
+    stock_digests: 157cefa7 85b2de93 61bf637e 94ee84da c3165aba 768f0d8a 7053c316 5c11d35c 8672be9c 9dee16b2 a4facf97 684e6af5 e625b60f 436e158c 208b048f 09d39db6 92c57f13 c11aa35e fef7af29 fbd3f00d 8307b47f 2a8ed573 739941c2 4463b669 adf248a8 07b6af0d 2fb19273 dc569fdb dcc02d6d 5c058234 f3f83738 602018d2 a8502010 4c0716f6 ab793948 6f836818 7eab155d 7cccb8d6 65849ed4 b49ed32b d498aa57 1a894166 ae5a8574 50a3c92f a0b909a4 57471bea 86b3d31c 2884253f d3dafc03 210ea41a 7d0abd2c 41f8924d 099b9197 367fd934 43ebebaa 17f81a45 555306cc cc1c71a0 b28f5cbd f7f55bff 2f89c510 34a3de1a b1955dbf 75847558 874c849d ffb50d3a b70a6996
+    requests_code_digest: fcade9f590a4
   0.10.2:
     install: {torch: 2.8.0, exclude_newer: '2025-09-23'}
-    measured_at: d385f7d
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
@@ -251,17 +251,17 @@ releases:
       v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
-    code_digest: 99882c0b5e67
-    stock_digests: 66694db1 f225ec11 260b8de6 976817fc 0e1762a6 f5c820a2 6228f2ae cf26604c ef8cf857 68734a7b f9fbc6c3 3738089c 0d77f3da 9216274c fc08696d 6125034b 852eb380 3a054bc7 2470b47c 34fa73cc 6e90ebcd bc40b130 4a3d639b 6567175f 0090ae02 b613711a cfbe0d15 ef051372 8d06ec04 139554df e8fa7bec 66125074 b17d4154 8907c6c7 6e1b16c7 dbcfee34 ab7ae079 ef06482d 10a29b74 c2665a13 415dc94d 728d33b3 cd6be972 2cd3fd92 621e12b5 33eed7d8 a2bc8a18 6ff6b71f 84bc6bb4 04283694 1b055ebb b888d755 ba9d7671 bd7b61a5 701c1f72 da394234 086e9fe8 bd259d1a 4cbe7115 9dfcc3ad 7e8b25ff 1beaf13b 620558af 2dd4011a f8592e5c 7b15ec92 8f23afaa
-    requests_measured_at: d385f7d
-    requests_code_digest: 99882c0b5e67
+    code_digest: fcade9f590a4
+    stock_digests: 8b5e63dd d66fc58f ff9a8ce6 04eeec39 19bc8771 a0a959bd 6036ed8a 8ce3ba6f a93fefad 02e43086 6bef370d c7dc9be3 9ee72fb9 228ee20d 1f1d76b4 6404f37b 90f9fe95 5090ec46 26da0707 5411f4e4 4f145947 9c472532 671d3bb6 b98401d9 a00e5fb5 f355b83c 1509250e 235934cb c47b9a09 408060aa 33df9887 298bb8fe 8df89d35 5519dba0 e27d345d 31504ec8 a1baca68 b691fc92 8b1e373d 9f073d57 1731a956 c1fba3cc f709b42b e279498f 6844b3ec fc68804b b93439dd ebc9f7b0 7d8ce6e4 efb3426d 00e81579 9ae9a9f7 1df2936f 65027001 1131a856 aea2e3d0 b52a56a2 6af747eb 2a13b39d 63165b05 b2d2b3c5 17e4faf2 19001d80 51e8be5f 9bac2bdf e9bf1ef2 2236fb72
+    requests_measured_at: 3643dbf
+    requests_code_digest: fcade9f590a4
     requests:
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, picture, soak, switch]
         works without drafts: [min-p, seed, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, mix]
   0.11.0:
     install: {torch: 2.8.0, exclude_newer: '2025-10-20'}
-    measured_at: d385f7d
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))', runner: v1}
@@ -336,14 +336,14 @@ releases:
       v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
-    requests_measured_at: d385f7d
+    requests_measured_at: 3643dbf
     requests:
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, picture, soak, switch]
         works without drafts: [beyond-the-drafts-limit, min-p, seed, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, mix]
-    code_digest: 99882c0b5e67
-    stock_digests: fa8baffa d8784da8 28960e6c e33b6ead d96a6321 4e7f829a d6ebfb28 fdf8474c c4385c13 53744d9e 7dd14441 6a4f0f7c 7ab181a2 a90d895f 92af9a86 42b87e89 eab164ec dbdd2495 7f9ca7d8 e81743cd aadea830 243cf230 1667e811 79be6788 ac5ed4d0 43696895 cd9e2e57 027299ee fc92b55b 6514d27c a8fbab6e 04ac24a7 2e7127c4 be845879 97f3eec9 b5405636 bdbc2671 838af87e 995107f2 914c43c6 0223290d 292a2932 60e1a2ae acc1ef62 e2fec913 ce68716b 5d304c4a 44524bc8 5198670e 4c19b20f 57a26e83 e73ee81d aa7bdbba 728cb288 111e48e3 6822d33d 32580c14 a4bcb423 83583343 fe9ebc21 2958af26 47afaa02 a199f913 e90102b2 a7c4f763 7d17e5dc a93e67a4
-    requests_code_digest: 99882c0b5e67
+    code_digest: fcade9f590a4
+    stock_digests: 4c2c00c6 1f98a1af 3bf58f92 1dba0f74 6d2e25ff 196b0159 6bab142e 75d9fcf3 0ae1c9ce 5d12eadf bd9d9a4f f76fd8d5 44b0ba45 712ac399 ed2b1f94 8757e406 cb5bf197 4df8df3b 5c99028e 510923cc 20f5c107 8837b03c 78510b6b e0edb5a0 d1624806 527d5b6a 420e99ba d3097b95 b885196b ef644095 3ee5cdd0 66df3ab4 d620ee4b ec3fec95 78606741 acfaa8e6 d6db428c 0b8356ae a5608533 4aafbae1 bd1a1228 93d717ad f116584f a3ae6b51 ef99205d 07f7bcfc bc465213 31af9460 c15a193f f5cb9e25 f9cdc522 0e43f093 e5f4c27d cbc0aecd 13a2d103 4890269c 9ccf803b 7847871f d99b76e3 61d57d30 f4271bef a90ff444 41a8f2ef 84e4544a 65d2e988 65b95798 50016dc4
+    requests_code_digest: fcade9f590a4
   0.11.2:
     install: {torch: 2.9.0, exclude_newer: '2025-11-27'}
     measured_at: d385f7d
@@ -2885,8 +2885,8 @@ cpu_builds:
       release: 0.10.0
       kernels: real
       with: [intel-extension-for-pytorch==2.7.0]
-    measured_at: d385f7d
-    code_digest: abe1dd4fffb2
+    measured_at: 3643dbf
+    code_digest: 07ee8d78b67b
     capabilities:
       compiled: {result: patched, stock: Eagle3 is only supported for Llama models}
       eagle1-three-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
@@ -2898,9 +2898,9 @@ cpu_builds:
       own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       two-ranks: {result: patched, stock: Eagle3 is only supported for Llama models}
-    stock_digests: 93c9fd47 670dec53 3c8ca97f 04387045 2f24427b 4e6c4a19 26d005b5 d3ea13d0 cddb2029
-    requests_measured_at: d385f7d
-    requests_code_digest: abe1dd4fffb2
+    stock_digests: cd650e2c 215c2bd7 b6542903 173e7845 9889c54b 5d3963c9 35ec382e e900725f c69361b0
+    requests_measured_at: 3643dbf
+    requests_code_digest: 07ee8d78b67b
     requests:
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, mix, soak, switch]
@@ -2911,8 +2911,8 @@ cpu_builds:
       release: 0.10.1.1
       kernels: real
       with: [intel-extension-for-pytorch==2.7.0]
-    measured_at: d385f7d
-    code_digest: abe1dd4fffb2
+    measured_at: 3643dbf
+    code_digest: 07ee8d78b67b
     capabilities:
       compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       eagle1-three-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
@@ -2924,9 +2924,9 @@ cpu_builds:
       own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
-    stock_digests: 0a96949a 060e8335 c5c0d52a 9f2cc6f0 cf93d34b 5d04a4ec c8b00b18 c6373b17 54d0b2fb
-    requests_measured_at: d385f7d
-    requests_code_digest: abe1dd4fffb2
+    stock_digests: 56a9e3ca daacb826 0b60a573 382fb35c 32c000a5 e39fda87 9225fc76 2f87b028 96637484
+    requests_measured_at: 3643dbf
+    requests_code_digest: 07ee8d78b67b
     requests:
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, mix, soak, switch]
@@ -2937,8 +2937,8 @@ cpu_builds:
       release: 0.10.2
       kernels: real
       with: [intel-extension-for-pytorch==2.8.0]
-    measured_at: d385f7d
-    code_digest: abe1dd4fffb2
+    measured_at: 3643dbf
+    code_digest: 07ee8d78b67b
     capabilities:
       compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       eagle1-three-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
@@ -2950,9 +2950,9 @@ cpu_builds:
       own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
-    stock_digests: 07e7ee70 66128619 11771e32 8a9f0c93 f1ea177c c4e56f12 2e97f15c bfa48def 66a7d161
-    requests_measured_at: d385f7d
-    requests_code_digest: abe1dd4fffb2
+    stock_digests: 68424c07 e6f78338 c81c1fd9 3d4534a8 f0e467a5 f19d4b4a 1d3f8e86 0119dfeb f5050137
+    requests_measured_at: 3643dbf
+    requests_code_digest: 07ee8d78b67b
     requests:
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, mix, picture, soak, switch]
@@ -2962,14 +2962,14 @@ cpu_builds:
       release: 0.11.0
       kernels: real
       with: [intel-extension-for-pytorch==2.8.0]
-    requests_measured_at: d385f7d
-    requests_code_digest: abe1dd4fffb2
+    requests_measured_at: 3643dbf
+    requests_code_digest: 07ee8d78b67b
     requests:
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, mix, picture, soak, switch]
         works without drafts: [beyond-the-drafts-limit, min-p, seed, repetition-penalty, frequency-penalty, presence-penalty, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs]
-    measured_at: d385f7d
-    code_digest: abe1dd4fffb2
+    measured_at: 3643dbf
+    code_digest: 07ee8d78b67b
     capabilities:
       compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       eagle1-three-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
@@ -2981,7 +2981,7 @@ cpu_builds:
       own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
-    stock_digests: 08918973 cc89e324 54c1638c 0c046b37 bedf9183 1c5bdf75 2665e18f 713bdb8a 2c937a44
+    stock_digests: 10b20c6d 0918f4f7 8603256d c7f81098 67de4c40 f94ca524 4a9dee89 563e2604 6fc5ae94
   cpu-0.11.2:
     install: {release: 0.11.2, kernels: real}
     measured_at: d385f7d
@@ -3261,7 +3261,7 @@ cpu_builds:
 vendors:
   ascend-0.11.0:
     install: {release: 0.11.0, device: npu}
-    measured_at: d385f7d
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias'''}
       aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))'}
@@ -3322,10 +3322,10 @@ vendors:
       sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
       three-draft-tokens: {result: native}
       two-layer-head: {result: refused, reason: This vllm-ascend takes only heads of one layer. Use another head.}
-    code_digest: abe1dd4fffb2
-    stock_digests: 49d65563 34550972 3b572ea7 9f369b62 c3e0c833 f127de78 7583d34e d69bfde9 bb18b59f f8f5d17d 9f1f4437 3488da03 f1974244 b546bf4b 902fb4f1 b0da7efc e39e40b8 cf6328ad 466b7492 0fc0a2d0 4361490b 937d1a00 78e6c8ff bacac262 64d50a8f a0d80c33 18fdf284 289ca6f3 0557217b 9921e726 baab31e5 d73a559d 266030dd d4e4821d 4110b36c 4f0a72cd c43cc325 778c1cdd 94b89857 b1a357d9 6454aa34 b3c1ec63 5fbff3ce 9444b219 17598e5e 6c6bc9a0 e749fc03 bcbb3fb7 9461e073 0341f20f 73805e9a ab969892 8cd7af2c 098cba88 27983e18
-    requests_measured_at: d385f7d
-    requests_code_digest: abe1dd4fffb2
+    code_digest: 07ee8d78b67b
+    stock_digests: 14d80489 ba66be52 7ad9913e e48422de e2b18a62 5cfc4eb7 581b29f7 ae611c50 5d6a95ea cc8841b1 7d4e7195 4bc91807 6567f54d 07c20a92 b815556d 2b2e38a7 451f0edd b707f77a 8d8ddee7 edd80303 2cb5bb00 fc9f4e46 3001fbd1 4e0b641a 8aa9e0b0 a7bfd030 31c5d752 0fef91fa c3d82a05 1d57aa42 02d051a4 505749fe a19190ba 2411f0cd b023a303 ac9c2b77 d5686b94 291d58e0 8f46bc4e b16825da 6b3c2716 02899a12 fa00b7db b8aebf3b df8cdee5 f8384973 bf3e0fb5 9971097c e2fe5947 c9008ea9 bf8fea13 5b4d8a07 bc5240c2 9e45333f a77fb41c
+    requests_measured_at: 3643dbf
+    requests_code_digest: 07ee8d78b67b
     requests:
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, sampled, n, min-tokens, prompt-logprobs, structured-output, truncated-prompt, text-options, picture, soak, switch]
@@ -3803,7 +3803,7 @@ vendors:
         works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, traced-tokens, text-options, uncached-prompt, mix, picture]
   kunlun-0.11.1:
     install: {release: 0.11.0, device: xpu}
-    measured_at: d385f7d
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias'''}
       aux-layers-override: {result: patched, stock: 'AssertionError: Attempted to load weight (torch.Size([128, 256])) into parameter (torch.Size([128, 384]))'}
@@ -3862,10 +3862,10 @@ vendors:
       sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: AttributeError: ''_OpNamespace'' ''_C'' object has no attribute ''gelu_tanh_and_mul''.'}
       three-draft-tokens: {result: patched, stock: wrong tokens}
       two-layer-head: {result: patched, stock: 'KeyError: ''layers.1.input_layernorm.weight'''}
-    code_digest: abe1dd4fffb2
-    stock_digests: 8e595fbd 5d322edd e894672c b3eb0d30 15b0daba 76790b96 a198374c f26507e0 e3c473f2 5b006e00 b7dc897f de451f75 a7bb5feb 88b539c3 0b844051 023367fb 4e861e0b c7c59950 50a2de38 1992e9be f4cff386 1404fe08 c4ebafb4 01feb595 a35ea18e b204d807 2abad276 38568a49 7e342ebe ce878619 7c7f0f00 8b2ea464 d9532771 5d1efe15 1ac0350f 5b5ae3f0 e0dac86e 7992260d fcdcb9f0 65e0d2ff 181f983f 1ceda197 b36d3e08 1f330f0c fecabe5d 0bfed002 194c28d9 c427c107 a5da6b00 723cf11d b949972d 8d97f6bd
-    requests_measured_at: d385f7d
-    requests_code_digest: abe1dd4fffb2
+    code_digest: 07ee8d78b67b
+    stock_digests: 8dcffaf4 7923d24a ddd9c592 58ea0032 71165979 9ee5ff55 c8b1745f b10b54b2 868aa102 ca718427 fe5fe2ec cd45f167 a2eea293 864c5b11 9a0fb990 752a3d30 a8ec26f5 1cdfcee2 6a1cd27a 786675ee 2c8af727 e3f50b80 bfc85edd 111139eb 8cbdc35d 66eabc18 51c0e1e1 b08d5719 032f05fe da312511 1d89d987 1d1a1a64 106c29d9 3557cb51 97f77540 55f26d52 caa30fbb 8e0def62 b0edb405 c782cd23 ddac9a2f 0b403469 ca266d10 f92d48f4 eba556af bd31859b 4c88138b fe6d518e ed73b8a4 22eff0cf 12482fd3 1b85b29e
+    requests_measured_at: 3643dbf
+    requests_code_digest: 07ee8d78b67b
     requests:
       v1-sync:
         not run: [crowded, top-k, top-p, min-p, sampled, seed, n, logprobs, mix]
