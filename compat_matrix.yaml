@@ -346,7 +346,7 @@ releases:
     requests_code_digest: fcade9f590a4
   0.11.2:
     install: {torch: 2.9.0, exclude_newer: '2025-11-27'}
-    measured_at: d385f7d
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -421,7 +421,7 @@ releases:
       v2-runner-deepseek: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-eagle1: {result: not applicable, reason: vLLM has the option from 0.12.0.}
       v2-runner-qwen2-moe: {result: not applicable, reason: vLLM has the option from 0.12.0.}
-    requests_measured_at: d385f7d
+    requests_measured_at: 3643dbf
     requests:
       v1-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, min-tokens, logit-bias, allowed-tokens, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, picture, soak, switch]
@@ -431,12 +431,12 @@ releases:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, prompt-logprobs, structured-output, truncated-prompt, text-options, uncached-prompt, picture]
         works without drafts: [beyond-the-drafts-limit]
         stops all drafts: [logprobs, zero-logprobs, mix]
-    code_digest: 99882c0b5e67
-    stock_digests: 2c31070f ca0a4b5c 3315b3ee a8d7d721 f151485b a38f58cc e2e4a23e cf3c56ed 65751b10 69ea773f d3d0c331 32373619 21fb1982 b3c4d2d1 29a62f60 3d8bacc6 8f9ca7a6 0fc57259 ffd22c91 e00ce1df 9c8216be d9fc61ba 07ae13b1 4458e8da 8054b9ca 8f87f307 846d0f79 d4ef1df0 fb5f6180 980441e7 62b9ba12 aa81be67 06c9d8a6 944a9484 02b25978 f5479f7d 865bd8bf eab53d99 5ce6a69e 4132609d 1e48f558 4a24dc32 68d9ed2d 064643e0 adb32e46 bb08443b 430f6493 51576435 e5f9b5cc 680d4ff5 be4982ce f17d6a13 869245de fa7639ec 34c53ffa 6ac5b862 23c1ad76 aae106b2 02154ab0 262f74d1 90ed1318 760f1069 f45e1768 78514038 2536b39c 5d14cf5d 092016c8 819b0030
-    requests_code_digest: 99882c0b5e67
+    code_digest: fcade9f590a4
+    stock_digests: 5a5364ff 219a38a1 3a1866a7 68a1a713 aff00d8e 14c93e0f 3be60fb0 6a13e4ef 34edc733 4dbee95f 04960c07 5a578ec2 c45a126d bd37faf6 2b37862b b4eeead6 1eca724a 79581596 2ca22f21 998f214c ea61afae 8787a582 2cbf60d2 daa15d93 83cfdd0b 7364e250 dab863f1 c4fc5744 bf96685f 1e036b90 8a6a384c b2187863 bfbd36d5 3f4d6621 1c808c34 6b1fc9f8 e46c1dbf e25136a6 21541114 84687365 1d86792c ff9920b8 f5fcc463 f069d205 3befdaee 6548579f fde25c81 d91ce235 4cb09722 2822d637 73f7b4c6 cb49fd16 e69f1ab8 360a3003 a7fea607 0579127c 70f96c45 90d12737 8540e400 517a3d80 bec94fc6 f31910bb 41adcd26 8647c7e1 fda25204 13208341 2fb09c8d 9533b8e0
+    requests_code_digest: fcade9f590a4
   0.12.0:
     install: {torch: 2.9.0, exclude_newer: '2025-12-10'}
-    measured_at: d385f7d
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -511,10 +511,10 @@ releases:
       v2-runner-deepseek: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.12.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER. On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.12.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.12.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
-    code_digest: 99882c0b5e67
-    stock_digests: ba6186e3 239fe012 8f27fcc3 92837471 c88a5bb1 b92fb311 01548090 ea85a9fd 10f6adb6 ad58b661 acc46e82 c7b33c63 3124f6b1 73ebf658 f9a4d735 cb9a4d1e 8af03825 23016eef 765a8447 3d868ab0 3c417d94 6c15dc92 0453957c 7dd39631 04d65e37 939e9a96 5a8c7790 5fed52d0 1d44ce85 d4a894f3 189b44ab db7576d1 a5ac8d7a 4a713d1e afa5a3fe cc18fff7 124e663a 48d4757d bd9c738f e95feb95 452ce70a ccac4fca d254e932 db2e625c c678c5cf 74914988 8ee54573 a8894acf 218d476c fe9157cb f101f02f 1fe20c5f c2f8f882 c2c19c7f e5d768de 72d53155 9be5b834 5b0fc02e ec800d48 39a479ca 33c1e11f 81165661 b02c332b 642e825d d4493d0d abcaf5f5 6c4bd3f9 bff6b055 f1a7f6a9 422ac631 af6196fa
-    requests_measured_at: d385f7d
-    requests_code_digest: 99882c0b5e67
+    code_digest: fcade9f590a4
+    stock_digests: e0b12a9b 79cbc062 66115166 b2807669 15cb74dc bc40e58c 08086363 fa5049f4 716cd837 a385571e aa2bfeb0 cd5137c9 b0c59d6a 526f94ea c03e17a2 bbdfc232 bc111f76 0b2b61dd b948d254 e8660d87 fa605c03 2dbe8431 b43e0856 b737f73c 9cf8bfb4 6333e0a8 9a827f41 3247e483 f541bca3 ca297ba6 46bb8a10 beec379e 90920e55 80a7449b 20fc73c0 01a2eb88 ab17336a 3c728c68 a6362ed2 c49d7b19 6b0db45b b79c7026 e922c3cd 417ad1ce 8fcabc76 7bc5b729 e4e28cd5 99bea898 c0b84a58 fb93b9cb 5135c8cc be9be024 ecd450a7 cd7b3bce fb5b8bd5 ab4d6fb9 3e910e79 36ef532d b70891e1 98f55ebd 1852407a 494d8044 0c9d1e31 56b3d86b 86630988 058a57c7 1bd67c28 6602d4b8 973c7f42 0f15663c d3269bdc
+    requests_measured_at: 3643dbf
+    requests_code_digest: fcade9f590a4
     requests:
       v1-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, min-tokens, logit-bias, allowed-tokens, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
@@ -528,7 +528,7 @@ releases:
         works without drafts: [min-tokens]
   0.13.0:
     install: {torch: 2.9.0, exclude_newer: '2026-01-10'}
-    measured_at: d385f7d
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -603,7 +603,7 @@ releases:
       v2-runner-deepseek: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.13.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER. On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.13.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.13.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
-    requests_measured_at: d385f7d
+    requests_measured_at: 3643dbf
     requests:
       v1-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, min-tokens, logit-bias, allowed-tokens, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
@@ -615,7 +615,7 @@ releases:
         works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, logit-bias, allowed-tokens, prompt-logprobs, truncated-prompt, text-options, uncached-prompt]
         stops all drafts: [repetition-penalty, frequency-penalty, presence-penalty, bad-words, logprobs, zero-logprobs, flat-logprobs, structured-output, mix]
         works without drafts: [min-tokens]
-    architectures_measured_at: d385f7d
+    architectures_measured_at: 3643dbf
     architectures:
       ApertusForCausalLM: {result: right}
       ArceeForCausalLM: {result: right}
@@ -656,7 +656,7 @@ releases:
       Lfm2ForCausalLM: {result: refused, reason: 'NotImplementedError: Mamba with speculative decoding is not supported yet'}
       Llama4ForCausalLM: {result: right}
       LlamaForCausalLM: {result: right}
-      LongcatFlashForCausalLM: {result: not run, reason: 'Without a draft: ValueError: Following weights were not initialized from checkpoint: {''model.layers.7.self_attn.0.kv_a_layernorm.weight'', ''model.layers.5.inp'}
+      LongcatFlashForCausalLM: {result: not run, reason: 'Without a draft: ValueError: Following weights were not initialized from checkpoint: {''model.layers.5.mlps.0.down_proj.weight'', ''model.layers.7.mlps.0.gate_u'}
       Mamba2ForCausalLM: {result: refused, reason: 'NotImplementedError: Mamba with speculative decoding is not supported yet'}
       MambaForCausalLM: {result: not run, reason: 'Without a draft: AttributeError: ''_OpNamespace'' ''_C'' object has no attribute ''selective_scan_fwd'''}
       MiniMaxForCausalLM: {result: not run, reason: 'Without a draft: KeyError: ''model.layers.1.self_attn.diagonal_decay'''}
@@ -682,10 +682,10 @@ releases:
       StableLmForCausalLM: {result: right}
       Starcoder2ForCausalLM: {result: right}
       Zamba2ForCausalLM: {result: not run, reason: 'Without a draft: RuntimeError: start (0) + length (256) exceeds dimension size (128)'}
-    code_digest: 99882c0b5e67
-    stock_digests: e327e67f c63565bc 4e2e14ec 6c8067e4 583592fd 096fa89e f13039e1 b9c64b9b 2ed92dee 42910a38 c849f9ce 13188681 01f8e450 ac932a3e 1e03c07e e329e613 560669f1 00a631c8 fccc5b8d e8fd21f8 1e3b3f2f f5e3149e a5640544 60b81afe 776a5073 8ae8231c 65ea397c 920cdf74 74f9a6fc 546c3415 d7e742db fcf6707e 98f81182 895e6e5e e77f3074 26959c36 c1242ec2 74c8d0b5 b9ec6554 0737a1d7 22cb7aa0 36416349 77b45d2b 98c41991 67e57d17 99c34795 9e5a0fa7 419f4eb9 677da641 3133bcb9 46cf48af 6bb6f33f c5d48f3f eb6c8177 487edaaa 88244249 396b2583 d9e0f855 5cbd5a77 477255d7 19e06ec8 7f4a5a10 dd6cf070 e83664d3 cbf3461e 34b6d1c5 d87b083e 0dec3a21 ed282d54 dde3c431 11b70723
-    architectures_code_digest: 99882c0b5e67
-    requests_code_digest: 99882c0b5e67
+    code_digest: fcade9f590a4
+    stock_digests: 0133ed84 e3dd6dca d6e32dd3 2b54c026 47e9c1fa 9c7b11df 4f959fbd bf680e56 f4df1c11 b2427690 cbc69b8c d744c7f6 427fec4c 557c3418 4e6208ea 02e0d6ed 2cdaf9e4 d8054dfa 90562f63 9ccfddb4 f632552f 0afa9023 0023fec8 60b94a09 8ac83fd6 66a24fb2 536af3c2 c5869c4a cd6345c1 67f697fc 76567f94 bcd168f8 1df16399 8a0c49c0 0b0c0370 d9a7ed26 a140d463 8dc16bc4 da220c43 b9a614aa 141d9bd3 5c03c3ad 926a23dc 37edf0a4 d7da7cf1 31bf01be 52dcfafc c693f760 d82a16d8 6f2f32ab af5df850 1ed4197a 9655b24b ae2f6e38 fa1fd0d2 d745a49d 9b0c01dc 373557a8 208d92e4 878fb22d 70aeb577 b67f6607 33d3430a 4034b76f 7814c291 f5ec9a57 c0cd5987 2ca69209 1ef4612a c585e1ac e9a2d846
+    architectures_code_digest: fcade9f590a4
+    requests_code_digest: fcade9f590a4
   0.14.1:
     install: {torch: 2.9.1, exclude_newer: '2026-01-31'}
     measured_at: d385f7d
@@ -2984,8 +2984,8 @@ cpu_builds:
     stock_digests: 10b20c6d 0918f4f7 8603256d c7f81098 67de4c40 f94ca524 4a9dee89 563e2604 6fc5ae94
   cpu-0.11.2:
     install: {release: 0.11.2, kernels: real}
-    measured_at: d385f7d
-    code_digest: abe1dd4fffb2
+    measured_at: 3643dbf
+    code_digest: 07ee8d78b67b
     capabilities:
       compiled: {result: not applicable, reason: 'It fails even without a head: InductorError: AssertionError: type(self)=<class ''torch._inductor.scheduler.Scheduler''>.'}
       eagle1-three-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
@@ -2997,9 +2997,9 @@ cpu_builds:
       own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
-    stock_digests: b32c50f1 e66867da 9f012173 16bb3914 06eec280 d2466aaa 66f3e92d
-    requests_measured_at: d385f7d
-    requests_code_digest: abe1dd4fffb2
+    stock_digests: cb67a7b1 8236dd08 978795f7 fef9813d 3aa180c9 08842221 9025b4c0
+    requests_measured_at: 3643dbf
+    requests_code_digest: 07ee8d78b67b
     requests:
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, picture, soak, switch]
@@ -3008,8 +3008,8 @@ cpu_builds:
         not applicable: [structured-output]
   cpu-0.12.0:
     install: {release: 0.12.0, kernels: real}
-    measured_at: d385f7d
-    code_digest: abe1dd4fffb2
+    measured_at: 3643dbf
+    code_digest: 07ee8d78b67b
     capabilities:
       compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       eagle1-three-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
@@ -3021,9 +3021,9 @@ cpu_builds:
       own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
-    stock_digests: 84213b41 05d30082 7a3e0d9d 1e988624 69f32572 11439845 a7e9d2c1 7ad8ce7d 41fea211
-    requests_measured_at: d385f7d
-    requests_code_digest: abe1dd4fffb2
+    stock_digests: 94d64d40 60f6be70 877b6d70 f401ef88 2fd42ebf 63076377 cc00fb27 47e65a1b 3af05497
+    requests_measured_at: 3643dbf
+    requests_code_digest: 07ee8d78b67b
     requests:
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
@@ -3031,15 +3031,15 @@ cpu_builds:
         not applicable: [structured-output]
   cpu-0.13.0:
     install: {release: 0.13.0, kernels: real}
-    requests_measured_at: d385f7d
-    requests_code_digest: abe1dd4fffb2
+    requests_measured_at: 3643dbf
+    requests_code_digest: 07ee8d78b67b
     requests:
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
         works without drafts: [beyond-the-drafts-limit]
         not applicable: [structured-output]
-    measured_at: d385f7d
-    code_digest: abe1dd4fffb2
+    measured_at: 3643dbf
+    code_digest: 07ee8d78b67b
     capabilities:
       compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       eagle1-three-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
@@ -3051,7 +3051,7 @@ cpu_builds:
       own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
-    stock_digests: bfe10678 3958a77b c4eccc1e c7ede859 bb02e1eb faf0cc6b 98e157c4 d2b7fe71 12f48737
+    stock_digests: 33b4e40b 74c8374c fbc1db4c 651cd9b2 ecd36b93 77831178 e7b3c1a1 bf553df5 dbf5b9c5
   cpu-0.14.1:
     install: {release: 0.14.1, kernels: real}
     measured_at: d385f7d
@@ -3335,8 +3335,8 @@ vendors:
       release: 0.13.0
       device: npu
       with: [pandas<3, python-dateutil, pytz, six, tzdata]
-    measured_at: d385f7d
-    code_digest: abe1dd4fffb2
+    measured_at: 3643dbf
+    code_digest: 07ee8d78b67b
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias'''}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
@@ -3397,7 +3397,7 @@ vendors:
       sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
       two-layer-head: {result: refused, reason: This vllm-ascend takes only heads of one layer. Use another head.}
-    stock_digests: 420d5c52 5dc2c98a 050ccbd7 61b87b1e 271c401b 657cb9ab 0b0c39d8 52b5ea94 996b5c9b 1e9952cc 51b1f046 5f43e63f b2c892c8 2f806576 76275fd5 1cc67be8 e4be9f87 3b566f3e 6f60b23a 2d352390 e8284753 450d8c72 3786951f c7ad0dcf cebd08f9 de20b185 cf4c0c96 9cf717a2 6a93f1db 62676d80 56b00814 c27de841 1565c404 567ef1ab b93c14ed e3903295 e77fd8f9 904cd2ed b68aed4b b14e10fb df3029e9 24612e40 fa56b091 d7c9c96a 521e9bba d49132d2 c1507153 08ae9420 fd923c57 5a954d87 14af7ac7 4b0970df 4bb8bc3e 193521de 0dda50dc
+    stock_digests: 80d4ec6a eaa7e021 19db5b9a ed421650 45024293 deadef25 15939d6f bfa46d0a b1cac77c 676479cb f2e70004 f4f997a8 4da7a37e 8df44ea8 7554aaf8 d2b4edc4 d9ea4780 5dd9fbc7 e274eabe d34402ec 058bdb04 f8425632 1697997d c6014aa2 e123ea2a 650c44d6 e5b46584 57590823 18a5d6b7 44c12da4 0b889cba 25a8c7c5 4375faba 6c981eab b18a4746 b59e24ba 79d81d72 d1f86670 5590e6e0 1c0c0a30 94714c13 6440ba1b 949d57b0 c615f945 8d04e6cd e6c943b5 e1856edb a438156b f6c06406 ea32d698 9bec697d 12f7c06f 802e43db daa1634a 42e2eb4d
     requests_measured_at: d385f7d
     requests_code_digest: abe1dd4fffb2
     requests:
