@@ -688,7 +688,7 @@ releases:
     requests_code_digest: fcade9f590a4
   0.14.1:
     install: {torch: 2.9.1, exclude_newer: '2026-01-31'}
-    measured_at: d385f7d
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -763,10 +763,10 @@ releases:
       v2-runner-deepseek: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.14.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER. On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.14.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'ValueError: Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.14.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
-    code_digest: 99882c0b5e67
-    stock_digests: bcf4140a 531f4bf0 3803e61b 9be5e000 cae42b34 b1405579 0ce37da8 50ec746f f6feafea b701f081 321bf696 0043df94 e803876f 0833ea5d 100ce2c1 65eab598 9fb39d6e a8b5ab71 3fdb7bda 9b153650 5d7c3186 04cbd48d b35b7f83 2b9724ab f31dcbb5 3c6e1b69 d4feb12f 5af57349 636be642 bb90a2b6 cbc95bb4 26baf00f c92f246c 54872830 1a1c371b f36a2531 a0dc5525 9e9ba066 278e4237 bbce5335 09da29e8 2c117b47 11778622 867bb16d 7cea891b 8cda84cc 7620acf0 2a229f19 b5c4a3aa 0b4f3093 f828894e 6cc57a22 6b559e70 5e21cad5 4bf5a7e3 ee183fd7 1c93a4eb fcc8bfbf dd50f857 7af9bd88 a538b986 af201a7c 581a1b7d 74d36eb5 bdd47dec ca191127 7899c2b4 3c519f84 1d27d778 e344664a 6a3127db
-    requests_measured_at: d385f7d
-    requests_code_digest: 99882c0b5e67
+    code_digest: fcade9f590a4
+    stock_digests: ac3b0a7c 92d73066 ea4825b6 0b768a3d 696ff5a0 2b3324dc 63e63372 d655b2a9 4d150736 9171cdcc 8416d867 3fda4d6f 02cd1678 3e50ca5b 712acfc3 3cfde16c e84e97ff 6412bcbe 30da0d5f afe7258f 7431c8ec f703df63 7d70224f 75cfab8a 1f3f5d48 4220226d 3393de45 28c1ebb8 24bcd4be 432c7ae2 d1018c41 e26b96c8 93d2060d 9a8151d6 e86068ef b95f5592 b871001f 8535f3e1 3fa94183 57a5fed6 cebd0bed 526e32c4 920776cb ecb14706 836690d0 3eda8205 50b4e104 d1374e13 ea71396c 7250ff3b 77d39433 9e362146 840ef7bb 53fcf6c7 f95dc2ae 5a24f117 9c6fe3aa 72c37ee0 7f54a65a c757e6ff a461a286 d3be64df b79d3ab2 8b1f96a4 d661edea b9b7f975 f6340611 e7a1412a a71c2aee 1272e2ed 72c5e7b4
+    requests_measured_at: 3643dbf
+    requests_code_digest: fcade9f590a4
     requests:
       v1-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
@@ -780,7 +780,7 @@ releases:
         works without drafts: [min-tokens]
   0.15.1:
     install: {torch: 2.9.1, exclude_newer: '2026-02-12'}
-    measured_at: d385f7d
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias''', runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -855,10 +855,10 @@ releases:
       v2-runner-deepseek: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.15.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER. On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.15.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.15.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
-    code_digest: 99882c0b5e67
-    stock_digests: 0d6d94cf 58a6ffaa ce4d375d ecb6a718 5d7c32c6 767b78bb 2f86ad9f e9357924 29f83f7a de06c33d 787e1d28 7e1a7fe1 3940de84 c95dc95c 9a4933a5 17bf97f3 dd495e75 e8fd903b 479a81e7 140d6115 9d35f735 5d3d1f2b 62a5da1f 935e88e1 74e202b2 6b3c7052 48a6709e 4faf986a b8e1b241 4e302900 f06e6570 7699e6f5 38eef884 319b78dd c785dc6b ba118aa2 06d44a97 63d76ece 5106480d 1dd350ad 21efef9a 3baa3428 23d7ac4c 9723d6d2 06643ce2 3b4dac84 bf4aa54a 2d12dfd1 a3eb98fd 9906c2e5 abd8f423 6effa16b 85805e4e cdc92bdb 7705d59f 8ce01f26 affb3ff7 408d329f 0f76aa30 d92e9b15 0974daca 9b0c16cc 78325d4f 8b63a3a6 2c99aa82 a890309c 4ebfabc8 6368c3ff 9c763fcd 60930e48 d19344e8
-    requests_measured_at: d385f7d
-    requests_code_digest: 99882c0b5e67
+    code_digest: fcade9f590a4
+    stock_digests: 9a071e82 3e353da5 608290f5 008ce17c 46af7bd3 8b920a07 99c24306 e66008f2 fa6e4058 270b0e47 16256dec 6ca28936 6c7a4a2f 6cdbf829 51fa08f6 9f3f3160 fc84a7fc c602839e 4270185f 66c1c166 1a5f835c 4febba2b b6230a9c 788ded20 6f6a5222 f7f34e3c d0195759 36a32218 b32c4174 7b6e3f25 d80a1088 7c5942f8 be498794 cf7a08ad bb9449cd 98a09f5d f0486751 d7bf6447 f27065b0 0f0da381 8df15f61 98b7fad5 8eb87a4d 6bcf1956 a122eb65 dec4b0b2 d77cf91d 8d1d86f2 1cfc30e5 68a66fed 7d96d3da 2a3976ed 86fef0f0 4e65a066 33d5efb6 8cfe9ac8 fefbaaa3 74c9a2c3 8e5faba3 e692c63f 9971daf1 b6c87ad1 3bd1aa2a 813cc9d6 1ca9c94a f8c67477 1ee1990e 669a7fc2 1c107173 9ed7eb06 bbfd7d03
+    requests_measured_at: 3643dbf
+    requests_code_digest: fcade9f590a4
     requests:
       v1-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
@@ -3398,8 +3398,8 @@ vendors:
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
       two-layer-head: {result: refused, reason: This vllm-ascend takes only heads of one layer. Use another head.}
     stock_digests: 80d4ec6a eaa7e021 19db5b9a ed421650 45024293 deadef25 15939d6f bfa46d0a b1cac77c 676479cb f2e70004 f4f997a8 4da7a37e 8df44ea8 7554aaf8 d2b4edc4 d9ea4780 5dd9fbc7 e274eabe d34402ec 058bdb04 f8425632 1697997d c6014aa2 e123ea2a 650c44d6 e5b46584 57590823 18a5d6b7 44c12da4 0b889cba 25a8c7c5 4375faba 6c981eab b18a4746 b59e24ba 79d81d72 d1f86670 5590e6e0 1c0c0a30 94714c13 6440ba1b 949d57b0 c615f945 8d04e6cd e6c943b5 e1856edb a438156b f6c06406 ea32d698 9bec697d 12f7c06f 802e43db daa1634a 42e2eb4d
-    requests_measured_at: d385f7d
-    requests_code_digest: abe1dd4fffb2
+    requests_measured_at: 3643dbf
+    requests_code_digest: 07ee8d78b67b
     requests:
       v1-async:
         works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, min-tokens, logit-bias, allowed-tokens, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
@@ -3414,7 +3414,7 @@ vendors:
       release: 0.13.0
       device: npu
       with: [pandas<3, python-dateutil, pytz, six, tzdata]
-    measured_at: d385f7d
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: patched, stock: 'KeyError: ''layers.0.self_attn.qkv_proj.bias'''}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
@@ -3475,7 +3475,7 @@ vendors:
       sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
       two-layer-head: {result: refused, reason: This vllm-ascend takes only heads of one layer. Use another head.}
-    requests_measured_at: d385f7d
+    requests_measured_at: 3643dbf
     requests:
       v1-async:
         works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, min-tokens, logit-bias, allowed-tokens, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
@@ -3485,9 +3485,9 @@ vendors:
         works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture]
         works without drafts: [beyond-the-drafts-limit]
         not applicable: [structured-output]
-    code_digest: abe1dd4fffb2
-    stock_digests: 420d5c52 5dc2c98a 050ccbd7 e6bbccc3 1550fda4 a56a9d0e c17ccd69 52b5ea94 996b5c9b 1e9952cc 51b1f046 2d67dc0f 26c12920 2f806576 76275fd5 9e177e24 e4be9f87 3b566f3e 1a3a4261 2d352390 e8284753 450d8c72 3786951f c7ad0dcf 2d91f5ed de20b185 cf4c0c96 9cf717a2 6a93f1db 62676d80 56b00814 522ce9cb 1565c404 9a6f899f b93c14ed e3903295 e77fd8f9 904cd2ed b68aed4b b14e10fb df3029e9 24612e40 fa56b091 81a27f0b 521e9bba d49132d2 c1507153 08ae9420 fd923c57 5a954d87 14af7ac7 bb567bd9 4bb8bc3e 193521de 0dda50dc
-    requests_code_digest: abe1dd4fffb2
+    code_digest: 07ee8d78b67b
+    stock_digests: 80d4ec6a eaa7e021 19db5b9a 53410e47 1e03a7e1 7d7e538e c134eb01 bfa46d0a b1cac77c 676479cb f2e70004 f3001054 342a8480 8df44ea8 7554aaf8 fcca24f1 d9ea4780 5dd9fbc7 3d2637b3 d34402ec 058bdb04 f8425632 1697997d c6014aa2 db5db14e 650c44d6 e5b46584 57590823 18a5d6b7 44c12da4 0b889cba d271ac5c 4375faba 8c9356d7 b18a4746 b59e24ba 79d81d72 d1f86670 5590e6e0 1c0c0a30 94714c13 6440ba1b 949d57b0 68f13055 8d04e6cd e6c943b5 e1856edb a438156b f6c06406 ea32d698 9bec697d 037d7b87 802e43db daa1634a 42e2eb4d
+    requests_code_digest: 07ee8d78b67b
   ascend-0.17.0rc1:
     install:
       release: 0.17.1
