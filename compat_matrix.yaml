@@ -871,7 +871,7 @@ releases:
         stops all drafts: [repetition-penalty, frequency-penalty, presence-penalty, bad-words, logprobs, zero-logprobs, flat-logprobs, structured-output, mix]
   0.16.0:
     install: {torch: 2.9.1, exclude_newer: '2026-03-05'}
-    measured_at: d385f7d
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -946,10 +946,10 @@ releases:
       v2-runner-deepseek: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.16.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER. On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.16.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: refused, reason: 'EAGLE-3 on the V2 model runner needs vLLM 0.17.0 or later, and this is vLLM 0.16.0. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
-    code_digest: 99882c0b5e67
-    stock_digests: 4345a8cc db2c4719 640cf757 cbc3ddf1 b8fbbf66 01dd5466 fd4ba182 3146f26a 6b2cf777 87acc96a 164e36d0 c582b6c0 3d227ffa c9527240 894a528a ffc4814f df23ddd9 a3919bd6 3a89cf15 e949203b 2b64bc1d 6e85b29c 3b5c55fd 2091a8b5 bced1aba 95b77889 abdba953 0b79fe74 811d4d69 533b57cd 07391eb0 b4792583 708e9d03 72e1aaa6 accf6a6d 6d000edf d84ecdb1 4003a8e1 704437c6 e8403337 2b111e47 3e194953 a24005d9 9946e9e3 57b7f729 8ddadd56 740580f2 a243a74c e3a632d3 838ac500 36ae5571 c5efbcf8 28537e34 c8ef4a18 19e5ceb2 dd5c1549 c1b6491a 97b6e719 743e94f9 11050610 4999d25b 61f9df10 633023a2 0c9358a8 132948e5 ca59ce67 f51a5fc9 99ec6f1c 7bc5e073 ffb24ac3 9814145d
-    requests_measured_at: d385f7d
-    requests_code_digest: 99882c0b5e67
+    code_digest: fcade9f590a4
+    stock_digests: 5b3507aa 5a4e971d 3da9b8fd 9562bdcf 11f6cfb0 7fc7e2f3 862b1959 9b00697e 3fc5804e d50dc3e7 37577740 19d41e4c 43b20f8e 394c3efc 43a8f446 3c81d327 05a9ac11 d4a0538f 637a0abb 075634b8 b7026eb7 9fa382d1 cf825866 1971413d cb9ddb2d 5d064086 70314067 611304c2 41ef4af3 fd629222 7b784345 2aaad0ec 8d3762cb 1f2b464e f30ffaf3 da7876df 1f2bd42d 9b36d630 6ddd3c05 b5f94d74 8c581b4a 26321044 3b414898 15b65b51 9ccd2f88 9e7fb5d5 f3810f0e 48b180a0 959b21dc eeb8e996 ac1a94c4 bf510e06 7f749748 74785238 491e7b21 223400f4 f3c35bc2 9c2fd5f1 42a9ddd8 cb37ca33 977f96c2 4456f3d1 779234f8 42a0ee0d 85078cc9 f2cd3bae ce682de9 93fa310b e56c4602 a154432f 35375a26
+    requests_measured_at: 3643dbf
+    requests_code_digest: fcade9f590a4
     requests:
       v1-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
@@ -963,7 +963,7 @@ releases:
         works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, truncated-prompt, text-options, uncached-prompt, mix]
   0.17.1:
     install: {torch: 2.10.0, exclude_newer: '2026-03-18'}
-    measured_at: 81d5f3d
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -1038,7 +1038,7 @@ releases:
       v2-runner-deepseek: {result: refused, reason: 'On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.17.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    requests_measured_at: 81d5f3d
+    requests_measured_at: 3643dbf
     requests:
       v1-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
@@ -1050,12 +1050,12 @@ releases:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
       v2-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
-    code_digest: a54d7234865d
-    stock_digests: 337e0090 663837d4 83ffd357 d60c51aa da6ab2ed 08c94264 b1219ed0 bd870d02 aea6d5e3 14b36e4f da27526f 31258b69 ba0679f8 ef7f15ee 2c4b1eab c39d0e76 5c97f486 f19b9efd c7392df8 cc2000a0 ad8329b0 ca9aadfb 84aed760 8c527131 4699579a 8f5f26a8 315566c0 b92810ed 0a9515fa 71881ce8 5eb47475 adf03f8f d0882291 a4ede552 fbdd0f1e 6a4c0429 58e85f1b 27c27b7d fa2f4ce9 31062e5b abb72e39 9d2b299a d9b08d83 9db6cd35 f8a6fbd1 7c990a11 c4081767 6b5fbe47 bd349cd2 a40228f3 7b190ef5 4679daaa 681101d8 9970569e 0ecab36a f02d97d5 11336da8 6d14d6eb 519c58c4 6374b0d8 66f00b7a 5826ec17 fb46e412 03e48467 9832192c 46ecabad 26e5b987 b980ab1a a596c35e ce07bb30 68654770
-    requests_code_digest: a54d7234865d
+    code_digest: fcade9f590a4
+    stock_digests: fae09b4d 68ecf2be df749084 b94b3367 d0c92f98 61edf769 3324c839 632d5822 2b126527 22cdfd42 3401e16f fd106e99 8de394d2 9f7ffe85 48ad9077 bc6c6e42 154c5f34 d0bfd94e 05d59a23 454e2b21 109ddd5b db37b60a 40e10a99 7ad21520 75d661c3 522e928d 507ff82d 623a6cc8 56597294 4f30916a 1c284070 2a4a6d2e 951da7eb 62bf83c3 9b9323c9 4398ca4f a3636d5f 13821251 aaa9e5d8 8f9a7fa3 601afb74 3329d3b6 43e3f552 2afff347 8c942110 fd892fe7 6805adc2 e27e35c9 6117593c 743a278c 4e25a9d9 a5f3cc50 9ac89a63 685e3cf7 bcca135b bdaa6fb1 86912b48 a52c966f c9448449 a0c7c6a7 7b543a6f 3a596b5f dfbebf11 d47b6b56 5fcc4459 95a8b6b7 b2c04f14 a6f2bbdc 3b7ad416 c1c37823 64d99712
+    requests_code_digest: fcade9f590a4
   0.18.1:
     install: {torch: 2.10.0, exclude_newer: '2026-04-07'}
-    measured_at: d385f7d
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -1130,10 +1130,10 @@ releases:
       v2-runner-deepseek: {result: refused, reason: 'On the V2 model runner, a draft whose KV cache is shaped unlike its target''s needs vLLM 0.19.0 or later, and this is vLLM 0.18.1. Upgrade, or unset VLLM_USE_V2_MODEL_RUNNER.'}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    code_digest: 99882c0b5e67
-    stock_digests: f7cbdb29 daba5bfe 4ee30e2f d8136753 7f811f62 961e489f 281b64c1 0acd5965 4455c91a 9ff846ce fad6166f 7ba57f76 f54f9908 c89b89cb 36346439 51ad1198 a66a1805 022de86c 52396c55 e470599c dbdeb267 2063cf3b fd05618d e6ab6cc8 dc60ae9e 34bd4d6a ce836a16 b7fc8a6d e71e3fca c64ee7f7 e88bff2b 355199c8 abae3687 2edaf22e 7cc5f872 68a15704 e1022306 ab167cc7 ef5e7855 a0392c99 2dcc31bd 71c2888d 5a39612c 102bc574 bbf7bcd2 e130c0eb f902f9e9 056dce0e 574f1f34 18822cf7 aff88903 48ed94b9 fb4103b3 2702b20f 672234cd 38ad8c56 0c9d7ef6 3d79d4a6 d24534c4 312463b2 4d571f2a a14f1d81 9614bcf1 063d892d ef1fc02b 2720abed 57082044 c1e3869f 471b7bbe a8d7fe5c 096c0cdb
-    requests_measured_at: d385f7d
-    requests_code_digest: 99882c0b5e67
+    code_digest: fcade9f590a4
+    stock_digests: 459aec8a c4f8cffb ef6f85c5 afe2a953 d2551f79 2d8099ef 9465c5ed cca44dfd 17c27ca7 ef00f09f bb26c890 0f2db631 aa9e760d 9a3b99e7 eb8715c8 dea077f6 12f985a4 902e3a63 7e91fc69 432f54db 3c23d568 4763a8c2 2d08078d 38d01c90 8c5de03c c44432dd 754d9790 b644b7a8 86a95a7d b8ad1a6d f37a0d6e 7e9a35cd 9c7fcdad 34ae8da2 68820383 e96993a8 d8b3738a cfbece63 e210f1f4 8fc9055f 70fb6134 5db1d9a1 1c31420b 02a5cb35 c23bc620 9671459a 01122884 0bb83473 62ac0249 414d89ff 13550297 bd3b7def 22c6280c 60f58efe a9bbec48 e347eac4 318e803d a9470a6c fa91c57d bbb5eddb 0f518e74 8ebb06c8 21edf05c 28b29b38 fc889f21 d0a732d7 8ff05377 3ec2c47d 1c4b5028 bd3b22a3 438c6da1
+    requests_measured_at: 3643dbf
+    requests_code_digest: fcade9f590a4
     requests:
       v1-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
@@ -1147,7 +1147,7 @@ releases:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
   0.19.1:
     install: {torch: 2.10.0, exclude_newer: '2026-04-25'}
-    measured_at: 81d5f3d
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -1222,10 +1222,10 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    code_digest: a54d7234865d
-    stock_digests: a0c08549 ef0e2ae6 b0644311 dca7395a e630fac7 6ddedcd8 a006a7db b26c61cc f95ba990 d029ac80 b2ec32bb 82fcea95 c419ba08 a6c8bee1 9051f1e1 d4fb1afd fc06be3d 6741307d d5c69d45 63f8fcea ae510300 c757c96f 3021193c 1a937017 e84d4097 5f3861ec 761434e5 3e8cf67f ee8f29e7 e17c6b90 5e034b7b 2f48fdc8 8c593c1f 88b661ab 645b973b 29fc82ac 9b518b03 3972090a 324645b7 2043c026 37f7d5f3 2be2bcfc 16d2c719 ff4b97ea 2e075e80 cc39cc88 72f149af 0bc96132 cb7428b0 5e0d6959 fed7b0b1 e0d38505 519c2754 e6ca5e08 579a8936 cb38152a bd3493da b41ca818 16c9dfeb 8c461838 23cd6328 165554ba 555de014 7b65a8cd bb416b12 720d5b89 22ca2e06 a99eff40 94adaf7d 84305cb9 34f95b6d
-    requests_measured_at: 81d5f3d
-    requests_code_digest: a54d7234865d
+    code_digest: fcade9f590a4
+    stock_digests: 19f5c7c9 32329cc7 1461dcf9 a135e402 8ddf00af 9b3c8b5a 9905df3c 15120f21 c2d8813e 17f12d03 7221e81d e56605f4 8207226a 80e79412 fe39880c 1dec4720 345aa5ad 0e371642 3ae3ea22 83cb8935 f3b3cf94 5ca72130 6adf5b87 f990087a d52e1836 61674c4b fccdd34b 4900090b 9c36ff69 81570391 e6828444 8b3ec9ea 4e16ed04 53e91de1 b7c3b873 1f643623 d371ab69 f7d86709 45eed42b 713e1ea1 287fb5ed 864bcb18 5e4be563 9456f214 6d1270ad bc5eaf1d cd55254c b7a95b2e 5138769c dd8c321a 4ad1e4af 1942f5df a3bb9eda b65ef54f 9aff4ae7 f1fd03a6 c98ca5d1 02b1f30a d89eabef 061c9570 a3e18f87 8399ac49 cfe55b5d 2033eda1 688bbe08 e4260545 9705bd83 5f6ebd69 e0422eb6 bc6b222e 92847f96
+    requests_measured_at: 3643dbf
+    requests_code_digest: fcade9f590a4
     requests:
       v1-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
@@ -3054,8 +3054,8 @@ cpu_builds:
     stock_digests: 33b4e40b 74c8374c fbc1db4c 651cd9b2 ecd36b93 77831178 e7b3c1a1 bf553df5 dbf5b9c5
   cpu-0.14.1:
     install: {release: 0.14.1, kernels: real}
-    measured_at: d385f7d
-    code_digest: abe1dd4fffb2
+    measured_at: 3643dbf
+    code_digest: 07ee8d78b67b
     capabilities:
       compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       eagle1-three-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
@@ -3067,9 +3067,9 @@ cpu_builds:
       own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
-    stock_digests: 179ead8d 7591da7c b538470c 4ae15809 ee7f7a93 44d912d2 5e762eff 66e5dc66
-    requests_measured_at: d385f7d
-    requests_code_digest: abe1dd4fffb2
+    stock_digests: 8911761a 09919989 ee30786c 9f133353 de5e4e75 551802d3 961bf1bb 8d9f11d6
+    requests_measured_at: 3643dbf
+    requests_code_digest: 07ee8d78b67b
     requests:
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
@@ -3077,8 +3077,8 @@ cpu_builds:
         not applicable: [structured-output]
   cpu-0.15.1:
     install: {release: 0.15.1, kernels: stand-in}
-    measured_at: d385f7d
-    code_digest: abe1dd4fffb2
+    measured_at: 3643dbf
+    code_digest: 07ee8d78b67b
     capabilities:
       compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       eagle1-three-tokens: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
@@ -3090,9 +3090,9 @@ cpu_builds:
       own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
-    stock_digests: 959aa344 ca3310d1 ac4d8317 adb6b998 b48efe56 fdb7593e 62a6b954 f1665292
-    requests_measured_at: d385f7d
-    requests_code_digest: abe1dd4fffb2
+    stock_digests: c106a668 b63d14d3 1cebab39 c605ab6b bd9178ce cb85dc74 2e63e31e ae2218a9
+    requests_measured_at: 3643dbf
+    requests_code_digest: 07ee8d78b67b
     requests:
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
@@ -3100,8 +3100,8 @@ cpu_builds:
         not applicable: [structured-output]
   cpu-0.16.0:
     install: {release: 0.16.0, kernels: real}
-    measured_at: d385f7d
-    code_digest: abe1dd4fffb2
+    measured_at: 3643dbf
+    code_digest: 07ee8d78b67b
     capabilities:
       compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       eagle1-three-tokens: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
@@ -3113,9 +3113,9 @@ cpu_builds:
       own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
-    stock_digests: 1e59d217 084c6c6d be98a41a 8947513e c1f2ee27 69765b65 2ef00db7 d7cc3502 c89b77b3
-    requests_measured_at: d385f7d
-    requests_code_digest: abe1dd4fffb2
+    stock_digests: 2e603f48 d0ca9e31 c94d196c d4cded78 f961836e 7b03b5d0 15945521 ed56d03e b44ebd71
+    requests_measured_at: 3643dbf
+    requests_code_digest: 07ee8d78b67b
     requests:
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, truncated-prompt, text-options, uncached-prompt, mix, picture, soak, switch]
@@ -3123,8 +3123,8 @@ cpu_builds:
         not applicable: [structured-output]
   cpu-0.17.1:
     install: {release: 0.17.1, kernels: stand-in}
-    measured_at: 81d5f3d
-    code_digest: 405246bc3c9c
+    measured_at: 3643dbf
+    code_digest: 07ee8d78b67b
     capabilities:
       compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       eagle1-three-tokens: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
@@ -3136,9 +3136,9 @@ cpu_builds:
       own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
-    stock_digests: 0467a62f 9010d156 e853ab48 1e9fb6f8 4e56a97d 53688805 e53bcc66 d60aea86
-    requests_measured_at: 81d5f3d
-    requests_code_digest: 405246bc3c9c
+    stock_digests: 07d08b2e 2a1674bb ab6a951c c3a6897e 8e44838f f7e3bac7 c544420f 53ac837f
+    requests_measured_at: 3643dbf
+    requests_code_digest: 07ee8d78b67b
     requests:
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
@@ -3146,8 +3146,8 @@ cpu_builds:
         not applicable: [structured-output]
   cpu-0.18.1:
     install: {release: 0.18.1, kernels: stand-in}
-    measured_at: 81d5f3d
-    code_digest: 405246bc3c9c
+    measured_at: 3643dbf
+    code_digest: 07ee8d78b67b
     capabilities:
       compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       eagle1-three-tokens: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
@@ -3159,9 +3159,9 @@ cpu_builds:
       own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
-    stock_digests: b98a0ba1 1f050cad ac323cbb 77f63091 ea08612a e9e69623 e8c2c990 7605447c
-    requests_measured_at: 81d5f3d
-    requests_code_digest: 405246bc3c9c
+    stock_digests: 2b5e5d2d af6ff9db 688c3b33 9cf19446 d502020b 233bacaf b67c45b9 231b2fb1
+    requests_measured_at: 3643dbf
+    requests_code_digest: 07ee8d78b67b
     requests:
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
@@ -3169,8 +3169,8 @@ cpu_builds:
         not applicable: [structured-output]
   cpu-0.19.1:
     install: {release: 0.19.1, kernels: stand-in}
-    measured_at: 81d5f3d
-    code_digest: 405246bc3c9c
+    measured_at: 3643dbf
+    code_digest: 07ee8d78b67b
     capabilities:
       compiled: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       eagle1-three-tokens: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now'}
@@ -3182,7 +3182,7 @@ cpu_builds:
       own-kv-heads: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
-    stock_digests: 75374f09 5013ddf4 c67d4d45 00a28ce3 b3535e4a 24a7d403 d4b310fc b5bca34a
+    stock_digests: 04710685 4fa14674 f6b9e452 2c3cdaf7 857f8de9 1e6e6684 bb1ee7d2 dd9e3ab8
     requests_measured_at: 81d5f3d
     requests_code_digest: 405246bc3c9c
     requests:
