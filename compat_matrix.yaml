@@ -1239,7 +1239,7 @@ releases:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
   0.20.2:
     install: {torch: 2.11.0, exclude_newer: '2026-05-17'}
-    measured_at: d385f7d
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: native, runner: v1}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v1}
@@ -1314,7 +1314,7 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    requests_measured_at: d385f7d
+    requests_measured_at: 3643dbf
     requests:
       v1-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
@@ -1328,9 +1328,9 @@ releases:
       v2-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
         stops all drafts: [chosen-logprobs]
-    code_digest: 99882c0b5e67
-    stock_digests: b5c9d6ec 8244585f ea8b5d9a ee1ede05 17fcb013 933c4814 b6dd47a5 bc5ac4ff 4af26a8e 00718619 8e5f20ac 73418146 a367e8fd 5aa59a45 0d8f80c2 abcf7fc2 727e5e5b 3e15301b 3b7224e9 b4654698 2839072d 34862b83 e317c7da 9d100701 eed3714d 51126ea0 7fcccec8 ffa169c4 cf86de6d c0ebbba2 64062bd6 591b2cf5 469bc171 86486f48 ed86b50f 511d3b68 53f319ae 4dd9011e 0c650cc8 cc866562 796b589d 1a094273 912b7d26 1002da9e 160c50a0 43fac45b 41ab3b44 a0137119 326f2362 effc78ff 54e9c587 4a57f76b b7025b76 91c85ab6 a72e4658 a46f629f d04cfe69 47ebd029 440c6e17 36a68ee2 7195d18e 06711721 a92a5c48 504b6737 701dafb2 8ce81276 ff90028d 7238fded f4884a85 f845516e 4004900a
-    requests_code_digest: 99882c0b5e67
+    code_digest: fcade9f590a4
+    stock_digests: ace75672 6cdf77ac ddedd45d 02195afc 7e95a608 97563edf 45cd773d cea66f36 38668089 f26ce740 5fe80d5b 71394dd6 fe426121 208735ec 0ea15eb3 ce9566a7 df502ba2 8a07b539 30068997 d48dd3d7 cc8907f1 96805e26 0ab460a5 b6444338 2264ef1b cdb34199 492225ba fdca60ab 217fb112 983f63ce 4044182c 647a838b 39a7f8c1 4b5edd83 0be30b71 4963869e 8169de9c 8a49e8fa 811f18cc 423b1566 28490395 388ab0f4 2553650b f0af44e5 d9a0895e 2b65c114 e69b4b71 c4658ffc b1181ee2 793517eb be850d77 bd587273 2dd2ff0c 0c99dd09 c3847d81 b5bc83f0 a1aabd32 63f4a95d 656a5464 e3cc1dab 677e4da5 93e18326 b1a6e443 fcdf3779 e21d6792 9e5a952c 9ff279fa dc6f1dfe d223cc8a ee0cd365 fef51fac
+    requests_code_digest: fcade9f590a4
   0.21.0:
     install: {torch: 2.11.0, exclude_newer: '2026-05-22'}
     measured_at: f8d7396
@@ -1523,7 +1523,7 @@ releases:
         not applicable: [thinking-budget]
   0.23.0:
     install: {torch: 2.11.0, exclude_newer: '2026-06-25'}
-    measured_at: d385f7d
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1598,11 +1598,12 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    requests_measured_at: d385f7d
+    requests_measured_at: 3643dbf
     requests:
       v1-async:
-        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
+        works: [crowded, length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, prompt-at-length-limit, soak, switch]
         works without drafts: [beyond-the-drafts-limit]
+        stops all drafts: [prompt-at-length-limit]
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
         works without drafts: [beyond-the-drafts-limit]
@@ -1614,9 +1615,9 @@ releases:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
         stops all drafts: [chosen-logprobs]
         not applicable: [thinking-budget]
-    code_digest: 99882c0b5e67
-    stock_digests: 493a7f5d 3e1a012b c3535f78 faa78198 260e3839 c463661a fa3b7f2f 38c4c20f 948e4864 edc0432e 3508ef48 f2bec5c1 f5f949e1 b293cadc 33d6d2cf f71ca5a4 5e5005ef 70428082 0e3ada4c 9c9cd680 f6e25208 d5c3894a 46f95bc9 5775a5ab 0abcaa75 535b14b9 4d97be36 e51c9e46 63cdb2c0 49446739 a3ebe6ad 0ddebde7 655d60cb 58aebd23 d1dfb4c1 e9ac243c 40058ef0 08023eab 59d6afc9 99341b2d 4ce047e6 cac76a82 7a1c38e3 0df0ddde b535825b 94cb21f0 611a2df9 ef4d821d f838401d 2849558b 3acf2bf7 3d445eda 86554d4d 8d6db417 bd9af2c0 d20c59da ce43ed94 5e36fd6c 874988c8 0c263789 e9b12e75 ecb6eb20 90416d00 5dd307f9 64cb80c1 ff2ea353 1d74a803 a8ade961 bb82314c 344bfb8a 874a6230
-    requests_code_digest: 99882c0b5e67
+    code_digest: fcade9f590a4
+    stock_digests: c7da92dd 479d8961 734f2f23 2daf5345 a01e2c59 6c9ecb18 6dd30c0f 6d7c7340 cb2ece5c 4563cdb8 bde3375a 8d3c9e70 d3ad009a cbd2edad 89952406 7c41d09a f229495b e74ad203 c0c6b430 94a95da8 dca603ac c8216840 3e9434af b6fc455d b1cd4560 ea3774f4 5651e21e 53c7c8a8 edeafa1f 320323d0 7ba2926e 1d8aa72e 1aa05b23 e8dc0724 2f6356a9 05f166c4 c788b123 0a34087d f2618e56 549f7210 70cba162 1a3275e4 b526f6fd 0a931364 0f4e2fed e8796262 59c32e8e 3c403242 fc5c6cfa b4b2e50c c960cf98 2465b9af f1e2df26 f3d797ab 687c8a40 ee4444cc 357c0753 f0e9ebd1 4ce65c34 0686db63 16b830a6 ebaea46c f4b613f2 afe9e1d5 7a4ac882 de6e8d4b 402ccf71 2a51893d 7a7f7511 f605d3ce 281666ee
+    requests_code_digest: fcade9f590a4
   0.24.0:
     install: {torch: 2.11.0, exclude_newer: '2026-07-07'}
     measured_at: 3643dbf
@@ -3183,8 +3184,8 @@ cpu_builds:
       three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
     stock_digests: 04710685 4fa14674 f6b9e452 2c3cdaf7 857f8de9 1e6e6684 bb1ee7d2 dd9e3ab8
-    requests_measured_at: 81d5f3d
-    requests_code_digest: 405246bc3c9c
+    requests_measured_at: 3643dbf
+    requests_code_digest: 07ee8d78b67b
     requests:
       v1-sync:
         works: [crowded, length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
@@ -3493,7 +3494,7 @@ vendors:
       release: 0.17.1
       device: npu
       with: [vllm==0.17.0, pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]
-    measured_at: 81d5f3d
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: native}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
@@ -3554,10 +3555,10 @@ vendors:
       sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
       two-layer-head: {result: patched, stock: 'wrong drafts, silently'}
-    code_digest: 405246bc3c9c
-    stock_digests: 318d4234 19126f91 6c5ca84c ea7bf0a4 adb7ab04 e695008b 21b6ae01 7b346940 0c1c8e91 cd408503 184bf80f d83c02fa 29306c81 c0edab4c 27c92953 43939ccb 6b5e6c51 b25d083c 4f533e07 f288a1fa e676d025 185b9d3a f73cb444 9225555a c1256b37 92290674 90c8a675 5e238d46 d66cfc38 9518cc4b 417bf7f9 6982a4d3 08024aee dd6c4f24 2a7a8fb1 a2b082fc 060f11c7 94639c1c e2628a3c 315656f5 743919bb 8aba26c6 5dd0a6bb 39e23318 84e93cea d699e54b 77a4b8fb 292f185b 98d6d86d 5cf35263 4268a286 43d28660 4129fe92 68bd1618 a36f81ca
-    requests_measured_at: 81d5f3d
-    requests_code_digest: 405246bc3c9c
+    code_digest: 07ee8d78b67b
+    stock_digests: 8fb389a0 bc63bd8e 385602fd 410ac5e4 e5fdc127 d495ef50 41c0237b 3f1b2b7e c313a818 5f9d8e9d 67f52b20 b3d1e53b f3144f35 7cfba6f1 fc5b1e42 734cebdb 017a020a 4af22254 548591dc 9e45d303 ccf07281 debd1039 015e869c 4f8f94c9 33b71dd0 88d6830c 9fa8120b cb789e5e e2e204b0 6c00f2fd 347b4fb9 b22d04c6 9beea686 543f113e e6078636 bee09e68 543157ae 0272b1bb 7da9c4f7 6d9423ac 74994a73 513788ec 83c7ff88 ce502413 bcaa4157 371e1cb5 b90284e5 5b12dcf1 b318edbf 3cad575b 8955bfa8 d353c1af 0f06bab1 9f110e30 7b0daa7b
+    requests_measured_at: 3643dbf
+    requests_code_digest: 07ee8d78b67b
     requests:
       v1-async:
         not run: [crowded, top-k, top-p, sampled, seed, n, logprobs, mix]
@@ -3574,7 +3575,7 @@ vendors:
       release: 0.18.1
       device: npu
       with: [vllm==0.18.0, pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]
-    measured_at: 81d5f3d
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: native}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
@@ -3631,14 +3632,14 @@ vendors:
       own-embedding-and-head: {result: native}
       own-kv-heads: {result: patched, stock: 'wrong drafts, silently'}
       pipeline-deepseek: {result: refused, reason: This vllm-ascend cannot run EAGLE with pipeline stages. Use one stage.}
-      short-rotary-table: {result: patched, stock: 'IndexError: index 1 is out of bounds for dimension 0 with size 1'}
+      short-rotary-table: {result: patched, stock: 'IndexError: index 32 is out of bounds for dimension 0 with size 32'}
       sliding-window-target: {result: not applicable, reason: 'It fails even without a draft: wrong tokens.'}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
       two-layer-head: {result: patched, stock: 'wrong drafts, silently'}
-    code_digest: 405246bc3c9c
-    stock_digests: 9e522dea 7f537aff 748ec9e1 2e56252f 20d06a05 d5c4370e 6bc88065 728fb569 5a6f77b4 7135e435 c05f5190 52651d94 ea61dd5e b0021f6c e26fd05f 6369a109 a0fab77b 4d46bc18 e5ca9a91 e552d787 02481f65 81ddafdf c37ec4d6 17e8acf1 e64c5f92 cd48a217 47e56d96 0e6dd016 e7c0b203 3502051f a6a0147a b8df783a edd45c29 5ee178b8 24768cdb df47eb86 10b37920 294505e4 1f57cb6e 1997f3e1 f7bca58e 23691e46 ae8fad73 9a8a0706 6b384dff 2ba7bbe7 1c55ae59 1684dd3a 9b377c39 7763c3a4 e782d21b 1f9e07a0 56f467b9 676fb9c8 b17423a4
-    requests_measured_at: 81d5f3d
-    requests_code_digest: 405246bc3c9c
+    code_digest: 07ee8d78b67b
+    stock_digests: e053d755 d0e99f91 5030b583 a736c10a 44d8b449 05da72b2 548f45b3 975d7a38 5ceaa534 1945be00 65be0b81 ca674a43 0d906212 4294124e 7363511a 91a0c456 ac73cf91 53160238 dac588a7 b0563612 eda9abbb ab5e8aa1 ec8cefd0 1927b3c6 c42f40dd 22d1b14d f97b5874 c30f08c1 16917d71 db0f607b b7c194fe 474aa5aa c1defcc1 63a6e0ba 94ca5db9 9b5caa96 d7149c7e 86872bed 8d1bea5b ed892503 bc290017 e506aae2 21c71d83 d41edea0 0b9988d3 fab5144f 13cb5412 5db7af8d e5a84a5c 2ecc6138 e9c77120 ce5d78f0 888fdd9c 499696a3 35ff24dd
+    requests_measured_at: 3643dbf
+    requests_code_digest: 07ee8d78b67b
     requests:
       v1-async:
         not run: [crowded, top-k, top-p, sampled, seed, n, logprobs, mix]
@@ -3653,8 +3654,8 @@ vendors:
       release: 0.23.0
       device: npu
       with: [pandas<3, python-dateutil, pytz, six, tzdata, scipy<1.17]
-    measured_at: d385f7d
-    code_digest: abe1dd4fffb2
+    measured_at: 3643dbf
+    code_digest: 07ee8d78b67b
     capabilities:
       attention-bias: {result: native}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])'}
@@ -3715,14 +3716,13 @@ vendors:
       sliding-window-target: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface but aux_hidden_state_outputs was requested'}
       three-draft-tokens: {result: patched, stock: 'wrong drafts, silently'}
       two-layer-head: {result: patched, stock: 'wrong drafts, silently'}
-    stock_digests: 92f8203c 2c492a68 0742c80c 05784a63 32a91603 d3eeb409 f820c631 9253945c 76b7caa0 a65c44a3 cc020d7c 8c853017 7d9d5b53 ead6d731 3e8dfa21 311fb619 ec3931f5 819c4add 9090868e 91e332d7 0b2d2d9e d2766561 e91ecde3 5f9c301c e363b112 cbf90748 0811f960 398f4c09 193d8afa 96d5a6c3 f8d320b5 383a1d64 9fa1f8fe d0c0f01e eb559785 216872bc 0d5127fe e4a7e52d 64578bae 765c1994 17c5db12 e164fa27 4fef1dcb 9453d2a8 c8574959 d553af1e bd0863e7 e98db6f3 2a1827f6 7a274892 e57bd001 3cb72480 0dd2c5f7 9dc0df82 906101e9 2bd8bf13 10a6c304
-    requests_measured_at: d385f7d
-    requests_code_digest: abe1dd4fffb2
+    stock_digests: 0675c63f 523dfe0b 28cccad9 21e188ae 3847c4cf c37d1c35 42cf7d67 132d31b4 e7bc1f74 26b99d8d 995adaaf 09408dfc 4cfcc6d4 37a2871d 0f7c60b8 df563338 ef7d8731 197d54a6 680d20e0 3511cf21 bb00790f f82d0c10 e8c2b040 f894e95e 2630234a 9fe7e90b 3925617c 0e8bd0fa 44e2543d d6d74a5d 2024d7ec 91071a37 6ca0b79d cb47371e ef716480 c574546f 6fc8e97e 1ae81190 3ab202bc 6262f2e3 39fd8af9 1f0039e8 9609cdbe d2d94e88 b1d8cb20 f1e1f177 07461c1f 77f6d514 551cee9a 75a05e9f 5011a5d5 7e4f06be 228db217 b8a1d8a7 567c53b5 6398b84e 1fad4100
+    requests_measured_at: 3643dbf
+    requests_code_digest: 07ee8d78b67b
     requests:
       v1-async:
         works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
         works without drafts: [beyond-the-drafts-limit]
-        stops all drafts: [prompt-at-length-limit]
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
         works without drafts: [beyond-the-drafts-limit]
