@@ -72,7 +72,8 @@ def lengths(workshop, runner):
     batches = {
         "plain": plain,
         "length-limit": [*to_the_limit(23), *plain, *to_the_limit(8, 13)],
-        "prompt-at-length-limit": [*to_the_limit(1, 2), *plain, *to_the_limit(3, 4, 5)],
+        # The plain prompts fit in the first step: from 0.19, one that is split drafts less well.
+        "prompt-at-length-limit": [*to_the_limit(2), *plain, *to_the_limit(1, 3, 4, 5)],
     }
     return pair, batches, {"max_model_len": limit}
 
