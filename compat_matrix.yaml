@@ -1598,12 +1598,11 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    requests_measured_at: 3643dbf
+    requests_measured_at: 4b308bc
     requests:
       v1-async:
-        works: [crowded, length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, prompt-at-length-limit, soak, switch]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
         works without drafts: [beyond-the-drafts-limit]
-        stops all drafts: [prompt-at-length-limit]
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
         works without drafts: [beyond-the-drafts-limit]
@@ -1889,9 +1888,26 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
     code_digest: fcade9f590a4
     stock_digests: 5f8cc181 fa5dc66e 14ee7a55 eef0bdf5 a3eb8c0e 6de821de f83530a5 eceaf0d2 748ca1a6 73d976cf bf62bfa6 c6571e40 a6898304 6c9ad040 7527911b 12b68333 fc60c735 6bf3bb73 7a19d7ea 38a689e6 c6365df9 90413f82 2da1d91f ea9f663e 704f8cb1 ab41771f f8f064e4 59642430 a931693f 6eeed75d dbd93263 1ba65f78 4fdfed2c 4ce37f9a 7da2751a 7e86ecff 95281c06 b007c21e d05031b4 edcd944b 3be347ad 7526e411 eee81997 cf114e28 50f1f397 eab4a0d6 042b6799 46149e86 641043e3 24ad65dc 0cc6a458 2e43634d f0d2587e a874a266 d3c89d7d 32a1e788 d752dace c5861e71 94baeae2 bfe687ef 178fcdfa a612df37 81aa62d4 c7b25cb6 32ff5316 fa53d3ac 908033f0 8a60c394 3b07f2c9 de8c1f7d bd0f28ab
+    requests_measured_at: 4b308bc
+    requests_code_digest: fcade9f590a4
+    requests:
+      v1-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit]
+      v2-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
+        stops all drafts: [chosen-logprobs]
+        not applicable: [thinking-budget]
+      v2-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture]
+        stops all drafts: [chosen-logprobs]
+        not applicable: [thinking-budget]
   0.27.1:
     install: {torch: 2.13.0, exclude_newer: '2026-08-18'}
-    measured_at: 4d2e123
+    measured_at: 3643dbf
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -1900,6 +1916,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: native, runner: v1}
+      dflash: {result: native, runner: v2}
+      dflash2: {result: patched, stock: 'Model architectures [''DFlash2DraftModel''] are not supported for now', runner: v1}
+      dspark: {result: native, runner: v2}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v2}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
@@ -1962,8 +1982,8 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: 6de24aef f7ad31c7 dd774a4e 58931742 806cd932 5f3c3936 e14bfa5f 4978d142 a98b9b6b 8bf92197 3960dff3 d50eb118 fbd5dec5 2e1e69a5 2e51ece3 c1a4f342 b4880b04 7bdd7da8 7e5f911f 98d86304 81110fdb 7c998c0b 0e93bd46 852e86e8 ae123e47 65940c6f fc84bd0a 5b4eea8c 6b09b1f8 8c4de1bf 38527165 cefad520 1d958ba3 860032d9 5956c20a b9fba86d 87c3a3c3 96d8e35d 0e4e76df 7f4af717 49b88077 a5e126b6 84b6d1a9 e20b64b4 ca390b86 be06dff0 a0261ee8 12eeef3a f3d7da51 52d32e2c 75b2c3b8 d8e09bde e8571a9b 2ffd975e d56c8c31 a24e0f59 c5d30a15 3d30734d 47154e0d 618e7dd3 d4440326 7296ce13 18165c6f c14e26c6 48f96e7a 00654792 3d96ceeb
+    code_digest: fcade9f590a4
+    stock_digests: a1280a0d e226f4e6 7f10841c 53b79f8e dac23980 86ab0643 6ec69b67 cdeb0018 74a39b03 b4dd00a6 a45bd97c defa12ea 1db734e0 6d4a6238 bfac964b adcf5c7d 0ce6dabd 5a9904ed 459444b8 d8efde38 686573e3 9008ec05 5cc85df1 6e779fc1 9380afba cdd48d65 f5468c04 07c4051c adf2c053 8eaca0dd 838878d1 38f774a2 744d857c cfc37a70 501c93af e21435a0 8c057dac dae650fd e717ff2c d7d4f1e4 b2a2aa66 c20be3e6 76874e36 405328c6 1394c6a1 6fbee3ad aa8ab6c8 af5b2cc0 1576c470 8117b66c e78cb3b7 a5a1ee32 a5c2f7a8 f544475c 60ba881f 628098c1 759f6752 02ceddbc 1b6350a8 bf9a94e8 aea2b489 a7f880b8 704da075 418d0c1d 218abb09 7f5859cf bbffbd84 28a271ce 0b5e3415 9bcdb8ed c77d4422
     requests_measured_at: fa14805
     requests_code_digest: c161b1fb24fe
     requests:
@@ -3184,13 +3204,12 @@ cpu_builds:
       three-draft-tokens: {result: patched, stock: 'AssertionError: spec decode is not supported'}
       two-ranks: {result: patched, stock: 'AssertionError: spec decode is not supported'}
     stock_digests: 04710685 4fa14674 f6b9e452 2c3cdaf7 857f8de9 1e6e6684 bb1ee7d2 dd9e3ab8
-    requests_measured_at: 3643dbf
+    requests_measured_at: 4b308bc
     requests_code_digest: 07ee8d78b67b
     requests:
       v1-sync:
-        works: [crowded, length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
         works without drafts: [beyond-the-drafts-limit, thinking-budget]
-        stops all drafts: [prompt-at-length-limit]
   cpu-0.20.2:
     install: {release: 0.20.2, kernels: stand-in}
     measured_at: f8d7396
@@ -3207,13 +3226,12 @@ cpu_builds:
       three-draft-tokens: {result: patched, stock: 'ValueError: too many values to unpack (expected 2)'}
       two-ranks: {result: patched, stock: 'ValueError: too many values to unpack (expected 2)'}
     stock_digests: 1adc707a 85e16aa7 aa5aeda7 e1b51ff4 fbdbbcd5 a0ebaed4 55a7a828 21f8d733
-    requests_measured_at: 3643dbf
+    requests_measured_at: 4b308bc
     requests_code_digest: 07ee8d78b67b
     requests:
       v1-sync:
-        works: [crowded, length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
         works without drafts: [beyond-the-drafts-limit, thinking-budget]
-        stops all drafts: [prompt-at-length-limit]
   cpu-0.23.0:
     install: {release: 0.23.0, kernels: stand-in}
     measured_at: f8d7396
@@ -3230,13 +3248,12 @@ cpu_builds:
       three-draft-tokens: {result: native}
       two-ranks: {result: native}
     stock_digests: b5279c36 2539c859 4e44ce7d 55656611 1a7c1f19 0626f0d6 17b99d4e aa167bf9
-    requests_measured_at: 3643dbf
+    requests_measured_at: 4b308bc
     requests_code_digest: 07ee8d78b67b
     requests:
       v1-sync:
-        works: [crowded, length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, text-options, uncached-prompt, mix, picture, soak, switch]
         works without drafts: [beyond-the-drafts-limit]
-        stops all drafts: [prompt-at-length-limit]
         not applicable: [thinking-budget]
   cpu-0.36.0:
     install: {release: 0.36.0, kernels: stand-in}
