@@ -3,9 +3,14 @@
 from dataclasses import replace
 
 from eagle_patch_reference.models.blocks import KINDS, BlockHead
+from support import release
 from support.capabilities import capability
 
 _PAGE, _ANSWER = 16, 20
+_WRONG_ROTATION = (
+    "This release gives the head DeepSeek's rotary layout, which spoils its drafts. "
+    "That is not patched, and the stand-in kernel lacks the layout."
+)
 
 
 def fitted(workshop, kind, family="qwen3", target=None, lead=0.02, **head):
@@ -27,4 +32,7 @@ def block_pair(workshop, *args, **kwargs):
 
 for kind in KINDS:
     capability(kind)(lambda workshop, kind=kind: block_pair(workshop, kind))
-capability("dflash-deepseek")(lambda workshop: block_pair(workshop, "dflash", "deepseek_v3"))
+_copies_the_rotation = release.before("0.29.0") and not release.before("0.28.0")
+capability("dflash-deepseek", not_run=_WRONG_ROTATION if _copies_the_rotation else None)(
+    lambda workshop: block_pair(workshop, "dflash", "deepseek_v3")
+)
