@@ -72,7 +72,7 @@ def stocks_fault(capability, workshop):
 @pytest.mark.parametrize("name", [pytest.param(x, marks=marks(x)) for x in CAPABILITIES])
 def test_capability(workshop, name):
     cell, _ = with_patches(CAPABILITIES[name], workshop)
-    recorded = RECORDED.get(name, cell)  # one that is newer than the row has only to work
+    recorded = RECORDED[name]
     # Here the patches are on, so a native cell and a patched one look alike.
     result = recorded.result.replace("native", "patched")
     assert cell == replace(recorded, result=result, stock=None)

@@ -15,8 +15,7 @@ from support.capabilities import fault, gist
 
 
 def assert_as_recorded(row, case, with_patches, workshop):
-    # One that has not been measured must work.
-    recorded = row.capabilities.get(case.name, Cell("patched"))
+    recorded = row.capabilities[case.name]
     # Here the patches are on, so a native cell and a patched one look alike.
     result = recorded.result.replace("native", "patched")
     assert with_patches(case, workshop)[0] == replace(recorded, result=result, stock=None)

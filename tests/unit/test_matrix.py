@@ -32,13 +32,9 @@ CAUSES = {
 HEAD = "format: 1\nreleases:\n  0.13.0:\n    install: {}\n    capabilities:\n      x: "
 
 
-def test_every_release_has_every_capability_that_it_was_measured_with():
-    rows = matrix.load()
-    assert rows["0.13.0"].capabilities.keys() == CAPABILITIES.keys()
-    for version, release in rows.items():
-        lacking = CAPABILITIES.keys() ^ release.capabilities.keys()
-        assert lacking <= CAPABILITIES.keys(), version
-        assert not lacking or version in matrix.stale(rows), version
+def test_every_release_has_every_capability():
+    for version, release in matrix.load().items():
+        assert release.capabilities.keys() == CAPABILITIES.keys(), version
 
 
 @pytest.mark.parametrize("capability", CAUSES)
@@ -54,8 +50,7 @@ def test_the_results_agree_with_the_patch_records(capability):
 @pytest.mark.parametrize("capability", matrix.HEADLINES)
 def test_what_is_promised_works(capability):
     for version, release in matrix.load().items():
-        is_newer = capability not in release.capabilities
-        assert is_newer or release.result(capability) in ("native", "patched"), version
+        assert release.result(capability) in ("native", "patched"), version
 
 
 def test_the_command_marks_the_installed_release():
