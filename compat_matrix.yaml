@@ -1984,13 +1984,12 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
     code_digest: fcade9f590a4
     stock_digests: a1280a0d e226f4e6 7f10841c 53b79f8e dac23980 86ab0643 6ec69b67 cdeb0018 74a39b03 b4dd00a6 a45bd97c defa12ea 1db734e0 6d4a6238 bfac964b adcf5c7d 0ce6dabd 5a9904ed 459444b8 d8efde38 686573e3 9008ec05 5cc85df1 6e779fc1 9380afba cdd48d65 f5468c04 07c4051c adf2c053 8eaca0dd 838878d1 38f774a2 744d857c cfc37a70 501c93af e21435a0 8c057dac dae650fd e717ff2c d7d4f1e4 b2a2aa66 c20be3e6 76874e36 405328c6 1394c6a1 6fbee3ad aa8ab6c8 af5b2cc0 1576c470 8117b66c e78cb3b7 a5a1ee32 a5c2f7a8 f544475c 60ba881f 628098c1 759f6752 02ceddbc 1b6350a8 bf9a94e8 aea2b489 a7f880b8 704da075 418d0c1d 218abb09 7f5859cf bbffbd84 28a271ce 0b5e3415 9bcdb8ed c77d4422
-    requests_measured_at: fa14805
-    requests_code_digest: c161b1fb24fe
+    requests_measured_at: 4b308bc
+    requests_code_digest: fcade9f590a4
     requests:
       v1-async:
-        works: [crowded, length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, prompt-at-length-limit, soak, switch]
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
         works without drafts: [beyond-the-drafts-limit]
-        stops all drafts: [prompt-at-length-limit]
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
         works without drafts: [beyond-the-drafts-limit]
@@ -2004,7 +2003,7 @@ releases:
         not applicable: [thinking-budget]
   0.28.0:
     install: {torch: 2.13.0, exclude_newer: '2026-09-02'}
-    measured_at: 2461e5e
+    measured_at: 8d6ef86
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -2013,6 +2012,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'wrong drafts, silently', runner: v1}
       deepseek-v32-cuda-classes: {result: not applicable, reason: vLLM has the option from 0.29.0.}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: not run, reason: 'This release gives the head DeepSeek''s rotary layout, which spoils its drafts. That is not patched, and the stand-in kernel lacks the layout.'}
+      dflash: {result: native, runner: v2}
+      dflash2: {result: native, runner: v2}
+      dspark: {result: native, runner: v2}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v2}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
@@ -2075,10 +2078,10 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: 9e9d5e61 82fc07bd d265741a ad5205c9 ee2cdb82 a8614168 ed624bdd a5d121b0 256a615c b2ed5828 b9325bdb 7806522c 72377a78 3dd247be 44202d5d c57f9ffb 21686a1c e54eae73 227d42de 6405936e b4980c37 3dddaf63 61575f61 d0a174b8 b4f9b8e3 0e2f9c24 fa414183 f982c9aa f79cae30 e7d69e6b f5e36231 334e9a3d 9f04f78a f59ae272 f92f2f22 ed8b1a06 9a3b8540 0d36cea4 324d3d85 07f2c978 fe787c24 92494728 5b891383 bb20193e 41cc0420 fcfaafd1 af12355e 235af540 fba09e68 29b8185a 0e0a9494 1619daf4 e4ffa92c 35574076 097a0fa7 ffa77044 e51cd1db 9e8c4ead 144e88d7 b01d83b1 5ccf6c3a 5bf61608 3f75ed3a 2297dd48 c17d7760 e48c85fd c45e03c4
-    requests_measured_at: fa14805
-    requests_code_digest: c161b1fb24fe
+    code_digest: fcade9f590a4
+    stock_digests: 6275f5eb 7c6b9fbe 12fbe47b a8773075 904fae9d c012da3a 6f8b7a0b 68668903 0371ffb9 8af9befa 58898385 7f0bda87 12f7f29e 8d7def4d 6c476a4d 8f4fb976 00f14815 e9bfffc3 401de919 4598da11 ebdf099c f9d83afe b84e0167 85b9e355 9d5dce21 80feb522 f20eefb3 f005508a a6956abe a156f50b d1181cc6 bd4fe96e 5d80f693 bf581fe0 6ac85bc7 de26febd 1d2be968 0e9e7947 e102a16a f044e622 a9e39253 a9b37a39 6616d902 1bf42a75 94306bdf 42ea2d7f 70b3a062 019c7a30 a6ebad2e 031789dd b4377952 618d6670 97c03556 a9c38222 f9faa044 b38dec6c 270d0901 6a92a347 37d1eec9 7db6d9e6 ea4a87c5 9c632154 6da41e7e 5b62ca17 fbd63bc6 7f63eba3 f04a7082 f873f2ac 870f4a30 ed32c9cf
+    requests_measured_at: 4b308bc
+    requests_code_digest: fcade9f590a4
     requests:
       v1-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
@@ -2086,7 +2089,6 @@ releases:
       v1-sync:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
         works without drafts: [beyond-the-drafts-limit]
-        stops all drafts: [prompt-at-length-limit]
       v2-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
         stops all drafts: [chosen-logprobs]
@@ -2098,7 +2100,7 @@ releases:
       torch: 2.13.0
       exclude_newer: '2026-09-16'
       with: [transformers==5.15.0]
-    measured_at: 4d2e123
+    measured_at: 4b308bc
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -2107,6 +2109,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       deepseek-v32-cuda-classes: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: native, runner: v2}
+      dflash: {result: native, runner: v2}
+      dflash2: {result: native, runner: v2}
+      dspark: {result: native, runner: v2}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v2}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
@@ -2169,10 +2175,10 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: 3018a9e3 e6b4f499 a40859d5 939becaa 103d8dd8 db13ed01 316a2b37 e285154e 3f09e274 64b0e4c7 48b77def 8185e8e8 b4768305 8d4b5850 7b4a3b13 700a4a1e d4fdeee1 e444f628 abf7e850 1afbdd47 621a6667 9af03280 c0f59850 14f2ec4c 8aa22cab 7a37175a d8657eaa 9fc173ba 2fd071ed 37aba274 4b68aaac fc901f87 454f4cab cec49642 634d68ca 92f79e3b f208326f 4c1a0e40 8f310269 a9f67f08 e50dfcef 275681ba bf1d24a4 458b9452 473c75bc d9eb87d7 763b8698 516964e1 1a7eec1b 18048530 45133a61 099073c7 a5aab89c fe8c0b3c c5fb448c d9dde576 f786172e 0802c746 c6c1000a 2da0c19f 95b7aaf8 c9e3dd70 06f64006 6580396c 2aeb0045 20d8b8d1 d5e7f06c 9d95c12c
-    requests_measured_at: fa14805
-    requests_code_digest: c161b1fb24fe
+    code_digest: fcade9f590a4
+    stock_digests: df0c1bb5 d104c1aa a8f5bf07 23990d55 03b5ce5b 3f923286 c4f47059 2cfaad34 29efef31 88e6aeaa 4c4af342 b642c1b7 02d19c8a fae60e1d 80fceb73 ffa1f9f7 76ceb2ab 7002c798 6037381e 1473a50b d8767bb8 aa3b1d28 d3cce0ff 61585607 4c50ccfc b170aabf cdb65e18 013f320b d57e6bee 85f1fc01 3496c563 867e6307 a4fe1caf dfdf8187 bac1316e 922f68f9 fa6f05ef eee0e781 96e5049e a97f2571 c4a141dd c0096a75 f1d4b573 063d57c5 dbd30329 cf647ff6 1ebb234c b768604f b3197dbd f774efbe 13e9b941 363cd2c4 1e1144bd ef2642c7 156a40bf 26856518 1dede78b da448d76 65c6e7de f8daa357 f852aa72 906b7ee5 427d1633 2a418144 04149036 41ec6635 6fbb864f a6c79bc8 eaa6407c 695cd676 cfa0f222 c8bbda87
+    requests_measured_at: 4b308bc
+    requests_code_digest: fcade9f590a4
     requests:
       v1-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
@@ -2182,7 +2188,6 @@ releases:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
         works without drafts: [beyond-the-drafts-limit]
         not applicable: [traced-tokens]
-        stops all drafts: [prompt-at-length-limit]
       v2-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
         stops all drafts: [chosen-logprobs]
@@ -2196,7 +2201,7 @@ releases:
       torch: 2.13.0
       exclude_newer: '2026-09-29'
       with: [transformers==5.16.1]
-    measured_at: 2461e5e
+    measured_at: 4b308bc
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -2205,6 +2210,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       deepseek-v32-cuda-classes: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: native, runner: v2}
+      dflash: {result: native, runner: v2}
+      dflash2: {result: native, runner: v2}
+      dspark: {result: native, runner: v2}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v2}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
@@ -2267,10 +2276,10 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: d25d0984 d78468a8 118e9ab4 b41a25a2 185e0871 f3d2d332 d9200e5a c1a56ffc 8d5a61bf 0f38eca7 92950671 d5d0d68c e99ee94d 4519e46d 065921a7 65216820 0a52c0a7 5702d4b8 7c386bf8 60f56f4b e6399135 9df13e28 4d84bc2a 48122146 5a4e7ada 0504c34c 0e050766 d7fa133a c33cf8e0 a65f4761 c6f6a687 c16d6116 0527f5b7 ed2f98d8 1fb3f54f a8a06e49 39b715d8 a31b9819 aaa42e62 e75cf261 505daa54 161d25ed 57d89c67 452f1fba 9e374a04 15dab085 f9c96b72 53f6b880 262dc1d7 e75e747d aae05837 aea9cafd 0e654c69 2768ccdf 497e89ea 68617be5 e0a176a2 7cdbccd8 a6bf943b 3f97aa11 d2fcdaa8 aff8c8f9 2e9543e2 ea8515b9 caa93e7e ee792cb2 7a2afd9f 1e34fd4c
-    requests_measured_at: fa14805
-    requests_code_digest: c161b1fb24fe
+    code_digest: fcade9f590a4
+    stock_digests: 73544115 9c02637a aa67c1ef 950cfbe2 ac29e724 b10ade84 0b8bcd85 69ce88a4 bd53e265 4bc97eb8 eabd02e3 25e93dcd 1e4c4058 53587708 927c1e18 b7a43d62 af5c2cb0 d4d517fd 0c3bdf96 67e0d44b 8957d658 f14a9f41 a0dd0850 828926bb 25f017bd 98b4a38e e0378053 b66065b9 2d836698 6ce08777 47054b75 00ca8c54 bb824c8c e4031a31 bea5b43c 2ac6aa61 7e7eb4bb aa365786 c0aad160 abc315e5 b127fe04 640bf861 f8dc9e78 c5ee27c1 232c189b 413a6d83 7dee504c bb6f91a6 7fa7c313 259439d0 e1ed68c3 3bd661d9 64100569 72efd86f 78918aeb 090f6b44 3395282c d801d2b1 58378fb9 e9190562 9c0928c9 8075ba0d 3a01e95f 254c4d96 7b4949c9 189372b4 6b597411 067e5504 ac1ab470 5f45ecb5 6667f0b3 34fadeb0
+    requests_measured_at: 4b308bc
+    requests_code_digest: fcade9f590a4
     requests:
       v1-async:
         works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
@@ -2367,9 +2376,28 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
     code_digest: fcade9f590a4
     stock_digests: bdfa41c5 f3a8ce3c df8703a0 7661586a cb698972 36940e1d 10f3f6b5 0c720495 b4797157 46a6f705 4cbc318b 9b1d75c9 9d52e2ea 562bb0d5 e1264826 ede5712a 8d2d921f 65dd4e00 1baa3af4 2bd27c33 f750cc7c 2c5b58f3 39e01612 061192df 109064b1 7bc697c2 cb8f726e f98906f2 c97b9fc4 0626cd09 15730bfa b620364f f91f7225 0478abe7 1d572fc8 4ffc5af4 2f3046df b35ffbb6 b8a088cf 376f9357 d4c58dc0 b9b06376 628ad804 4f623c8b 744dca5e 6b6389eb a90166b6 78de9b96 a7534c08 a270d7e6 be27eef8 588e446c aa51c32d 0a87e0df f51c938b 5d31b320 19d653e8 92e7ad8a c1653999 7105a3b8 51623a8d 112f697e 9ed64482 17c96c84 01eba981 75aaa5b3 29339758 21c4165b 4e2afa3f 39fc2732 8c7d273e 7e8cc9c0
+    requests_measured_at: 4b308bc
+    requests_code_digest: fcade9f590a4
+    requests:
+      v1-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+        not applicable: [traced-tokens]
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit]
+        not applicable: [traced-tokens]
+      v2-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
+        stops all drafts: [chosen-logprobs]
+        rejected: [traced-tokens]
+      v2-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        stops all drafts: [chosen-logprobs]
+        rejected: [traced-tokens]
   0.32.0:
     install: {torch: 2.13.0, exclude_newer: '2026-10-25'}
-    measured_at: 2461e5e
+    measured_at: 4b308bc
     capabilities:
       attention-bias: {result: native, runner: v2}
       aux-layers-override: {result: patched, stock: 'AssertionError: Tried to load weights of size torch.Size([128, 256])to a parameter of size torch.Size([128, 384])', runner: v2}
@@ -2378,6 +2406,10 @@ releases:
       deepseek-float16: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       deepseek-v32-cuda-classes: {result: patched, stock: 'wrong drafts, silently', runner: v2}
       deepseek-v32-sparse-attention: {result: not run, reason: 'Its indexer and sparse attention, and ROCm''s classes, need a GPU.'}
+      dflash-deepseek: {result: native, runner: v2}
+      dflash: {result: native, runner: v2}
+      dflash2: {result: native, runner: v2}
+      dspark: {result: native, runner: v2}
       eagle1-qwen2-home-made: {result: patched, stock: 'Model architectures [''Qwen2ForCausalLMEagle''] are not supported for now', runner: v2}
       eagle1-qwen2-official: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       eagle1-qwen2: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
@@ -2440,8 +2472,8 @@ releases:
       v2-runner-deepseek: {result: native, runner: v2}
       v2-runner-qwen2-eagle1: {result: patched, stock: 'Model architectures [''EagleQwen2ForCausalLM''] are not supported for now', runner: v2}
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
-    code_digest: 9e5cc2fdb6b6
-    stock_digests: da4cb037 8e003365 d1271a8a 44c96fa8 6d41ba88 1adeb118 da0f1fa4 3fa46f8f 107955d4 05f4d859 131b2238 5a06393b aa8b05d5 763167bd 57f02fd5 375217f8 cfae3e06 3ba81708 c4aafc0f acb455b5 04edd9b2 dd513e4c 04763d32 b91ce166 3a01efab edd8cb17 e8ba8a8f 8f2339ee 2f3c1c10 e0f9768f fc7ae716 1a90757f f611c9c8 8c9c20e9 526cce08 d3c7807c 4f3672f4 5f64f792 8344d308 7617d2de d8d68a4f bb9542e8 657f794e 85a8c437 f8c41721 4f9e6757 25bca607 6106f27e 1f51b871 16017a97 c9c65aeb d99b7418 2462d483 dd5610ea 5dff9a36 351a7221 b80d5935 a23c7a82 f89e420e def66a68 9659b53d d0f614b4 c6e032d0 3806905b 6544ecea 1dc4576a 612c77d1 1156f319
+    code_digest: fcade9f590a4
+    stock_digests: a493ad06 ac4f41c4 4c81da5f 229f5c83 dce8fff1 369817da cfe83974 2622e37d b8607e89 74fe0aa4 b957f081 3800b92a 69a9b493 f390d4b4 76e1399b 7af06ae7 754ae6ae 76c1137e eb089a3c 32123a67 004d2f09 17ea5207 6e4b008a 03d62f63 bdd6ef19 013c8cfa 2d3cfc88 c1bda93c 9cffbdec 4cedade5 dd73456a 5638f8d7 4b7be461 4ab9e4a2 3a7b3397 5a6e3892 332d55c3 fe036ac4 ea81320b 1db4e71b ea796993 d1a1c7af 7a4fe255 9a390e68 1112eb1a 732cf8f6 a059790c e6cbd232 a520a361 8a55541e 1240326a 279018ae fe3777af 842438b7 61a4f50e 44972130 cc1646f4 fdffd8a7 aea84d2d a04c5535 fcce607e da926f6c da80f384 ccbab09f eaa79768 fd1ff9cc aa4c795a a981212e 49ec76c3 6feec4e2 3d86ba3c 7a4ebe18
   0.33.0:
     install: {torch: 2.14.0, exclude_newer: '2026-11-09'}
     measured_at: f8d7396
