@@ -2474,6 +2474,25 @@ releases:
       v2-runner-qwen2-moe: {result: patched, stock: 'RuntimeError: Model does not support EAGLE3 interface', runner: v2}
     code_digest: fcade9f590a4
     stock_digests: a493ad06 ac4f41c4 4c81da5f 229f5c83 dce8fff1 369817da cfe83974 2622e37d b8607e89 74fe0aa4 b957f081 3800b92a 69a9b493 f390d4b4 76e1399b 7af06ae7 754ae6ae 76c1137e eb089a3c 32123a67 004d2f09 17ea5207 6e4b008a 03d62f63 bdd6ef19 013c8cfa 2d3cfc88 c1bda93c 9cffbdec 4cedade5 dd73456a 5638f8d7 4b7be461 4ab9e4a2 3a7b3397 5a6e3892 332d55c3 fe036ac4 ea81320b 1db4e71b ea796993 d1a1c7af 7a4fe255 9a390e68 1112eb1a 732cf8f6 a059790c e6cbd232 a520a361 8a55541e 1240326a 279018ae fe3777af 842438b7 61a4f50e 44972130 cc1646f4 fdffd8a7 aea84d2d a04c5535 fcce607e da926f6c da80f384 ccbab09f eaa79768 fd1ff9cc aa4c795a a981212e 49ec76c3 6feec4e2 3d86ba3c 7a4ebe18
+    requests_measured_at: 4b308bc
+    requests_code_digest: fcade9f590a4
+    requests:
+      v1-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
+        works without drafts: [beyond-the-drafts-limit]
+        not applicable: [traced-tokens]
+      v1-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, chosen-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        works without drafts: [beyond-the-drafts-limit]
+        not applicable: [traced-tokens]
+      v2-async:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture, soak, switch]
+        stops all drafts: [chosen-logprobs]
+        rejected: [traced-tokens]
+      v2-sync:
+        works: [crowded, length-limit, prompt-at-length-limit, lora, max-tokens, stop-tokens, stop-strings, top-k, top-p, min-p, sampled, seed, n, repetition-penalty, frequency-penalty, presence-penalty, min-tokens, logit-bias, allowed-tokens, bad-words, logprobs, zero-logprobs, flat-logprobs, prompt-logprobs, structured-output, repetition-detection, thinking-budget, text-options, uncached-prompt, mix, picture]
+        stops all drafts: [chosen-logprobs]
+        rejected: [traced-tokens]
   0.33.0:
     install: {torch: 2.14.0, exclude_newer: '2026-11-09'}
     measured_at: f8d7396
