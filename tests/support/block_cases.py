@@ -32,7 +32,6 @@ def block_pair(workshop, *args, **kwargs):
 
 for kind in KINDS:
     capability(kind)(lambda workshop, kind=kind: block_pair(workshop, kind))
-_copies_the_rotation = release.before("0.29.0") and not release.before("0.28.0")
-capability("dflash-deepseek", not_run=_WRONG_ROTATION if _copies_the_rotation else None)(
-    lambda workshop: block_pair(workshop, "dflash", "deepseek_v3")
-)
+capability(
+    "dflash-deepseek", not_run=_WRONG_ROTATION if release.within("0.28.0", "0.29.0") else None
+)(lambda workshop: block_pair(workshop, "dflash", "deepseek_v3"))
